@@ -1,0 +1,138 @@
+"""The one shape that every reader returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+Status = Literal["ok", "failed", "skipped"]
+
+
+class Run(NamedTuple):
+    """One execution of a suite. With `pr` it measured a pull request, and otherwise main.
+
+    A run's *main commit* is its own or, for a pull request, its base. Times are in UTC.
+    """
+
+    source: str
+    project: str | None = None
+    runner: str | None = None
+    environment: str = ""
+    pr: int | None = None
+    commit_sha: str | None = None
+    base_sha: str | None = None
+    run_at: datetime | None = None
+    committed_at: datetime | None = None  # of the main commit
+    commit_title: str | None = None  # of the main commit
+    git_position: int | None = None  # of the main commit, where an export took it from git
+    is_off_main: bool = False  # the main commit is known not to be on main, as in a stack of PRs
+    same_host: bool | None = None  # whether one host measured both the run and its baseline
+
+
+class Result(NamedTuple):
+    """One metric of one test. `value`, `baseline_value` and `spread` are in `unit`."""
+
+    run: int  # the run's key in `Batch.runs`
+    line: int | None
+    test_id: str
+    metric: str
+    unit: str
+    original_unit: str
+    higher_is_better: bool
+    value: float | None  # finite; None unless the status is ok
+    baseline_value: float | None = None
+    mean_s: float | None = None
+    max_s: float | None = None
+    spread: float | None = None  # a standard deviation, or the nearest thing the source gives
+    samples: int | None = None
+    status: Status = "ok"
+    param_values: str | None = None  # a JSON array of strings, where the source has structure
+
+
+RESULT_SCHEMA = pl.Schema(
+    {
+        "run": pl.Int32,
+        "line": pl.Int64,
+        "test_id": pl.String,
+        "metric": pl.String,
+        "unit": pl.String,
+        "original_unit": pl.String,
+        "higher_is_better": pl.Boolean,
+        "value": pl.Float64,
+        "baseline_value": pl.Float64,
+        "mean_s": pl.Float64,
+        "max_s": pl.Float64,
+        "spread": pl.Float64,
+        "samples": pl.Int64,
+        "status": pl.String,
+        "param_values": pl.String,
+    }
+)
+
+
+def result_frame(results: Iterable[Result] = ()) -> pl.DataFrame:
+    columns = list(zip(*results, strict=True))
+    return pl.DataFrame(columns or None, schema=RESULT_SCHEMA, orient="col")
+
+
+class Reject(NamedTuple):
+    """A piece of input that was not stored."""
+
+    source: str
+    line: int | None
+    text: str
+    reason: str
+
+
+class CiFailure(NamedTuple):
+    """A failed job in a Dr. CI comment."""
+
+    project: str
+    pr: int
+    commit_sha: str | None
+    category: str  # new, flaky, broken_trunk, cancelled or unstable
+    job: str
+    message: str | None
+
+
+class PullRequest(NamedTuple):
+    """What a source knows of a pull request; None is "not known"."""
+
+    project: str
+    pr: int
+    title: str | None = None
+    state: Literal["open", "closed", "merged"] | None = None
+    merged_at: datetime | None = None
+    merge_sha: str | None = None
+    base_branch: str | None = None
+    updated_at: datetime | None = None
+
+
+class GitCommit(NamedTuple):
+    """A commit in a project's repository. A batch that has any replaces the project's history."""
+
+    project: str
+    sha: str
+    position: int | None  # along main's first parents, oldest first; None for a commit off main
+    committed_at: datetime
+    title: str
+
+
+@dataclass
+class Batch:
+    """What was read from one input, or from one piece of a large one.
+
+    A (test_id, metric) occurs once in a run. When `continues` is set, the batch is a further piece
+    of the input before it: its results may use that one's run keys, and `runs` holds only new ones.
+    """
+
+    runs: dict[int, Run] = field(default_factory=dict)
+    results: pl.DataFrame = field(default_factory=result_frame)
+    rejects: list[Reject] = field(default_factory=list)
+    ci_failures: list[CiFailure] = field(default_factory=list)
+    pull_requests: list[PullRequest] = field(default_factory=list)
+    git_commits: list[GitCommit] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    continues: bool = False

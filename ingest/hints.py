@@ -1,0 +1,22 @@
+"""What the user supplies for inputs that lack it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Hints:
+    project: str | None = None
+    runner: str | None = None
+    commit: str | None = None
+    base: str | None = None
+    pr: int | None = None
+    time: datetime | None = None
+    baseline: Path | None = None
+    git: Path | None = None
+    input_format: str | None = None
+    # Patterns of the metrics, or tests, whose direction the input does not state.
+    higher_is_better: tuple[str, ...] = ()
+    lower_is_better: tuple[str, ...] = ()
+    same_host: bool | None = None

@@ -1,0 +1,1 @@
+"""Table migrations, analysis steps and published views, as SQL files."""

@@ -1,0 +1,1 @@
+"""A benchmark-history warehouse that tells persistent regressions from noise."""

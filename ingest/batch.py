@@ -124,8 +124,8 @@ class GitCommit(NamedTuple):
 class Batch:
     """What was read from one input, or from one piece of a large one.
 
-    A (test_id, metric) occurs once in a run. When `continues` is set, the batch is a further piece
-    of the input before it: its results may use that one's run keys, and `runs` holds only new ones.
+    A (test_id, metric) occurs once in a run. The pieces of one input share their run keys, so a
+    later piece lists only the runs that are new in it.
     """
 
     runs: dict[int, Run] = field(default_factory=dict)
@@ -135,4 +135,3 @@ class Batch:
     pull_requests: list[PullRequest] = field(default_factory=list)
     git_commits: list[GitCommit] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    continues: bool = False

@@ -1,0 +1,45 @@
+"""Numbers as people and spreadsheets write them: `1234.5`, `1,234.5`, `1.234,5` or `1 234,5`."""
+
+import re
+from typing import Literal
+
+DecimalMark = Literal[".", ","]
+
+# These patterns are valid in Python and in Rust, so that polars can apply them to whole columns.
+GROUPING_SPACE = "[ \u00a0\u2009\u202f'\u2019_]"
+_EXPONENT = "(?:[eE][+-]?[0-9]+)?"
+
+
+def _pattern(mark: str, separator: str) -> str:
+    groups = f"(?:{separator}|{GROUPING_SPACE})"
+    thousands = f"[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+"
+    lakhs = f"[1-9][0-9]?(?:{groups}[0-9]{{2}})+{groups}[0-9]{{3}}"
+    return f"^[+-]?(?:(?:[0-9]+|{thousands}|{lakhs})(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}$"
+
+
+PATTERNS: dict[DecimalMark, str] = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
+SEPARATORS: dict[DecimalMark, str] = {".": f",|{GROUPING_SPACE}", ",": rf"\.|{GROUPING_SPACE}"}
+MINUS_SIGN = "\u2212"
+
+
+def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> float:
+    """Read one number, or raise ValueError with the cause.
+
+    Without `decimal_mark`, `1.234` is a decimal fraction and `1,234` is refused as ambiguous.
+    """
+    text = text.strip().replace(MINUS_SIGN, "-")
+    marks = [
+        mark
+        for mark, pattern in PATTERNS.items()
+        if decimal_mark in (None, mark) and re.match(pattern, text)
+    ]
+    if not marks:
+        raise ValueError(f"{text[:40]!r} is not a number")
+    if len(marks) > 1 and "," in text:
+        raise ValueError(ambiguity(text))
+    return float(re.sub(SEPARATORS[marks[0]], "", text).replace(",", "."))
+
+
+def ambiguity(text: str) -> str:
+    whole, fraction = text.replace(",", ""), text.replace(",", ".")
+    return f"{text!r} could be {whole} or {fraction}; write it without the comma"

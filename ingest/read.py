@@ -1,0 +1,179 @@
+"""Turns the paths that a user names into batches that are ready to be stored."""
+
+import sys
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from os.path import isdir
+from pathlib import Path
+from types import MappingProxyType
+
+from polars.exceptions import PolarsError
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.actions import current_job
+from benchhouse.ingest.baseline import Baseline
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.completion import Completer
+from benchhouse.ingest.document import Document, unreadable
+from benchhouse.ingest.folders import COMPANION_FILES, list_files
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.registry import Format, detect, format_named
+from benchhouse.progress import Progress
+
+STANDARD_INPUT = "-"
+
+_NAMES_IN_A_NOTE = 5
+# What a reader raises when it meets a structure that its format does not have.
+_SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, PolarsError, TypeError, ValueError)
+
+
+def read_paths(
+    paths: Sequence[str | Path],
+    hints: Hints,
+    *,
+    environ: Mapping[str, str] = MappingProxyType({}),
+    progress: Progress | None = None,
+) -> Iterator[Iterator[Batch]]:
+    """One iterator of batches per input, which raises `InputError` if that input is unreadable.
+
+    Every run has a project and a runner. Consume each iterator before asking for the next.
+    """
+    reading = _Reading(hints, environ)
+    listings = [list_files(Path(path)) if _is_folder(path) else None for path in paths]
+    total = sum(len(listing[0]) if listing else 1 for listing in listings)
+    done = 0
+    for path, listing in zip(paths, listings, strict=True):
+        skipped: list[Path] = []
+        files, errors = listing or ([path], [])
+        for file in files:
+            yield reading.read(file, skipped if listing else None)
+            done += 1
+            if progress:
+                progress("Reading", done, total)
+        yield from map(_failure, errors)
+        if listing and (skipped or not files):
+            yield _report_skipped(Path(path), skipped, len(files))
+    if notes := reading.closing_notes():
+        yield iter([notes])
+    if hints.git:
+        yield _git_history(hints.git, sorted(reading.projects or {hints.project or "default"}))
+
+
+class _Reading:
+    """What the inputs of one call share."""
+
+    def __init__(self, hints: Hints, environ: Mapping[str, str]) -> None:
+        self.projects: set[str] = set()
+        self._hints = hints
+        self._job = current_job(environ)
+        self._chosen_format = format_named(hints.input_format) if hints.input_format else None
+        self._renamed_runners: set[str] = set()
+        self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
+
+    def read(self, path: str | Path, skipped: list[Path] | None) -> Iterator[Batch]:
+        """With a list for `skipped`, a file in no known format goes there and is no error."""
+        document = _open(path)
+        if skipped is None:
+            input_format = self._format_of(document)
+        elif not self._is_baseline(Path(path)) and (found := self._recognised_format(document)):
+            input_format = found
+        else:
+            skipped.append(Path(path))
+            return
+        batches = self._completed(document, input_format)
+        yield from self._baseline.pair(batches) if self._baseline else batches
+
+    def closing_notes(self) -> Batch | None:
+        notes = Batch(rejects=self._baseline.rejects if self._baseline else [])
+        if len(self._renamed_runners) > 1:
+            names = _some_of(sorted(self._renamed_runners))
+            notes.warnings.append(f"--runner stores {names} as one runner, {self._hints.runner}")
+        return notes if notes.rejects or notes.warnings else None
+
+    def _completed(self, document: Document, input_format: Format) -> Iterator[Batch]:
+        batches = _read_guarded(document, input_format, self._hints)
+        # A table can be larger than memory, and its first pieces show what kind of input it is.
+        first = list(islice(batches, 2 if input_format.is_table else None))
+        first_runs = [run for batch in first for run in batch.runs.values()]
+        completer = Completer(document.source, input_format, first_runs, self._hints, self._job)
+        for stated in chain(first, batches):
+            batch = completer.complete(stated)
+            for key, run in batch.runs.items():
+                self.projects.add(str(run.project))
+                if (runner := stated.runs[key].runner) and runner != run.runner:
+                    self._renamed_runners.add(runner)
+            yield batch
+
+    def _read_baseline(self, path: Path) -> Baseline:
+        document = _open(path)
+        hints = replace(self._hints, baseline=None)
+        return Baseline(document.source, _read_guarded(document, self._format_of(document), hints))
+
+    def _is_baseline(self, path: Path) -> bool:
+        baseline = self._hints.baseline
+        return baseline is not None and path.resolve() == baseline.resolve()
+
+    def _format_of(self, document: Document) -> Format:
+        if not document.head.strip():
+            raise InputError(document.source, "is empty")
+        if found := self._chosen_format or detect(document):
+            return found
+        if document.head.lstrip().startswith("{"):
+            document.json()  # a syntax error says more than "unknown format"
+        problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
+        raise InputError(document.source, problem)
+
+    def _recognised_format(self, document: Document) -> Format | None:
+        chosen = self._chosen_format
+        if chosen is None:
+            return detect(document)
+        return chosen if chosen.reader.recognises(document) else None
+
+
+def _is_folder(path: str | Path) -> bool:
+    return str(path) != STANDARD_INPUT and isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
+
+
+def _open(path: str | Path) -> Document:
+    if str(path) == STANDARD_INPUT:
+        return Document("stdin", sys.stdin.buffer.read())
+    return Document.from_path(path)
+
+
+def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Iterator[Batch]:
+    try:
+        yield from input_format.reader.read(document, hints)
+    except (OSError, EOFError, zlib.error) as error:
+        raise unreadable(document.source, error) from error
+    except _SHAPE_ERRORS as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+        problem = f"does not have the structure of the {input_format.name} format ({cause})"
+        raise InputError(document.source, problem) from error
+
+
+def _report_skipped(folder: Path, skipped: list[Path], file_count: int) -> Iterator[Batch]:
+    names = [str(path.relative_to(folder)) for path in skipped if path.name not in COMPANION_FILES]
+    if len(skipped) == file_count:
+        found = f", only {_some_of(names)}" if names else ""
+        raise InputError(str(folder), f"holds no benchmark files{found}")
+    if names:
+        yield Batch(warnings=[f"{folder}: skipped {_some_of(names)} (not benchmark input)"])
+
+
+def _some_of(names: list[str]) -> str:
+    rest = len(names) - _NAMES_IN_A_NOTE
+    return ", ".join(names[:_NAMES_IN_A_NOTE]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def _failure(error: InputError) -> Iterator[Batch]:
+    yield from ()
+    raise error
+
+
+def _git_history(directory: Path, projects: list[str]) -> Iterator[Batch]:
+    from benchhouse.ingest.git import read_history
+
+    for project in projects:
+        yield Batch(git_commits=read_history(directory, project))

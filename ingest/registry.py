@@ -1,0 +1,71 @@
+"""The input formats, and which of them a document is in. Importing this loads no reader."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+
+from benchhouse.errors import BenchhouseError
+
+if TYPE_CHECKING:
+    from benchhouse.ingest.batch import Batch
+    from benchhouse.ingest.document import Document
+    from benchhouse.ingest.hints import Hints
+
+
+class Reader(Protocol):
+    """What each module in `formats` provides."""
+
+    def recognises(self, document: "Document") -> bool:
+        """Whether the document looks like this format. Cheap, and never raises."""
+
+    def read(self, document: "Document", hints: "Hints") -> Iterator["Batch"]:
+        """The document's runs, with None for whatever it does not say about them."""
+
+
+class Format(NamedTuple):
+    name: str
+    is_table: bool = False  # of any size, and its project and runner are stated, not inferred
+    needs_pr: bool = False  # only ever describes a pull request
+
+    @property
+    def reader(self) -> Reader:
+        return cast(
+            Reader, import_module(f"benchhouse.ingest.formats.{self.name.replace('-', '_')}")
+        )
+
+
+# In order of detection: formats with a distinctive mark come before those that accept much.
+FORMATS = (
+    Format("thread", needs_pr=True),
+    Format("github-comments", needs_pr=True),
+    Format("data-js"),
+    Format("pytest-benchmark"),
+    Format("asv"),
+    Format("google-benchmark"),
+    Format("go"),
+    Format("cargo"),
+    Format("hyperfine"),
+    Format("jmh"),
+    Format("pyperf"),
+    Format("bmf"),
+    Format("custom-json"),
+    Format("parquet", is_table=True),
+    Format("csv", is_table=True),
+    Format("wide-csv", is_table=True),
+    Format("jsonl", is_table=True),
+)
+FORMAT_NAMES = tuple(each.name for each in FORMATS)
+
+
+def format_named(name: str) -> Format:
+    if name not in FORMAT_NAMES:
+        raise BenchhouseError(f"no input format '{name}'; choose from {', '.join(FORMAT_NAMES)}")
+    return FORMATS[FORMAT_NAMES.index(name)]
+
+
+def detect(document: "Document") -> Format | None:
+    present = (
+        f for f in FORMATS if find_spec(f"benchhouse.ingest.formats.{f.name.replace('-', '_')}")
+    )
+    return next((each for each in present if each.reader.recognises(document)), None)

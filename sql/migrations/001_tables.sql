@@ -26,6 +26,7 @@ create table store.runs (
     same_host boolean,
     source varchar not null,
     result_count integer not null,
+    baseline_count integer not null,
     forgotten_at timestamp
 );
 

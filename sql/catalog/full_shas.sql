@@ -1,0 +1,23 @@
+-- One row per abbreviated sha that stands for exactly one longer sha in its project.
+with shas as (
+    select project, unnest([commit_sha, base_sha]) as sha
+    from store.runs
+    inner join store.lanes using (lane_key)
+    union
+    select project, sha from store.git_commits
+    union
+    select project, merge_sha from store.pull_requests
+    union
+    select project, commit_sha from store.annotations
+)
+
+select short.project, short.sha, max(long.sha) as full_sha
+from shas as short
+inner join shas as long
+    on short.project = long.project and left(short.sha, 7) = left(long.sha, 7)
+where
+    regexp_full_match(short.sha, '[0-9a-f]{7,39}')
+    and starts_with(long.sha, short.sha)
+    and long.sha != short.sha
+group by short.project, short.sha
+having starts_with(max(long.sha), min(long.sha))

@@ -1,0 +1,10 @@
+-- The defaults of the settings that benchhouse.toml can change.
+create macro analysis.default_min_change_pct() as 2.5::double;
+create macro analysis.default_confidence_sigma() as 5::double;
+create macro analysis.default_confirm_runs() as 4;
+
+-- What CI bots flag. A drop of this size that is not real is reported as noisy.
+create macro analysis.naive_alarm_pct() as -5;
+
+-- With fewer tests than this, a slow host cannot be told from a commit that slows them all.
+create macro analysis.smallest_suite() as 8;

@@ -1,0 +1,34 @@
+"""The order in which the SQL files are run, derived from the tables that each one reads."""
+
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from sqlglot import exp, parse_one
+from sqlglot.optimizer.scope import traverse_scope
+
+from benchhouse.sqlfiles import SQL_ROOT
+
+
+def ordered_steps(folder: str) -> Iterator[tuple[str, list[str]]]:
+    """Each file's name, after those it depends on, with everything that it reads."""
+    reads = {path.stem: _tables_read(path) for path in sorted((SQL_ROOT / folder).glob("*.sql"))}
+    # Steps name each other bare, and published views by their schema.
+    needs = {
+        name: [table.removeprefix(f"{folder}.") for table in tables]
+        for name, tables in reads.items()
+    }
+    for name in TopologicalSorter(needs).static_order():
+        if name in reads:
+            yield name, reads[name]
+
+
+def _tables_read(path: Path) -> list[str]:
+    query = parse_one(path.read_text(encoding="utf-8"), read="duckdb")
+    tables = {
+        exp.table_name(source, dialect="duckdb").replace('"', "")
+        for scope in traverse_scope(query)
+        for source in scope.tables
+        if source.name and (source.db or source.name not in scope.cte_sources)
+    }
+    return sorted(tables)

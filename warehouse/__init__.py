@@ -1,1 +1,20 @@
 """A benchmark-history warehouse that tells persistent regressions from noise."""
+
+from typing import TYPE_CHECKING
+
+from benchhouse.errors import BenchhouseError
+
+if TYPE_CHECKING:
+    from benchhouse.api import Warehouse
+else:
+
+    def __getattr__(name):
+        # On demand, so that importing a reader does not import the warehouse as well.
+        if name == "Warehouse":
+            from benchhouse.api import Warehouse
+
+            return Warehouse
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = ["BenchhouseError", "Warehouse"]

@@ -1,1 +1,157 @@
-"""The command line."""
+"""The command line: which commands there are, and how each of them fails."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+import click
+
+from benchhouse.cli.output import error
+from benchhouse.errors import BenchhouseError
+
+ERROR_STATUS = 2
+
+# Each command's module, under the heading that --help gives it.
+SECTIONS = {
+    "Load": {"ingest": "ingest", "sync": "sync", "rebuild": "rebuild"},
+    "Ask": {
+        "regressions": "regressions",
+        "trend": "trend",
+        "noise": "noise",
+        "check": "check",
+        "query": "query",
+        "schema": "schema",
+    },
+    "Share": {"report": "report", "export": "export"},
+    "Triage": dict.fromkeys(["ack", "mute", "alias", "annotate", "forget"], "triage"),
+}
+MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+
+# Scripts act on the status of these, so one that is cut short must not report success.
+DECISIVE_COMMANDS = {"check", "ingest", "sync"}
+
+
+class Commands(click.Group):
+    """Imports a command when it is asked for, and turns any failure into one line and status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        module = import_module(f"benchhouse.cli.{MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in MODULES and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = get_close_matches(args[0], MODULES, n=1)
+            hint = f" Did you mean '{near[0]}'?" if near else ""
+            ctx.fail(f"No such command '{args[0]}'.{hint}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, MODULES))
+        for heading, names in SECTIONS.items():
+            rows = []
+            for name in names:
+                try:
+                    command = self.get_command(ctx, name)
+                except ModuleNotFoundError:
+                    continue
+                assert command
+                rows.append((name.ljust(width), command.get_short_help_str(limit=100)))
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failures_reported(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _failures_reported(ctx):
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _failures_reported(ctx: click.Context) -> Iterator[None]:
+    """Left to themselves click, rich and Python all exit with 1, which here means a regression."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError):
+        raise
+    except BaseException as failure:
+        if _caused_by(failure, BrokenPipeError):
+            _abandon_stdout()
+            ctx.exit(ERROR_STATUS if ctx.invoked_subcommand in DECISIVE_COMMANDS else 0)
+        if isinstance(failure, SystemExit):
+            raise
+        if os.environ.get("BENCHHOUSE_DEBUG"):
+            traceback.print_exc()
+        error(_describe(failure))
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_stdout()
+        ctx.exit(ERROR_STATUS)
+
+
+def _caused_by(failure: BaseException | None, kind: type[BaseException]) -> bool:
+    while failure is not None and not isinstance(failure, kind):
+        failure = failure.__cause__ or failure.__context__
+    return failure is not None
+
+
+def _abandon_stdout() -> None:
+    """Python flushes stdout once more as it exits, and would complain if that failed too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _describe(failure: BaseException) -> str:
+    if _caused_by(failure, KeyboardInterrupt):
+        return "interrupted"
+    match failure:
+        case BenchhouseError():
+            return str(failure)
+        case click.UsageError(ctx=click.Context(command_path=command)):
+            return f"{failure.format_message()} (see '{command} --help')"
+        case click.ClickException():
+            return failure.format_message()
+        case click.Abort():
+            return "cancelled"
+        case OSError(filename=str(path), strerror=str(problem)):
+            return f"{path}: {problem}"
+        case OSError():
+            return failure.strerror or str(failure)
+        case MemoryError():
+            return "out of memory"
+    duckdb = sys.modules.get("duckdb")
+    if duckdb and isinstance(failure, duckdb.Error):
+        return str(failure).partition("\n\n")[0]
+    return (
+        f"unexpected {type(failure).__name__}: {failure} "
+        "(this is a bug; BENCHHOUSE_DEBUG=1 shows where)"
+    )
+
+
+@click.group("benchhouse", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="benchhouse", message="benchhouse %(version)s")
+def main() -> None:
+    """Keep benchmark history in one DuckDB file, and tell persistent regressions from noise.
+
+    Start with `benchhouse ingest PATH` or `benchhouse sync OWNER/REPO`, then run
+    `benchhouse regressions`.
+    """

@@ -7,8 +7,11 @@ import re
 
 # Valid in Python, Rust and RE2, so that polars and DuckDB can apply it to whole columns.
 FORMULA_START = r"^'*[=+\-@\t\r]"
-ESCAPED_FORMULA_START = f"^'({FORMULA_START.removeprefix('^')})"
 
 
 def escape(text: str) -> str:
     return f"'{text}" if re.match(FORMULA_START, text) else text
+
+
+def unescape(text: str) -> str:
+    return text[1:] if text.startswith("'") and re.match(FORMULA_START, text) else text

@@ -1,0 +1,32 @@
+"""Long CSV: one result to a row, under the column names of the `results` view."""
+
+from collections.abc import Iterator
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.tables import columns
+from benchhouse.ingest.tables.delimited import delimited_table
+from benchhouse.ingest.tables.dialect import Dialect, candidates
+from benchhouse.ingest.tables.long import read_long
+
+
+def recognises(document: Document) -> bool:
+    dialect = _dialect(document)
+    return dialect is not None and not columns.is_other_view(dialect.header)
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    dialect = _dialect(document)
+    if dialect is None:
+        raise InputError(document.source, f"no header row was found; it {columns.NEEDED}")
+    header = dialect.header
+    names = columns.long_names(document.source, header, dialect.header_line)
+    table = delimited_table(document, dialect, names, verbatim=columns.is_export(header))
+    table.warnings.extend(columns.ignored_note(document.source, header, names))
+    yield from read_long(table, hints, columns.partition_values(document.path))
+
+
+def _dialect(document: Document) -> Dialect | None:
+    return next(candidates(document, columns.is_long), None)

@@ -1,0 +1,85 @@
+"""JSON Lines: one result to a line, under the column names of the `results` view."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import islice
+
+import polars as pl
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import Batch, Reject
+from benchhouse.ingest.decoding import strip_log_marks
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.jsontext import parse_value
+from benchhouse.ingest.tables import columns
+from benchhouse.ingest.tables.long import read_long
+from benchhouse.ingest.tables.table import LINE, Piece, Table
+
+_PIECE_LINES = 100_000  # fewer than in a CSV file, as each is a Python object for a while
+_SAMPLE_LINES = 20
+_TEXT = " text"
+
+
+def recognises(document: Document) -> bool:
+    header = _header(document)
+    return columns.is_long(header) and not columns.is_other_view(header)
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    header = _header(document)
+    names = columns.long_names(document.source, header)
+    table = Table(document.source, partial(_pieces, document), decimal_mark=".")
+    table.warnings.extend(columns.ignored_note(document.source, header, names))
+    yield from read_long(table, hints, columns.partition_values(document.path))
+
+
+def _header(document: Document) -> list[str]:
+    """The keys of the first object that could be a result, or else of the first object."""
+    headers = []
+    for line in strip_log_marks(document.head).split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]:
+        try:
+            record = parse_value(document.source, line)
+        except InputError:
+            continue
+        if isinstance(record, dict):
+            headers.append(list(record))
+    return max(headers, key=columns.is_long, default=[])
+
+
+def _pieces(document: Document) -> Iterator[Piece]:
+    lines = ((number, line) for number, line in document.log_lines() if line.strip())
+    while chunk := list(islice(lines, _PIECE_LINES)):
+        rows, rejects = [], []
+        for number, line in chunk:
+            try:
+                rows.append({LINE: number, _TEXT: line, **_cells(document.source, line)})
+            except InputError as error:
+                rejects.append(Reject(document.source, number, line, error.problem))
+        names = {name for row in rows for name in row}
+        schema = dict.fromkeys(names, pl.String()) | {LINE: pl.Int64()}
+        yield Piece(pl.DataFrame(rows, schema=schema), pl.col(_TEXT), rejects)
+
+
+def _cells(source: str, line: str) -> dict[str, str]:
+    record = parse_value(source, line)
+    if not isinstance(record, dict):
+        raise InputError(source, "not a JSON object")
+    cells = {}
+    for name, value in zip(_names(source, tuple(record)), record.values(), strict=True):
+        if name is None or value is None:
+            continue
+        if isinstance(value, dict | list) and name != "param_values":
+            raise InputError(source, f"{name} must be plain text or a number")
+        if isinstance(value, float) and name.endswith("_sha"):
+            raise InputError(source, f"{name} was read as a number; put it in quotes")
+        cells[name] = json.dumps(value) if isinstance(value, dict | list) else str(value)
+    return cells
+
+
+@lru_cache(maxsize=64)
+def _names(source: str, keys: tuple[str, ...]) -> list[str | None]:
+    names = columns.known_names(keys)
+    columns.refuse_repeated(source, names, None)
+    return names

@@ -1,0 +1,180 @@
+"""Wide CSV, as Apache Otava reads it: a row for each run and a column for each metric.
+
+Each numeric column is a test of its own or, where a column names the test, one of its metrics.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.tables import columns
+from benchhouse.ingest.tables.delimited import delimited_table
+from benchhouse.ingest.tables.dialect import Dialect, candidates
+from benchhouse.ingest.tables.figures import FigureReader, filled, looks_numeric
+from benchhouse.ingest.tables.long import read_long
+from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table, column_key
+from benchhouse.ingest.times import parse_time
+from benchhouse.ingest.units import normalise
+
+_DESCRIBING = {*columns.RUN_COLUMNS, "test_id", "status"} - {"source"}
+_PLACING = {"commit_sha", "run_at", "committed_at"}
+# Columns that hold numbers without measuring anything.
+_LABELS = re.compile(r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|unnamed_\d+")
+_BRACKETED_UNIT = re.compile(r"(.*?\S)\s*[(\[]([^()\[\]]+)[)\]]")
+# Not `min` or `h`: in a header, `latency_min` is a statistic.
+_SUFFIXED_UNIT = re.compile(
+    r"(.+?)[ _]((?:[nuµμm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps|items|requests)"
+    r"(?:(?:/|_per_)(?:s|sec|second|op))?)",
+    re.IGNORECASE,
+)
+_TEXT = " text"
+
+
+class _Metric(NamedTuple):
+    name: str
+    unit: str
+
+
+def recognises(document: Document) -> bool:
+    """Any table may have a date and numbers, so it takes a little more to pass for results."""
+    dialect = _dialect(document)
+    if dialect is None or columns.is_other_view(dialect.header):
+        return False
+    names = _names(dialect)
+    metrics = [
+        _metric(header)
+        for position, header in enumerate(dialect.header)
+        if names[position] not in (None, *_DESCRIBING)
+        and looks_numeric(pl.Series(_sampled(dialect, position), dtype=pl.String))
+    ]
+    has_otavas_time = any(column_key(header) in ("time", "timestamp") for header in dialect.header)
+    is_placed = "commit_sha" in names or ("run_at" in names and has_otavas_time)
+    return bool(metrics) and (is_placed or any(metric.unit for metric in metrics))
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    dialect = _dialect(document)
+    if dialect is None:
+        problem = "no header row was found; it needs a time or commit column, and one per metric"
+        raise InputError(document.source, problem)
+    names = _names(dialect)
+    columns.refuse_repeated(document.source, names, dialect.header_line)
+    wide = delimited_table(document, dialect, names)
+    headers = {
+        name: header
+        for name, header in zip(names, dialect.header, strict=True)
+        if name and name not in _DESCRIBING
+    }
+    numeric = _numeric_columns(wide, list(headers))
+    if not numeric:
+        raise InputError(document.source, "has no column of numbers", dialect.header_line)
+    used = [name if name in _DESCRIBING or name in numeric else None for name in names]
+    wide.warnings.extend(columns.ignored_note(document.source, dialect.header, used))
+    metrics = {name: _metric(headers[name]) for name in headers if name in numeric}
+    figures = FigureReader(wide, metrics)
+    long = replace(
+        wide, pieces=lambda: (_unpivot(piece, metrics, figures) for piece in wide.pieces())
+    )
+    yield from read_long(long, hints, columns.partition_values(document.path))
+
+
+def _dialect(document: Document) -> Dialect | None:
+    def is_header(header: list[str]) -> bool:
+        is_prose = any('"' in name or "{" in name for name in header)
+        return not is_prose and not _PLACING.isdisjoint(columns.known_names(header))
+
+    found = (each for each in candidates(document, is_header) if _is_table(each))
+    return next(found, None)
+
+
+def _is_table(dialect: Dialect) -> bool:
+    """Unlike a title row such as `Date,2024-03-01`, a header has rows like it, and no figures."""
+    has_figures = any(re.fullmatch(r"[\d\s.,:/+TZ-]*\d[\d\s.,:/+TZ-]*", h) for h in dialect.header)
+    fitting = sum(len(row) == len(dialect.header) for row in dialect.sample)
+    return not has_figures and fitting * 2 >= len(dialect.sample) > 0
+
+
+def _names(dialect: Dialect) -> list[str | None]:
+    """The name of each column that describes a run, and a placeholder for each possible metric."""
+    header = list(dialect.header)
+    for position, text in enumerate(header):
+        if column_key(text) == "time" and _holds_durations(_sampled(dialect, position)):
+            header[position] = "duration"
+    names: list[str | None] = []
+    for position, name in enumerate(columns.known_names(header)):
+        is_label = _LABELS.fullmatch(column_key(header[position]))
+        metric = None if is_label else f"column {position + 1} ({dialect.header[position].strip()})"
+        names.append(name if name in _DESCRIBING else metric)
+    return names
+
+
+def _sampled(dialect: Dialect, position: int) -> list[str]:
+    return [row[position] for row in dialect.sample if len(row) == len(dialect.header)]
+
+
+def _holds_durations(texts: Sequence[str]) -> bool:
+    return looks_numeric(pl.Series(texts, dtype=pl.String)) and not any(map(_is_time, texts))
+
+
+def _is_time(text: str) -> bool:
+    try:
+        parse_time(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _metric(header: str) -> _Metric:
+    """`latency (ms)`, `p99_ms` and `ops_per_sec` have a unit; `insert (cold)` has none."""
+    header = " ".join(header.split())
+    splits = [pattern.fullmatch(header) for pattern in (_BRACKETED_UNIT, _SUFFIXED_UNIT)]
+    for name, unit in (*(split.groups() for split in splits if split), (header, header)):
+        unit = re.sub("_per_", "/", unit, flags=re.IGNORECASE)
+        meaning = normalise(unit)
+        if unit == "%" or (meaning.metric != unit and meaning.higher_is_better is not None):
+            return _Metric(name, unit)
+    return _Metric(header, "")
+
+
+def _numeric_columns(wide: Table, names: list[str]) -> set[str]:
+    """A column is judged by its first filled cells, which come late if the metric is a new one."""
+    numeric, undecided = set(), set(names)
+    for piece in wide.pieces():
+        for name in [name for name in undecided if len(filled(piece.cells[name]))]:
+            undecided.remove(name)
+            if looks_numeric(piece.cells[name]):
+                numeric.add(name)
+        if not undecided:
+            break
+    return numeric
+
+
+def _unpivot(piece: Piece, metrics: dict[str, _Metric], figures: FigureReader) -> Piece:
+    """The piece as a long table, without its empty cells."""
+    cells = piece.cells
+    shared = cells.select(LINE, *_DESCRIBING.intersection(cells.columns))
+    names_tests = "test_id" in cells
+    if not names_tests and "run_id" not in cells:
+        shared = shared.with_columns(run_id=LINE)
+    shared = shared.with_columns(cells.select(piece.row_text.alias(_TEXT)))
+    frames = []
+    for column, (name, unit) in metrics.items():
+        numbers, problems = figures.read(cells, column)
+        is_named_by_unit = unit not in ("", "%") and not names_tests
+        frames.append(
+            shared.with_columns(
+                pl.lit(problems, pl.String).alias(PROBLEM),
+                test_id=pl.col("test_id") if names_tests else pl.lit(name),
+                metric=pl.lit(normalise(unit).metric if is_named_by_unit else name),
+                unit=pl.lit(unit or None, pl.String),
+                value=numbers,
+            ).filter(cells[column].str.strip_chars() != "")
+        )
+    return Piece(pl.concat(frames).sort(LINE, maintain_order=True), pl.col(_TEXT), piece.rejects)

@@ -1,0 +1,204 @@
+"""Streams the rows of a CSV file, with their real line numbers.
+
+The file is read in blocks. polars splits a block in which every line is one whole row, which is
+nearly always. Any other block goes through Python's csv module, which can say what is wrong where.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import polars as pl
+
+from benchhouse.ingest.batch import Reject
+from benchhouse.ingest.decoding import clean, detect_encoding
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.spreadsheet import unescape
+from benchhouse.ingest.tables import table
+from benchhouse.ingest.tables.dialect import Dialect
+from benchhouse.ingest.tables.table import LINE, Piece, Table
+
+BLOCK_BYTES = 4 << 20
+# A quote that stays open for longer is taken to be a stray one.
+_MOST_LINES_IN_ROW = 50
+_COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
+
+
+def delimited_table(
+    document: Document, dialect: Dialect, names: Sequence[str | None], *, verbatim: bool = False
+) -> Table:
+    """`names` has None for a column to ignore. Unless `verbatim`, space around a cell is padding."""
+    columns = [name or f" {position}" for position, name in enumerate(names)]
+    return Table(
+        document.source,
+        partial(_pieces, document, _Splitter(document.source, dialect, columns)),
+        clean=unescape if verbatim else lambda text: unescape(clean(text).strip()),
+        expects_decimal_comma=dialect.delimiter == ";",
+    )
+
+
+class _Rows(NamedTuple):
+    cells: pl.DataFrame
+    rejects: list[Reject]
+    line_count: int
+    unfinished: bytes = b""  # the start of a row that the next block may complete
+
+
+def _pieces(document: Document, splitter: "_Splitter") -> Iterator[Piece]:
+    frames: list[pl.DataFrame] = []
+    rejects: list[Reject] = []
+    line, unfinished = splitter.dialect.header_line + 1, b""
+    for block, is_last in _blocks(document, splitter.dialect.header_line):
+        rows = splitter.split(unfinished + block, line, is_last)
+        line, unfinished = line + rows.line_count, rows.unfinished
+        frames.append(rows.cells)
+        rejects += rows.rejects
+        if is_last or sum(map(len, frames)) + len(rejects) >= table.PIECE_ROWS:
+            yield Piece(pl.concat(frames), splitter.row_text(), rejects)
+            frames, rejects = [], []
+
+
+def _blocks(document: Document, skip_lines: int) -> Iterator[tuple[bytes, bool]]:
+    """Whole lines in UTF-8, and whether they are the last."""
+    is_plain = document.encoding in ("utf-8", "utf-8-sig") and b"\n" in document.head_bytes
+    for block in (_plain_blocks if is_plain else _transcoded_blocks)(document, skip_lines):
+        yield block, False
+    yield b"", True
+
+
+def _plain_blocks(document: Document, skip_lines: int) -> Iterator[bytes]:
+    with document.open() as stream:
+        stream.read(sum(map(len, document.head_bytes.splitlines(keepends=True)[:skip_lines])))
+        while block := stream.read(BLOCK_BYTES):
+            block += stream.readline()
+            # A head of plain ASCII does not tell UTF-8 from the Windows code page.
+            is_unproven = not block.isascii() and document.head_bytes.isascii()
+            if is_unproven and detect_encoding(block) == "cp1252":
+                block = block.decode("cp1252", "replace").encode()
+            yield block
+
+
+def _transcoded_blocks(document: Document, skip_lines: int) -> Iterator[bytes]:
+    with io.TextIOWrapper(document.open(), document.encoding, "replace", newline="") as text:
+        for _ in range(skip_lines):
+            text.readline()
+        while block := text.read(BLOCK_BYTES):
+            yield (block + text.readline()).encode()
+
+
+class _Splitter:
+    def __init__(self, source: str, dialect: Dialect, columns: list[str]) -> None:
+        self.source = source
+        self.dialect = dialect
+        self.schema = pl.Schema(dict.fromkeys(columns, pl.String))
+
+    def split(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
+        cells = self._split_regular(block)
+        if cells is None:
+            return self._split_irregular(block, first_line, is_last)
+        lines = pl.int_range(first_line, first_line + cells.height, dtype=pl.Int64)
+        return _Rows(cells.with_columns(lines.alias(LINE)), [], cells.height)
+
+    def row_text(self) -> pl.Expr:
+        delimiter = self.dialect.delimiter
+        cell = pl.col(self.schema.names()).fill_null("")
+        quoted = '"' + cell.str.replace_all('"', '""') + '"'
+        needs_quotes = cell.str.contains_any([delimiter, '"', "\n", "\r"])
+        return pl.concat_str(
+            pl.when(needs_quotes).then(quoted).otherwise(cell), separator=delimiter
+        )
+
+    def _split_regular(self, block: bytes) -> pl.DataFrame | None:
+        """The block's cells, or None unless each of its lines is a plain row of the right width."""
+        delimiter = self.dialect.delimiter
+        has_quotes = b'"' in block
+        if not block or (b"\r" in block and block.count(b"\r") != block.count(b"\r\n")):
+            return None
+        if has_quotes and not self._has_plain_quotes(block):
+            return None
+        try:
+            cells = pl.read_csv(block, has_header=False, separator=delimiter, schema=self.schema)
+        except pl.exceptions.PolarsError:
+            return None
+        first, last = cells.to_series(0), cells.to_series(-1)
+        if first.str.starts_with("#").any() or (first == self.dialect.header[0]).any():
+            return None
+        if not last.has_nulls():
+            return cells
+        # polars pads a short row with nulls, so count the delimiters.
+        within = pl.sum_horizontal(pl.all().str.count_matches(delimiter, literal=True).sum())
+        between = block.count(delimiter.encode()) - (
+            cells.select(within).item() if has_quotes else 0
+        )
+        is_blank = pl.all_horizontal(pl.all().is_null())
+        if between != cells.height * (cells.width - 1) or cells.select(is_blank.any()).item():
+            return None
+        return cells
+
+    def _has_plain_quotes(self, block: bytes) -> bool:
+        """Whether quotes only enclose whole cells, within one line."""
+        delimiter = f"\\x{ord(self.dialect.delimiter):02x}"
+        cell = f'(?:[^"{delimiter}]*|"(?:[^"]|"")*")'
+        try:
+            lines = pl.read_lines(block).to_series()
+        except pl.exceptions.PolarsError:
+            return False
+        return lines.str.contains(f"^{cell}(?:{delimiter}{cell})*\r?$").all()
+
+    def _split_irregular(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
+        raw_lines = block.splitlines(keepends=True)
+        lines = [line.decode(errors="replace") for line in raw_lines]
+        rows: list[list[str | int | None]] = []
+        rejects = []
+        at = 0
+        while at < len(lines):
+            number, line = first_line + at, lines[at].rstrip("\r\n")
+            cells, taken = self._next_row(lines, at)
+            if cells is None and not is_last and len(lines) - at < _MOST_LINES_IN_ROW:
+                break
+            if problem := self._problem(line, cells, raw_lines[at : at + taken]):
+                taken = 1  # the lines after a stray quote may be good rows
+                if not self._is_filler(line, cells):
+                    rejects.append(Reject(self.source, number, line, problem))
+            elif cells and not self._is_filler(line, cells):
+                rows.append([*(cell or None for cell in cells), number])
+            at += taken
+        frame = pl.DataFrame(rows, schema={**self.schema, LINE: pl.Int64}, orient="row")
+        return _Rows(frame, rejects, at, b"".join(raw_lines[at:]))
+
+    def _next_row(self, lines: list[str], at: int) -> tuple[list[str] | None, int]:
+        """The cells of the row that starts here, or None for bad quotes, and its number of lines."""
+        delimiter = self.dialect.delimiter
+        if '"' not in lines[at]:
+            return lines[at].rstrip("\r\n").split(delimiter), 1
+        window = lines[at : at + _MOST_LINES_IN_ROW]
+        reader = csv.reader(window, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            return next(reader), reader.line_num
+        except csv.Error:
+            return None, 1
+
+    def _problem(self, line: str, cells: list[str] | None, raw_lines: list[bytes]) -> str | None:
+        if cells is None:
+            return "a quote is not closed, or has text after it"
+        if len(cells) != len(self.schema):
+            return f"{len(cells)} cells, but the header has {len(self.schema)}"
+        if _COMMENT.match(line):
+            return "taken for a comment; put the first cell in quotes if it is a row"
+        try:
+            b"".join(raw_lines).decode()
+        except UnicodeDecodeError:
+            return "not valid UTF-8; save the file as UTF-8"
+        return None
+
+    def _is_filler(self, line: str, cells: list[str] | None) -> bool:
+        """A blank row, a comment, or the header again where files were joined."""
+        if _COMMENT.match(line):
+            return line.startswith("# ") or cells is None or len(cells) != len(self.schema)
+        if cells is None:
+            return False
+        filled = [cell.strip(" \t\ufeff\x1a") for cell in cells]
+        return not any(filled) or filled == [name.strip() for name in self.dialect.header]

@@ -1,0 +1,106 @@
+"""Groups a table's rows into runs, reading each run's cells once."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import Run
+from benchhouse.ingest.tables.cells import MISSING, parse_flag, parse_integer
+from benchhouse.ingest.tables.columns import RUN_COLUMNS
+from benchhouse.ingest.tables.table import LINE, Table, distinct, expand
+from benchhouse.ingest.times import AmbiguousDateError, parse_time, puts_day_first
+
+_TIME_COLUMNS = ("run_at", "committed_at")
+_ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
+
+
+class RunIndex:
+    """Gives every row of a run the same key, in whichever piece it is."""
+
+    def __init__(self, table: Table, defaults: Mapping[str, str]) -> None:
+        self._table = table
+        self._defaults = defaults
+        self._keys: dict[tuple[object, ...], int] = {}
+        self._unreported: dict[int, Run] = {}
+        self._day_first = cache(self._look_for_day_first)
+
+    def assign(self, cells: pl.DataFrame) -> pl.DataFrame:
+        """Each row's `run`, or else its `run_problem`."""
+        rows, indexes = distinct(cells, RUN_COLUMNS)
+        outcomes: list[tuple[int | None, str | None]] = []
+        for index, row in enumerate(rows):
+            try:
+                outcomes.append((self._key(row), None))
+            except AmbiguousDateError as error:
+                line = cells[LINE].filter(indexes == index)[0]
+                raise InputError(self._table.source, str(error), line) from error
+            except ValueError as error:
+                outcomes.append((None, str(error)))
+        schema = {"run": pl.Int32, "run_problem": pl.String}
+        return expand(pl.DataFrame(outcomes, schema=schema, orient="row"), indexes)
+
+    def take_new(self, keys: pl.Series) -> dict[int, Run]:
+        """Those of the runs that no earlier batch has listed."""
+        new = [key for key in keys.unique().sort() if key in self._unreported]
+        return {key: self._unreported.pop(key) for key in new}
+
+    def _key(self, row: Mapping[str, Any]) -> int:
+        texts = {name: self._table.text(cell) for name, cell in row.items()}
+        run = self._run({**self._defaults, **texts})
+        lane = (run.project, run.runner, run.environment)
+        when = run.run_at or run.committed_at
+        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, texts.get("run_id"))
+        if identity not in self._keys:
+            self._unreported[len(self._keys)] = run
+            self._keys[identity] = len(self._keys)
+        return self._keys[identity]
+
+    def _run(self, texts: Mapping[str, str | None]) -> Run:
+        filled = {
+            name: text for name, text in texts.items() if text and text.lower() not in MISSING
+        }
+        order_basis = texts.get("order_basis")
+        position = filled.get("commit_order") if order_basis == "git" else None
+        return Run(
+            source=texts.get("source") or self._table.source,
+            project=texts.get("project"),
+            runner=texts.get("runner"),
+            environment=texts.get("environment") or "",
+            pr=parse_integer("pr", filled.get("pr")),
+            commit_sha=_sha(filled.get("commit_sha")),
+            base_sha=_sha(filled.get("base_sha")),
+            run_at=self._time(filled.get("run_at")),
+            committed_at=self._time(filled.get("committed_at")),
+            commit_title=texts.get("commit_title"),
+            git_position=parse_integer("commit_order", position),
+            is_off_main=order_basis == "off_main",
+            same_host=parse_flag("same_host", filled.get("same_host")),
+        )
+
+    def _time(self, text: str | None) -> datetime | None:
+        if text is None:
+            return None
+        try:
+            return parse_time(text)
+        except AmbiguousDateError:
+            return parse_time(text, self._day_first())
+
+    def _look_for_day_first(self) -> bool | None:
+        return puts_day_first(
+            text.strip()
+            for piece in self._table.pieces()
+            for name in _TIME_COLUMNS
+            if name in piece.cells
+            for text in piece.cells[name].drop_nulls().unique().cast(pl.String)
+        )
+
+
+def _sha(text: str | None) -> str | None:
+    if text and _ROUNDED_SHA.fullmatch(text):
+        raise ValueError(f"commit {text!r} was turned into a number; format the column as text")
+    return text

@@ -72,7 +72,8 @@ _ABBREVIATIONS = {"ops": "ops/s", "hz": "ops/s", "rps": "req/s", "qps": "queries
 
 _COSTS = re.compile(
     r"\b(?:time|latency|duration|elapsed|memory|mem|peakmem|rss|allocs?|allocations?|allocated"
-    r"|cycles|instructions|misses|faults|errors|failures|(?:file|binary|code|bundle) size)\b"
+    r"|bytes(?! per s)|cycles|instructions|misses|faults|errors|failures"
+    r"|(?:file|binary|code|bundle) size)\b"
 )
 _GOODS = re.compile(
     r"\b(?:throughput|bandwidth|speed|speedup|ops|iops|qps|rps|tps|fps|[mgt]?flops|per sec(ond)?)\b"

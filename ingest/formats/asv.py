@@ -1,0 +1,153 @@
+"""asv's result files, in formats 1 and 2: one machine, commit and environment each.
+
+Units come from the `benchmarks.json` above the file, or else from a benchmark's name.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import lru_cache, partial
+from itertools import islice, product
+from math import isnan, prod
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.fields import text_at, value_at
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.measurements import Measurement, one_run, with_params
+from benchhouse.ingest.records import (
+    keyed_records,
+    measure_each,
+    number,
+    opens_with,
+    optional_count,
+)
+
+# Format 1 names its commit after the results, which can fill the head.
+_FORMAT_1_OPENING = re.compile(r'\s*\{\s*"(?:results|benchmark_version)"\s*:\s*\{\s*"\w+\.')
+_KIND = re.compile(r"(?:^|\.)(time|timeraw|mem|peakmem)(?:_|(?-i:[A-Z]))\w*$", re.IGNORECASE)
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_QUARTILE_GAP_IN_SIGMAS = 2 * NormalDist().inv_cdf(0.75)
+_MOST_COMBINATIONS = 100_000
+_UNNAMED_UNIT = "unit"  # asv's default for a track_ benchmark
+
+
+def recognises(document: Document) -> bool:
+    return bool(_FORMAT_1_OPENING.match(document.head)) or any(
+        opens_with(document, "{", "commit_hash", key) for key in ("result_columns", "requirements")
+    )
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    report = document.json()
+    if (version := value_at(report, "version")) not in (None, 1, 2):
+        raise InputError(document.source, f"asv format {version} is not known; 1 and 2 are")
+    records = keyed_records(document, value_at(report, "results"))
+    yield one_run(
+        document.source,
+        measure_each(records, partial(_measure, report, _catalogue(document.path))),
+        hints,
+        runner=text_at(report, "params", "machine"),
+        environment=text_at(report, "env_name") or _unnamed_environment(report),
+        commit_sha=text_at(report, "commit_hash"),
+        committed_at=_time(report.get("date")),
+        run_at=min(filter(None, map(_time, _start_times(report))), default=None),
+    )
+
+
+def _measure(report: Any, catalogue: Any, benchmark: tuple[str, Any]) -> Iterator[Measurement]:
+    name, row = benchmark
+    columns = _columns(report, row)
+    unit_text, metric = _unit_and_metric(name, value_at(catalogue, name, "unit"))
+    for index, (params, figure) in enumerate(_combinations(columns)):
+        test = Measurement(with_params(name, params), unit_text, None, metric, params=params)
+        if figure is None:
+            yield test._replace(status="failed")
+        elif isnan(value := number(figure)):
+            yield test._replace(status="skipped")
+        else:
+            low, high = (value_at(columns, f"stats_q_{q}", index) for q in (25, 75))
+            yield test._replace(
+                value=value,
+                spread=None if None in (low, high) else (high - low) / _QUARTILE_GAP_IN_SIGMAS,
+                samples=optional_count(value_at(columns, "stats_repeat", index)),
+            )
+
+
+def _columns(report: Any, row: Any) -> dict[str, Any]:
+    """A benchmark's row of either format, under the column names of format 2."""
+    if "result_columns" in report:
+        return dict(zip(report["result_columns"], row, strict=False))
+    if not isinstance(row, dict):
+        return {"result": row}
+    stats = _listed(row.get("stats"))
+    keys = ("q_25", "q_75", "repeat")
+    return row | {f"stats_{key}": [value_at(each, key) for each in stats] for key in keys}
+
+
+def _combinations(columns: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each combination of parameters with its figure. The last parameter varies fastest."""
+    axes = [[_param_text(value) for value in axis] for axis in columns.get("params") or ()]
+    count = prod(map(len, axes))
+    figures = columns.get("result")
+    figures = [None] * min(count, _MOST_COMBINATIONS) if figures is None else _listed(figures)
+    if len(figures) != count:
+        raise ValueError(f"{len(figures)} results for {count} combinations of parameters")
+    return zip(product(*axes), figures, strict=True)
+
+
+def _param_text(representation: Any) -> str:
+    """asv stores a repr(), in which an object's address differs from run to run."""
+    text = _ADDRESS.sub("", str(representation))
+    quoted = re.fullmatch(r"""u?(['"])(.+)\1""", text)
+    return quoted[2] if quoted else text
+
+
+def _unit_and_metric(name: str, stated_unit: Any) -> tuple[str, str | None]:
+    kind = match[1].lower() if (match := _KIND.search(name)) else "track"
+    if kind.startswith("time"):
+        return "seconds", "median_time"
+    if kind.endswith("mem"):
+        return "bytes", "peak_memory" if kind == "peakmem" else None
+    return stated_unit if isinstance(
+        stated_unit, str
+    ) and stated_unit != _UNNAMED_UNIT else "", None
+
+
+def _catalogue(result_file: Path | None) -> Any:
+    for folder in islice(result_file.resolve().parents, 2) if result_file else ():
+        if (path := folder / "benchmarks.json").is_file():
+            return _parsed(path, path.stat().st_mtime_ns)
+    return None
+
+
+@lru_cache(maxsize=1)
+def _parsed(path: Path, _modified_ns: int) -> Any:
+    """Thousands of result files share one catalogue."""
+    return Document.from_path(path).json()
+
+
+def _unnamed_environment(report: Any) -> str:
+    """Early files lack `env_name`, which asv composes like this."""
+    requirements = sorted((report.get("requirements") or {}).items())
+    parts = [f"{name}{version or ''}" for name, version in requirements]
+    return "-".join([f"py{report.get('python', '')}", *parts])
+
+
+def _start_times(report: Any) -> list[Any]:
+    if "started_at" in report.get("result_columns", ()):
+        column = report["result_columns"].index("started_at")
+        return [value_at(row, column) for row in report["results"].values()]
+    return list((report.get("started_at") or {}).values())
+
+
+def _time(milliseconds: Any) -> datetime | None:
+    return datetime.fromtimestamp(number(milliseconds) / 1000, UTC) if milliseconds else None
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,61 @@
+"""Bencher Metric Format: JSON of benchmarks, their measures, and each measure's figures."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.measurements import Measurement, one_run, with_params
+from benchhouse.ingest.records import (
+    keyed_records,
+    measure_each,
+    number,
+    optional_number,
+    param_values,
+)
+
+_KEY = r'\s*"(?:[^"\\]|\\.)*+"\s*:\s*'
+_OPENING = re.compile(
+    rf'\s*\{{{_KEY}(?:\{{{_KEY}\{{\s*"(?:lower_|upper_)?value"|\[\s*\{{\s*"(?:parameters|measures)")'
+)
+# The file has no units: they belong to the measures, and these are Bencher's own.
+_BUILT_IN_UNITS = {"latency": "ns", "throughput": "ops/s", "build-time": "s", "file-size": "B"}
+
+
+def recognises(document: Document) -> bool:
+    return bool(_OPENING.match(document.head))
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    records = keyed_records(document, document.json())
+    yield one_run(document.source, measure_each(records, _measure), hints)
+
+
+def _measure(benchmark: tuple[str, Any]) -> Iterator[Measurement]:
+    """A benchmark is its measures or, in the newer layout, a list of variants that have them."""
+    name, content = benchmark
+    for variant in content if isinstance(content, list) else [{"measures": content}]:
+        params = param_values(variant.get("parameters"))
+        for label, figures in variant["measures"].items():
+            slug = label.lower().replace(" ", "-")
+            metric = slug if slug in _BUILT_IN_UNITS else label
+            unit_text = _BUILT_IN_UNITS.get(slug, "")
+            test = Measurement(with_params(name, params), unit_text, None, metric, params=params)
+            yield from _statistics(test, dict(figures))
+
+
+def _statistics(test: Measurement, figures: dict[str, Any]) -> Iterator[Measurement]:
+    """The measure's `value`, and any figure named otherwise, such as p99, as its own metric."""
+    low, high = (optional_number(figures.pop(key, None)) for key in ("lower_value", "upper_value"))
+    if not figures:
+        raise KeyError("value")
+    for statistic, figure in figures.items():
+        value = number(figure)
+        if statistic != "value":
+            yield test._replace(metric=f"{test.metric}:{statistic}", value=value)
+        elif low is not None and high is not None and low <= value <= high:
+            yield test._replace(value=value, spread=(high - low) / 2)
+        else:
+            yield test._replace(value=value)

@@ -1,0 +1,133 @@
+"""The text of `cargo bench`, from Rust's own harness or criterion, alone or inside a CI log."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.logs import log_has
+from benchhouse.ingest.measurements import BadRow, Finding, Measurement, one_run
+from benchhouse.ingest.numbers import parse_number
+from benchhouse.ingest.units import normalise
+
+Lines = Iterable[tuple[int, str]]
+
+_SIGNATURE = re.compile(r" \.\.\. bench: |time:[ \t]++\[[\d.]++ ?[^\s%\]]++ \d|: Warming up for \d")
+
+_RUNNING = re.compile(r"Running .*?deps[/\\]([\w-]+)-[0-9a-f]{16}\b.*")
+_BENCH = re.compile(
+    r"bench:\s*+(?P<value>\S++)\s++(?P<unit>\S++)\s++\(\+/-\s*+(?P<range>[^\s)]++)\)"
+    r"(?:\s*+=\s*+(?P<rate>\S++)\s++(?P<rate_unit>\S++))?"
+)
+
+_ESTIMATE = re.compile(r"(time|thrpt):\s*+\[")
+_FIGURE = r"\s*+([\d.]++)\s*+([^\s\]]++)"
+_INTERVAL = re.compile(rf"{_FIGURE * 3}\s*+\]")
+_STAGE = re.compile(r": (?:Warming up for|Collecting (\d{1,9}) samples|Analyzing)")
+
+
+def recognises(document: Document) -> bool:
+    return log_has(document, _SIGNATURE)
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    lines = [(number, text.strip()) for number, text in document.log_lines()]
+    findings = (
+        chain(_harness_findings(crate, section), _criterion_findings(section))
+        for crate, section in _executables(lines)
+    )
+    yield one_run(document.source, chain.from_iterable(findings), hints)
+
+
+def _executables(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
+    """The lines of each executable that cargo ran, with its crate where cargo's line is there."""
+    crate: str | None = None
+    section: list[tuple[int, str]] = []
+    for number, text in lines:
+        section.append((number, text))
+        if running := _RUNNING.fullmatch(text):
+            yield crate, section
+            crate, section = running[1], []
+        elif text.startswith("test result: "):
+            yield crate, section
+            crate, section = None, []
+    yield crate, section
+
+
+def _harness_findings(crate: str | None, lines: Lines) -> Iterator[Finding]:
+    """Lines such as `test name ... bench: 1,234 ns/iter (+/- 56)`, whose figure is a median."""
+    tests = [
+        (number, text, *map(str.strip, text.removeprefix("test ").split(" ... ", 1)))
+        for number, text in lines
+        if text.startswith("test ") and " ... " in text[5:]
+    ]
+    outcomes = {outcome.partition(":")[0] for *_, outcome in tests}
+    for number, text, name, outcome in tests:
+        test_id = f"{crate}::{name}" if crate else name
+        test = Measurement(test_id, "ns/iter", None, "median_time", line=number)
+        if outcome.startswith("bench:"):
+            try:
+                yield from _measure_bench(test, outcome)
+            except ValueError as error:
+                yield BadRow(number, text, str(error))
+        # Unit tests are listed too: `cargo test` passes some, and `cargo bench` ignores them all.
+        elif outcome == "FAILED" and "ok" not in outcomes:
+            yield test._replace(status="failed")
+        elif outcome.startswith("ignored") and "bench" in outcomes:
+            yield test._replace(status="skipped")
+
+
+def _measure_bench(test: Measurement, outcome: str) -> list[Measurement]:
+    bench = _BENCH.fullmatch(outcome)
+    if not bench:
+        raise ValueError("expected `bench: VALUE UNIT (+/- RANGE)`; the line may be cut short")
+    measured = test._replace(
+        unit_text=bench["unit"],
+        value=parse_number(bench["value"], "."),
+        metric=test.metric if normalise(bench["unit"]).name == "s" else None,
+        spread=parse_number(bench["range"], "."),
+    )
+    if not bench["rate"]:
+        return [measured]
+    rate = parse_number(bench["rate"], ".")
+    return [measured, test._replace(unit_text=bench["rate_unit"], value=rate, metric=None)]
+
+
+def _criterion_findings(lines: Lines) -> Iterator[Finding]:
+    """Lines such as `name  time: [low estimate high]`. A long name has the line above to itself."""
+    name = above = running = ""
+    samples: dict[str, int] = {}
+    for number, text in lines:
+        if text.startswith("Benchmarking ") and not _ESTIMATE.search(text):
+            if stage := _STAGE.search(text):
+                running = text[: stage.start()].removeprefix("Benchmarking ")
+                if stage[1]:
+                    samples[running] = int(stage[1])
+        elif running and " panicked at " in text:
+            yield Measurement(running, "ns", None, status="failed", line=number)
+            running = ""
+        elif not (estimate := _ESTIMATE.search(text)):
+            above = text or above
+        elif "%" not in (interval := text[estimate.end() :]):  # else a change since the last run
+            if estimate[1] == "time":
+                name, above, running = text[: estimate.start()].strip() or above, "", ""
+            try:
+                yield _measure_interval(name, interval)._replace(
+                    samples=samples.get(name), line=number
+                )
+            except ValueError as error:
+                yield BadRow(number, text, str(error))
+
+
+def _measure_interval(name: str, text: str) -> Measurement:
+    interval = _INTERVAL.match(text)
+    if not interval:
+        raise ValueError("expected `[LOW ESTIMATE HIGH]` with units; the line may be cut short")
+    low, high = (normalise(interval[at + 1]).scale(parse_number(interval[at])) for at in (1, 5))
+    unit_text = interval[4]
+    spread = (high - low) / 2 / float(normalise(unit_text).factor)
+    return Measurement(
+        name, unit_text, parse_number(interval[3]), spread=spread, params=name.split("/")[1:]
+    )

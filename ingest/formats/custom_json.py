@@ -1,0 +1,42 @@
+"""github-action-benchmark's custom JSON: an array of `{name, unit, value, range}`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.measurements import Measurement, one_run
+from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
+from benchhouse.ingest.units import normalise
+
+_RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*+(.*)")
+
+
+def recognises(document: Document) -> bool:
+    return opens_with(document, "[", "name", "unit", "value")
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    records = listed_records(document, document.json(), "name")
+    yield one_run(document.source, measure_each(records, lambda entry: [measure(entry)]), hints)
+
+
+def measure(entry: dict[str, Any]) -> Measurement:
+    """One entry, as it stands in this format and in the history that the action keeps."""
+    value, unit_text = number(entry["value"]), string(entry["unit"])
+    spread = _spread(entry.get("range"), value, unit_text)
+    return Measurement(string(entry["name"]), unit_text, value, spread=spread)
+
+
+def _spread(range_text: object, value: float, unit_text: str) -> float | None:
+    """A range is free text: `3`, `± 3`, `±2%` and `± 3 us` are understood."""
+    match = _RANGE.fullmatch(str(range_text).strip())
+    if not match:
+        return None
+    size, range_unit = float(match[1]), match[2] or unit_text
+    if range_unit == "%" != unit_text:
+        return abs(value) * size / 100
+    own, other = normalise(unit_text), normalise(range_unit)
+    return size * float(other.factor / own.factor) if own.name == other.name else None

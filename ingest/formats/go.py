@@ -1,0 +1,138 @@
+"""The text of `go test -bench`, alone or inside a CI log.
+
+A test's id is `package::name`. The name keeps its GOMAXPROCS suffix, as in benchstat: only that
+tells the runs of `-cpu 1,4` apart.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from benchhouse.ingest.batch import Batch, Status
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.logs import log_has
+from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
+from benchhouse.ingest.numbers import parse_number
+
+_NAME = r"Benchmark(?![a-z])\S*+"
+_SIGNATURE = re.compile(
+    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)",
+    re.MULTILINE,
+)
+_BENCHMARK = re.compile(rf"({_NAME})\s*+(.*)")
+_FIGURES = re.compile(r"\d++\s++(\S++\s++\S.*)")  # after the number of iterations
+_OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
+_HEADER = re.compile(r"pkg:\s++(\S++)")
+_TRAILER = re.compile(r"(?:ok|FAIL)\s++(\S++)\s++(?:[\d.]++s|\(cached\)).*")
+_DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b.*")
+_PROCS = re.compile(r"-\d+$")
+
+
+def recognises(document: Document) -> bool:
+    return log_has(document, _SIGNATURE)
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    lines = [(number, text.strip()) for number, text in document.log_lines()]
+    findings = [
+        found._replace(test_id=full_id(found.test_id, package), params=params(found.test_id))
+        if isinstance(found, Measurement)
+        else found
+        for package, section in _packages(lines)
+        for found in _findings(section)
+    ]
+    yield one_run(document.source, fold_repetitions(_directed(findings, lines)), hints)
+
+
+def full_id(name: str, package: str | None) -> str:
+    return f"{package}::{name}" if package else name
+
+
+def params(name: str) -> list[str]:
+    """The values in the names of sub-benchmarks: `BenchmarkSum/size=8/fast-4` has 8 and fast."""
+    return [part.split("=", 1)[-1] for part in _PROCS.sub("", name).split("/")[1:]]
+
+
+def measure(name: str, figures: str) -> list[Measurement]:
+    """Each `value unit` pair of `figures`, such as `53.5 ns/op  16 B/op`; or ValueError."""
+    fields = figures.split()
+    if len(fields) % 2:
+        raise ValueError("expected pairs of value and unit; the line may be cut short")
+    return [
+        Measurement(
+            name, unit, float(value) if value[-3:] in ("NaN", "Inf") else parse_number(value)
+        )
+        for value, unit in zip(fields[::2], fields[1::2], strict=True)
+    ]
+
+
+def _packages(
+    lines: Iterable[tuple[int, str]],
+) -> Iterator[tuple[str | None, list[tuple[int, str]]]]:
+    """Each package's lines. It is named above them or, by old versions of Go, only below."""
+    package: str | None = None
+    section: list[tuple[int, str]] = []
+    for number, text in lines:
+        if header := _HEADER.fullmatch(text):
+            if package:  # else what failed before Go printed the header belongs under it
+                yield package, section
+                section = []
+            package = header[1]
+        elif trailer := _TRAILER.fullmatch(text):
+            yield package or trailer[1], section
+            package, section = None, []
+        else:
+            section.append((number, text))
+    yield package, section
+
+
+def _findings(lines: Iterable[tuple[int, str]]) -> list[Finding]:
+    findings: list[Finding] = []
+    running = None  # what a benchmark prints comes between its name and its figures
+    for number, text in lines:
+        rest = text
+        if benchmark := _BENCHMARK.fullmatch(text):
+            running, rest = benchmark.groups()
+        if outcome := _OUTCOME.search(rest):
+            status: Status = "failed" if outcome[1] == "FAIL" else "skipped"
+            findings.append(Measurement(outcome[2], "ns/op", None, status=status, line=number))
+        elif running and rest.startswith("panic: "):
+            findings.append(Measurement(running, "ns/op", None, status="failed", line=number))
+        elif running and (figures := _FIGURES.fullmatch(rest)) and (benchmark or "/op" in rest):
+            try:
+                findings += [each._replace(line=number) for each in measure(running, figures[1])]
+            except ValueError as error:
+                findings.append(BadRow(number, text, str(error)))
+        elif benchmark and (rest[:1].isdigit() or "ns/op" in rest):
+            findings.append(BadRow(number, text, "expected iterations, then values with units"))
+        else:
+            continue
+        running = None
+    return list(_with_outcomes_named_in_full(findings))
+
+
+def _with_outcomes_named_in_full(findings: list[Finding]) -> Iterator[Finding]:
+    """Go leaves the suffix off a benchmark that fails at once, and fails its parents with it."""
+    measurements = [found for found in findings if isinstance(found, Measurement)]
+    parents = {each.test_id.rpartition("/")[0] for each in measurements}
+    suffixes = {_suffix(each.test_id) for each in measurements if each.status == "ok"}
+    suffix = suffixes.pop() if len(suffixes) == 1 else ""
+    for found in findings:
+        if isinstance(found, BadRow) or found.status == "ok":
+            yield found
+        elif found.test_id not in parents:
+            yield found._replace(test_id=found.test_id.removesuffix(suffix) + suffix)
+
+
+def _suffix(name: str) -> str:
+    return match[0] if (match := _PROCS.search(name)) else ""
+
+
+def _directed(findings: Iterable[Finding], lines: Iterable[tuple[int, str]]) -> Iterator[Finding]:
+    """Apply the format's metadata lines, such as `Unit hits/op better=higher`."""
+    stated = {m[1]: m[2] == "higher" for _, text in lines if (m := _DIRECTION.fullmatch(text))}
+    for found in findings:
+        if isinstance(found, Measurement) and found.unit_text in stated:
+            yield found._replace(higher_is_better=stated[found.unit_text])
+        else:
+            yield found

@@ -1,0 +1,121 @@
+"""Google Benchmark's JSON, from `--benchmark_out=FILE` or `--benchmark_format=json`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from benchhouse.ingest.batch import Batch, Status
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.fields import text_at, time_at, value_at
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
+from benchhouse.ingest.records import (
+    Record,
+    listed_records,
+    measure_each,
+    number,
+    opens_with,
+    optional_count,
+    string,
+)
+
+# Every other number in a row is a counter.
+_BOOKKEEPING = {
+    "family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads",
+    "iterations", "real_time", "cpu_time",
+}  # fmt: skip
+_COUNTERS = {
+    "bytes_per_second": ("throughput", "B/s"),
+    "items_per_second": ("items_per_second", "items/s"),
+    "allocs_per_iter": ("allocs", "allocs/iter"),
+    "max_bytes_used": ("max_bytes_used", "B"),
+    "total_allocated_bytes": ("total_allocated_bytes", "B"),
+    "net_heap_growth": ("net_heap_growth", "B"),
+}
+_SETTING = re.compile(
+    r"(?:manual|real|process)_time|(?:min_time|min_warmup_time|repeats|iterations):.*"
+)
+_COMPLEXITY_FITS = ("BigO", "RMS")
+_REPETITION = ""  # in place of an aggregate's name
+
+
+def recognises(document: Document) -> bool:
+    return opens_with(document, "{", "benchmarks", "real_time") or opens_with(
+        document, "{", "context", "mhz_per_cpu"
+    )
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    report = document.json()
+    records = listed_records(document, value_at(report, "benchmarks"), "name")
+    findings = (found for name, rows in _benchmarks(records) for found in _findings(name, rows))
+    yield one_run(document.source, findings, hints, run_at=time_at(report, "context", "date"))
+
+
+def params(name: str) -> list[str]:
+    """The arguments in a name: `BM_Copy/size:64/8/real_time` has 64 and 8."""
+    parts = name.split("/")[1:]
+    return [re.sub(r"^\w+:(?!:)", "", part) for part in parts if not _SETTING.fullmatch(part)]
+
+
+def _benchmarks(records: list[Record]) -> Iterator[tuple[str, dict[str, list[Record]]]]:
+    """Each benchmark's name, and its rows by the aggregate that they are."""
+    names = {text_at(row, "name") for _, row in records}
+    groups: dict[tuple[str, str], dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+    for line, row in records:
+        name, aggregate = _name_and_aggregate(row, names)
+        if aggregate not in _COMPLEXITY_FITS:
+            instance = [value_at(row, "family_index"), value_at(row, "per_family_instance_index")]
+            groups[name, str(instance)][aggregate].append((line, row))
+    return ((name, rows) for (name, _), rows in groups.items())
+
+
+def _name_and_aggregate(row: Any, names: set[str | None]) -> tuple[str, str]:
+    name = text_at(row, "name") or ""
+    stem, _, suffix = name.rpartition("_")
+    if run_type := text_at(row, "run_type"):
+        if run_type != "aggregate":
+            return name, _REPETITION
+        return text_at(row, "run_name") or stem, text_at(row, "aggregate_name") or suffix
+    # Before version 1.5 only its name marked an aggregate.
+    is_statistic = suffix in ("mean", "median", "stddev") and f"{stem}_stddev" in names
+    is_fit = suffix in _COMPLEXITY_FITS and f"{stem}_BigO" in names
+    return (stem, suffix) if is_statistic or is_fit else (name, _REPETITION)
+
+
+def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
+    measure = partial(_measure, name)
+    if _REPETITION in rows:
+        yield from fold_repetitions(measure_each(rows[_REPETITION], measure))
+    elif "mean" in rows:
+        spreads = {
+            found.metric: found.value
+            for found in measure_each(rows["stddev"], measure)
+            if isinstance(found, Measurement)
+        }
+        samples = optional_count(value_at(rows["mean"][0][1], "repetitions"))
+        for found in measure_each(rows["mean"], measure):
+            if isinstance(found, Measurement):
+                found = found._replace(spread=spreads.get(found.metric), samples=samples)
+            yield found
+    else:
+        line, _ = next(iter(rows.values()))[0]
+        yield BadRow(line, name, "has aggregates, but neither its repetitions nor their mean")
+
+
+def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
+    time = Measurement(name, string(row.get("time_unit", "ns")), None, "time", params=params(name))
+    if row.get("error_occurred") or row.get("skipped") is True:
+        status: Status = "failed" if row.get("error_occurred") else "skipped"
+        yield time._replace(status=status)
+        return
+    yield time._replace(value=number(row["real_time"]))
+    if "cpu_time" in row:
+        yield time._replace(value=number(row["cpu_time"]), metric="cpu_time")
+    for key, value in row.items():
+        if key not in _BOOKKEEPING and type(value) in (int, float):
+            own_name = f"counter:{key}" if key == time.metric else key
+            metric, unit_text = _COUNTERS.get(key, (own_name, ""))
+            yield time._replace(value=number(value), metric=metric, unit_text=unit_text)

@@ -1,0 +1,55 @@
+"""pyperf's and pyperformance's JSON, from `-o FILE`. Warm-ups and calibration are left out."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.fields import text_at, time_at, value_at
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.measurements import Measurement, one_run
+from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
+
+_MEMORY_METADATA = ("mem_max_rss", "mem_peak_pagefile_usage", "command_max_rss")
+
+
+def recognises(document: Document) -> bool:
+    return any(
+        opens_with(document, "{", "benchmarks", "runs", key)
+        for key in ("values", "warmups", "samples")
+    )
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    suite = document.json()
+    records = listed_records(document, value_at(suite, "benchmarks"), "runs")
+    shared = value_at(suite, "metadata") or {}
+    dates = [time_at(benchmark, "runs", 0, "metadata", "date") for _, benchmark in records]
+    yield one_run(
+        document.source,
+        measure_each(records, partial(_measure, shared)),
+        hints,
+        run_at=min(filter(None, dates), default=time_at(shared, "date")),
+        # pyperformance adds these when it builds Python itself.
+        commit_sha=text_at(shared, "commit_id"),
+        committed_at=time_at(shared, "commit_date"),
+    )
+
+
+def _measure(shared: dict[str, Any], benchmark: dict[str, Any]) -> Iterator[Measurement]:
+    """pyperf stores each piece of metadata at the highest level at which it is constant."""
+    common = shared | benchmark.get("metadata", benchmark.get("common_metadata", {}))
+    runs = [
+        (common | run.get("metadata", {}), values)
+        for run in benchmark["runs"]
+        if (values := run.get("values", run.get("samples")))
+    ]
+    if not runs:
+        raise ValueError("the benchmark has no values, only warm-ups")
+    first = runs[0][0]
+    test = Measurement(string(first["name"]), string(first.get("unit", "second")), None)
+    yield test.over([number(value) for _, values in runs for value in values])
+    for key in _MEMORY_METADATA:
+        if sizes := [number(metadata[key]) for metadata, _ in runs if key in metadata]:
+            yield test._replace(metric=key, unit_text="byte").over(sizes)

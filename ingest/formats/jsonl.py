@@ -15,9 +15,8 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.jsontext import parse_value
 from benchhouse.ingest.tables import columns
 from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, Piece, Table
+from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
 
-_PIECE_LINES = 100_000  # fewer than in a CSV file, as each is a Python object for a while
 _SAMPLE_LINES = 20
 _TEXT = " text"
 
@@ -50,7 +49,7 @@ def _header(document: Document) -> list[str]:
 
 def _pieces(document: Document) -> Iterator[Piece]:
     lines = ((number, line) for number, line in document.log_lines() if line.strip())
-    while chunk := list(islice(lines, _PIECE_LINES)):
+    while chunk := list(islice(lines, PIECE_ROWS)):
         rows, rejects = [], []
         for number, line in chunk:
             try:

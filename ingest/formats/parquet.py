@@ -13,9 +13,9 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables import columns, table
+from benchhouse.ingest.tables import columns
 from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, Piece, Table
+from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
 
 _MAGIC = b"PAR1"
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
@@ -90,8 +90,8 @@ def _plain(source: str, column: pl.Expr, name: str, dtype: pl.DataType) -> pl.Ex
 def _pieces(path: Path, selection: Mapping[str, pl.Expr]) -> Iterator[Piece]:
     rows = _scan(path).select(**selection)
     row_text = pl.struct(*selection).struct.json_encode()
-    for start in range(0, _scan(path).select(pl.len()).collect().item(), table.PIECE_ROWS):
-        cells = rows.slice(start, table.PIECE_ROWS).collect()
+    for start in range(0, _scan(path).select(pl.len()).collect().item(), PIECE_ROWS):
+        cells = rows.slice(start, PIECE_ROWS).collect()
         if cells.is_empty():
             return
         numbers = pl.int_range(start + 1, start + 1 + cells.height, dtype=pl.Int64)

@@ -21,7 +21,8 @@ _LARGEST_INTEGER = 2**31 - 1
 # What people and tools write for "nothing", in lower case.
 MISSING = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n")
 # A data frame writes 12.0 when the column has gaps, and a spreadsheet may write 1,234.
-WHOLE_NUMBER = f"^#?([0-9]{{1,18}}|[1-9][0-9]{{0,2}}(?:(?:[.,]|{GROUPING_SPACE})[0-9]{{3}}){{1,5}})(?:[.,]00?)?$"
+_GROUPED = f"[1-9][0-9]{{0,2}}(?:(?:[.,]|{GROUPING_SPACE})[0-9]{{3}}){{1,5}}"
+WHOLE_NUMBER = f"^#?([0-9]{{1,18}}|{_GROUPED})(?:[.,]00?)?$"
 
 
 def parse_integer(name: str, text: str | None) -> int | None:

@@ -17,9 +17,8 @@ from benchhouse.ingest.batch import Reject
 from benchhouse.ingest.decoding import clean, detect_encoding
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.spreadsheet import unescape
-from benchhouse.ingest.tables import table
 from benchhouse.ingest.tables.dialect import Dialect
-from benchhouse.ingest.tables.table import LINE, Piece, Table
+from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
 
 BLOCK_BYTES = 4 << 20
 # A quote that stays open for longer is taken to be a stray one.
@@ -30,7 +29,7 @@ _COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
 def delimited_table(
     document: Document, dialect: Dialect, names: Sequence[str | None], *, verbatim: bool = False
 ) -> Table:
-    """`names` has None for a column to ignore. Unless `verbatim`, space around a cell is padding."""
+    """`names` has None for a column to ignore. Unless `verbatim`, cells are trimmed."""
     columns = [name or f" {position}" for position, name in enumerate(names)]
     return Table(
         document.source,
@@ -56,7 +55,7 @@ def _pieces(document: Document, splitter: "_Splitter") -> Iterator[Piece]:
         line, unfinished = line + rows.line_count, rows.unfinished
         frames.append(rows.cells)
         rejects += rows.rejects
-        if is_last or sum(map(len, frames)) + len(rejects) >= table.PIECE_ROWS:
+        if is_last or sum(map(len, frames)) + len(rejects) >= PIECE_ROWS:
             yield Piece(pl.concat(frames), splitter.row_text(), rejects)
             frames, rejects = [], []
 
@@ -170,7 +169,7 @@ class _Splitter:
         return _Rows(frame, rejects, at, b"".join(raw_lines[at:]))
 
     def _next_row(self, lines: list[str], at: int) -> tuple[list[str] | None, int]:
-        """The cells of the row that starts here, or None for bad quotes, and its number of lines."""
+        """The cells of the row that starts here, or None for bad quotes, and its line count."""
         delimiter = self.dialect.delimiter
         if '"' not in lines[at]:
             return lines[at].rstrip("\r\n").split(delimiter), 1

@@ -50,10 +50,10 @@ class FigureReader:
         return Figures(counts, _problems(text, counts, "a whole number"))
 
     def _decide(self, cells: pl.DataFrame, name: str) -> DecimalMark:
-        """Go by the column's other numbers, wherever they are in the file; then by other columns."""
-        marked = _marked(cells, name)
-        mark = _evident_mark(marked.head(_EVIDENCE_ROWS)[name])
+        """Go by the column's other numbers, wherever they are; then by other columns."""
+        mark = _evident_mark(_marked(cells.head(_EVIDENCE_ROWS), name)[name])
         if mark is None:
+            marked = _marked(cells, name)
             doubtful = marked.filter(*(pl.col(name).str.contains(p) for p in PATTERNS.values()))
             if doubtful.is_empty():
                 return _evident_mark(marked[name]) or "."

@@ -11,7 +11,7 @@ from benchhouse.ingest.tables.columns import FIGURE_COLUMNS
 from benchhouse.ingest.tables.figures import FigureReader, scaled
 from benchhouse.ingest.tables.repeats import Repeats
 from benchhouse.ingest.tables.runs import RunIndex
-from benchhouse.ingest.tables.series import USES_OPS, describe
+from benchhouse.ingest.tables.series import USES_OPS, series_lookup
 from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table
 
 _COUNT_COLUMNS = ("samples", "source_line")
@@ -37,10 +37,10 @@ def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterat
 class _LongReader:
     def __init__(self, table: Table, hints: Hints, defaults: Mapping[str, str]) -> None:
         self._table = table
-        self._hints = hints
         self._figures = FigureReader(table, FIGURE_COLUMNS)
         self._runs = RunIndex(table, defaults)
         self._repeats = Repeats()
+        self._series = series_lookup(table, hints, self._repeats)
         self._repeated: set[str] = set()
 
     def read(self, piece: Piece) -> Batch:
@@ -66,7 +66,7 @@ class _LongReader:
         if "value" in cells and "ops" in cells:
             uses_ops = pl.lit(figures["value"].is_null() & figures["ops"].is_not_null())
         cells = cells.with_columns(uses_ops.alias(USES_OPS))
-        series = describe(self._table, cells, self._hints, self._repeats)
+        series = self._series.apply(cells)
         rows = pl.concat([figures, series, self._runs.assign(cells)], how="horizontal")
         rows = _in_normal_units(rows.with_columns(cells[LINE], cells[USES_OPS]))
 

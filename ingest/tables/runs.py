@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
-from typing import Any
 
 import polars as pl
 
@@ -12,9 +11,11 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Run
 from benchhouse.ingest.tables.cells import MISSING, parse_flag, parse_integer
 from benchhouse.ingest.tables.columns import RUN_COLUMNS
-from benchhouse.ingest.tables.table import LINE, Table, distinct, expand
+from benchhouse.ingest.tables.lookup import Lookup
+from benchhouse.ingest.tables.table import Table
 from benchhouse.ingest.times import AmbiguousDateError, parse_time, puts_day_first
 
+_SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
 _TIME_COLUMNS = ("run_at", "committed_at")
 _ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
 
@@ -28,33 +29,30 @@ class RunIndex:
         self._keys: dict[tuple[object, ...], int] = {}
         self._unreported: dict[int, Run] = {}
         self._day_first = cache(self._look_for_day_first)
+        self._lookup = Lookup(RUN_COLUMNS, self._outcome, _SCHEMA)
 
     def assign(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Each row's `run`, or else its `run_problem`."""
-        rows, indexes = distinct(cells, RUN_COLUMNS)
-        outcomes: list[tuple[int | None, str | None]] = []
-        for index, row in enumerate(rows):
-            try:
-                outcomes.append((self._key(row), None))
-            except AmbiguousDateError as error:
-                line = cells[LINE].filter(indexes == index)[0]
-                raise InputError(self._table.source, str(error), line) from error
-            except ValueError as error:
-                outcomes.append((None, str(error)))
-        schema = {"run": pl.Int32, "run_problem": pl.String}
-        return expand(pl.DataFrame(outcomes, schema=schema, orient="row"), indexes)
+        return self._lookup.apply(cells)
 
     def take_new(self, keys: pl.Series) -> dict[int, Run]:
         """Those of the runs that no earlier batch has listed."""
         new = [key for key in keys.unique().sort() if key in self._unreported]
         return {key: self._unreported.pop(key) for key in new}
 
-    def _key(self, row: Mapping[str, Any]) -> int:
-        texts = {name: self._table.text(cell) for name, cell in row.items()}
-        run = self._run({**self._defaults, **texts})
+    def _outcome(self, row: Mapping[str, object], line: int) -> tuple[int | None, str | None]:
+        texts = {**self._defaults, **{name: self._table.text(cell) for name, cell in row.items()}}
+        try:
+            return self._key(self._run(texts), texts.get("run_id")), None
+        except AmbiguousDateError as error:
+            raise InputError(self._table.source, str(error), line) from error
+        except ValueError as error:
+            return None, str(error)
+
+    def _key(self, run: Run, run_id: str | None) -> int:
         lane = (run.project, run.runner, run.environment)
         when = run.run_at or run.committed_at
-        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, texts.get("run_id"))
+        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run_id)
         if identity not in self._keys:
             self._unreported[len(self._keys)] = run
             self._keys[identity] = len(self._keys)

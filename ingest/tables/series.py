@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,8 +10,9 @@ from benchhouse.ingest.batch import Status
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.tables.cells import parse_flag, parse_param_values, parse_status
 from benchhouse.ingest.tables.columns import TEST_COLUMNS
+from benchhouse.ingest.tables.lookup import Lookup
 from benchhouse.ingest.tables.repeats import Repeats
-from benchhouse.ingest.tables.table import Table, distinct, expand
+from benchhouse.ingest.tables.table import Table
 from benchhouse.ingest.units import UnknownDirectionError, direction, normalise
 
 USES_OPS = " uses_ops"  # whether the row's figure is in `ops` rather than in `value`
@@ -40,20 +41,19 @@ _SCHEMA = pl.Schema(
 )
 
 
-def describe(table: Table, cells: pl.DataFrame, hints: Hints, repeats: Repeats) -> pl.DataFrame:
-    """For each row of the cells, the fields of `_Series`."""
-    rows, indexes = distinct(cells, (*TEST_COLUMNS, USES_OPS))
-    described = []
-    for row in rows:
+def series_lookup(table: Table, hints: Hints, repeats: Repeats) -> Lookup:
+    """Gives each row the fields of `_Series`."""
+
+    def outcome(row: Mapping[str, object], _line: int) -> _Series:
         try:
-            described.append(_describe(table, row, hints, repeats))
+            return _describe(table, row, hints, repeats)
         except ValueError as error:
-            described.append(_Series(test_problem=str(error)))
-    frame = pl.DataFrame(described, schema=_SCHEMA, orient="row")
-    return expand(frame, indexes)
+            return _Series(test_problem=str(error))
+
+    return Lookup((*TEST_COLUMNS, USES_OPS), outcome, _SCHEMA)
 
 
-def _describe(table: Table, row: Mapping[str, Any], hints: Hints, repeats: Repeats) -> _Series:
+def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Repeats) -> _Series:
     texts = {name: table.text(row.get(name)) for name in TEST_COLUMNS}
     test_id, metric, unit_text = texts["test_id"], texts["metric"], texts["unit"] or ""
     if not test_id:

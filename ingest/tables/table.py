@@ -1,16 +1,16 @@
 """A table as its file has it, before any cell is interpreted."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import polars as pl
 
 from benchhouse.ingest.batch import Reject
 from benchhouse.ingest.numbers import DecimalMark
 
-PIECE_ROWS = 500_000
+# Larger pieces are slower, since each step then works on fresh memory instead of reusing it.
+PIECE_ROWS = 120_000
 
 # Columns of our own. No cleaned header starts with a space.
 LINE = " line"
@@ -43,32 +43,3 @@ def column_key(header: str) -> str:
     """`commit_sha` for `Commit SHA`, `commit-sha` or `commitSha`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
     return re.sub(r"[\W_]+", "_", words.lower()).strip("_")
-
-
-def distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[list[dict[str, Any]], pl.Series]:
-    """The distinct rows of those columns that exist, and each row's index among them.
-
-    Runs and tests are few beside the rows, so Python can afford to interpret each of them once.
-    """
-    names = [name for name in names if name in cells.columns]
-    if not names:
-        return [{}], pl.zeros(cells.height, pl.UInt32, eager=True)
-    keys = cells.select(names)
-    # Neighbouring rows tend to share their run, and comparing them is cheaper than hashing them.
-    differs = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
-    starts = keys.select(differs | (pl.int_range(pl.len()) == 0)).to_series()
-    keys = keys.filter(starts)
-    rows = keys.unique(maintain_order=True)
-    indexed = rows.with_row_index(LINE)
-    indexes = keys.join(indexed, on=names, how="left", nulls_equal=True, maintain_order="left")
-    return rows.to_dicts(), indexes[LINE].gather(starts.cum_sum() - 1)
-
-
-def expand(frame: pl.DataFrame, indexes: pl.Series) -> pl.DataFrame:
-    """`frame[indexes]`, but a column that holds one value throughout is stored as that value."""
-    return pl.DataFrame(
-        [
-            column.new_from_index(0, len(indexes)) if column.n_unique() == 1 else column[indexes]
-            for column in frame
-        ]
-    )

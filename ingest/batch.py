@@ -9,6 +9,8 @@ import polars as pl
 
 Status = Literal["ok", "failed", "skipped"]
 
+DEFAULT_NAME = "default"  # of a project or a runner that nothing names
+
 
 class Run(NamedTuple):
     """One execution of a suite. With `pr` it measured a pull request, and otherwise main.

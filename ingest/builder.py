@@ -10,8 +10,10 @@ _SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread")
 
 
 class BatchBuilder:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, first_key: int = 0) -> None:
+        """`first_key` keeps run keys apart where one input needs several builders."""
         self.source = source
+        self._first_key = first_key
         self._runs: dict[int, Run] = {}
         self._results: list[Result] = []
         self._rejects: list[Reject] = []
@@ -20,7 +22,7 @@ class BatchBuilder:
 
     def add_run(self, **run_fields: Any) -> int:
         """Start a run with these fields of `Run`, and return the key for its results."""
-        key = len(self._runs)
+        key = self._first_key + len(self._runs)
         self._runs[key] = Run(**{"source": self.source, **run_fields})
         return key
 

@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from benchhouse.errors import InputError
 from benchhouse.ingest.actions import Job
-from benchhouse.ingest.batch import Batch, Run
+from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.registry import Format
-
-DEFAULT_NAME = "default"
 
 _HEXADECIMAL = re.compile(r"[0-9a-fA-F]+")
 

@@ -14,7 +14,7 @@ from polars.exceptions import PolarsError
 from benchhouse.errors import InputError
 from benchhouse.ingest.actions import current_job
 from benchhouse.ingest.baseline import Baseline
-from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.batch import DEFAULT_NAME, Batch
 from benchhouse.ingest.completion import Completer
 from benchhouse.ingest.document import Document, unreadable
 from benchhouse.ingest.folders import COMPANION_FILES, list_files
@@ -58,7 +58,7 @@ def read_paths(
     if notes := reading.closing_notes():
         yield iter([notes])
     if hints.git:
-        yield _git_history(hints.git, sorted(reading.projects or {hints.project or "default"}))
+        yield _git_history(hints.git, sorted(reading.projects or {hints.project or DEFAULT_NAME}))
 
 
 class _Reading:

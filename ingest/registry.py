@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from benchhouse.errors import BenchhouseError
@@ -65,7 +64,4 @@ def format_named(name: str) -> Format:
 
 
 def detect(document: "Document") -> Format | None:
-    present = (
-        f for f in FORMATS if find_spec(f"benchhouse.ingest.formats.{f.name.replace('-', '_')}")
-    )
-    return next((each for each in present if each.reader.recognises(document)), None)
+    return next((each for each in FORMATS if each.reader.recognises(document)), None)

@@ -1,0 +1,124 @@
+"""GitHub comments as JSON: pages of the REST API, JSON Lines, or `gh pr view --json comments`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import DEFAULT_NAME, Batch, PullRequest
+from benchhouse.ingest.bot_tables import has_table
+from benchhouse.ingest.builder import BatchBuilder
+from benchhouse.ingest.comments import add_tables, checked_body
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.drci import DrCi, is_drci, read_drci
+from benchhouse.ingest.fields import text_at, time_at
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.jsontext import parse_values
+
+_BODY_KEY = re.compile(r'"body"\s*:')
+_COMMENT_KEY = re.compile(
+    r'"(?:issue_url|author_?[aA]ssociation|(?:cre|upd)ated_?[aA]t)"\s*:|"comments"\s*:\s*\['
+    r"|#issuecomment-"
+)
+_PULL_URL = re.compile(r"/([\w.-]{1,100}/[\w.-]{1,100})/(?:issues|pulls?)/(\d{1,9})\b")
+
+
+class _Pull(NamedTuple):
+    project: str | None = None
+    pr: int | None = None
+
+
+class _Comment(NamedTuple):
+    source: str
+    body: str
+    updated_at: datetime | None
+
+
+def recognises(document: Document) -> bool:
+    head = document.head
+    is_json = head.lstrip().startswith(("[", "{"))
+    return is_json and bool(_BODY_KEY.search(head) and _COMMENT_KEY.search(head))
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    threads: dict[_Pull, list[_Comment]] = defaultdict(list)
+    loose = BatchBuilder(document.source)
+    titles: list[PullRequest] = []
+    values = list(parse_values(document.source, document.text()))
+    for number, (record, pull) in enumerate(_records(values, _Pull()), start=1):
+        if isinstance(record, dict) and isinstance(record.get("comments"), list):
+            if pull.pr and (title := text_at(record, "title")):
+                titles.append(PullRequest(pull.project or DEFAULT_NAME, pull.pr, title))
+        elif not isinstance(record, dict) or "body" not in record:
+            loose.reject(None, str(record), f"item {number} is not a comment: it has no body")
+        elif comment := _bot_comment(document.source, record, number):
+            threads[pull].append(comment)
+    if not threads:
+        loose.warn("no comment holds a benchmark table or is from Dr. CI")
+    first_key = 0
+    for pull, comments in threads.items():
+        for batch in _read_thread(pull, comments, hints, first_key):
+            first_key = max(batch.runs, default=first_key) + 1
+            yield batch
+    summary = loose.build()
+    summary.pull_requests = titles
+    yield summary
+
+
+def _records(node: Any, pull: _Pull) -> Iterator[tuple[Any, _Pull]]:
+    """Each comment or pull request, however pages nest them, with the PR that it belongs to."""
+    if isinstance(node, list):
+        for child in node:
+            yield from _records(child, pull)
+        return
+    urls = (text_at(node, key) or "" for key in ("issue_url", "html_url", "url"))
+    if link := next(filter(None, map(_PULL_URL.search, urls)), None):
+        pull = _Pull(link[1], int(link[2]))
+    elif isinstance(node, dict) and isinstance(node.get("number"), int):
+        pull = _Pull(pull.project, node["number"])
+    yield node, pull
+    if isinstance(node, dict) and isinstance(node.get("comments"), list):
+        yield from _records(node["comments"], pull)
+
+
+def _bot_comment(file_source: str, record: dict[str, Any], number: int) -> _Comment | None:
+    source = f"{file_source}#comment-{record.get('id') or number}"
+    body = checked_body(source, text_at(record, "body") or "")
+    if not (has_table(body) or is_drci(body)):
+        return None
+    times = (time_at(record, key) for key in ("updated_at", "updatedAt", "created_at", "createdAt"))
+    return _Comment(source, body, next(filter(None, times), None))
+
+
+def _read_thread(
+    pull: _Pull, comments: list[_Comment], hints: Hints, first_key: int
+) -> Iterator[Batch]:
+    """Reads one pull request's comments, each table with the commits that Dr. CI names."""
+    reports = [
+        (comment, drci)
+        for comment in comments
+        if is_drci(comment.body) and (drci := read_drci(comment.body))
+    ]
+    # A dump may hold several versions of the comment, which is edited in place.
+    latest = max(reports, key=lambda each: _timestamp(each[0]))[1] if reports else DrCi()
+    project, pr = pull.project or latest.project, pull.pr or latest.pr
+    if latest.failures:
+        if not (number := pr or hints.pr):
+            raise InputError(
+                reports[0][0].source, "does not name its pull request; pass --pr NUMBER"
+            )
+        yield Batch(ci_failures=latest.ci_failures(project or DEFAULT_NAME, number))
+    for comment in comments:
+        builder = BatchBuilder(comment.source, first_key)
+        add_tables(
+            builder, comment.body, project=project, pr=pr, drci=latest, run_at=comment.updated_at
+        )
+        batch = builder.build()
+        first_key = max(batch.runs, default=first_key) + 1
+        yield batch
+
+
+def _timestamp(comment: _Comment) -> float:
+    return comment.updated_at.timestamp() if comment.updated_at else 0

@@ -1,0 +1,68 @@
+"""A pull request's page saved as text, or the body of one comment on it."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from benchhouse.errors import InputError
+from benchhouse.ingest.batch import DEFAULT_NAME, Batch, CiFailure, PullRequest
+from benchhouse.ingest.bot_tables import has_table
+from benchhouse.ingest.builder import BatchBuilder
+from benchhouse.ingest.comments import add_tables
+from benchhouse.ingest.decoding import strip_log_marks
+from benchhouse.ingest.document import PAGE_LIMIT, Document
+from benchhouse.ingest.drci import OWN_LINK, DrCi, is_drci, read_drci
+from benchhouse.ingest.hints import Hints
+
+_JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
+# Mirror sites put the repository's name, the page's age and the owner, twice, above the title.
+_MIRROR_BANNER = re.compile(r"^Published\n.{1,40} ago •\n(.{1,100})\n\1\n", re.MULTILINE)
+_NOT_A_TITLE = re.compile(r"^(?:[<|$]|\[[^\]]*\]$)|Helpful Links|hud\.pytorch\.org|Result of ")
+_LONGEST_TITLE = 256
+
+
+def recognises(document: Document) -> bool:
+    head = document.head
+    return not _JSON_START.match(head) and (is_drci(head) or has_table(head))
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    text = strip_log_marks(document.text(PAGE_LIMIT)).replace("\N{NO-BREAK SPACE}", " ")
+    if not (is_drci(text) or has_table(text)):
+        raise InputError(document.source, "holds no bot's benchmark table and no Dr. CI comment")
+    builder = BatchBuilder(document.source)
+    failures: list[CiFailure] = []
+    pulls: list[PullRequest] = []
+    for first_line, page in _pages(text):
+        drci = read_drci(page) or DrCi()
+        add_tables(
+            builder, page, project=drci.project, pr=drci.pr, drci=drci, first_line=first_line
+        )
+        project, pr = drci.project or hints.project or DEFAULT_NAME, drci.pr or hints.pr
+        if pr:
+            failures += drci.ci_failures(project, pr)
+        elif drci.failures:
+            raise InputError(document.source, "does not name its pull request; pass --pr NUMBER")
+        if drci.pr and first_line == 1 and (title := _title(page)):
+            pulls.append(PullRequest(project, drci.pr, title))
+    batch = builder.build()
+    batch.ci_failures, batch.pull_requests = failures, pulls
+    if not (batch.runs or batch.rejects or batch.warnings):
+        batch.warnings.append(f"{document.source}: has no benchmark table")
+    yield batch
+
+
+def _pages(text: str) -> Iterator[tuple[int, str]]:
+    """Each page with its first line number, as several may have been joined into one file."""
+    starts = [link.start() for link in OWN_LINK.finditer(text)]
+    line = 1
+    for start, end in pairwise([0, *starts[1:], len(text)]):
+        yield line, text[start:end]
+        line += text.count("\n", start, end)
+
+
+def _title(page: str) -> str | None:
+    top = "\n".join(filter(None, map(str.strip, page[:2000].split("\n"))))
+    banner = _MIRROR_BANNER.search(top)
+    title = top[banner.end() if banner else 0 :].partition("\n")[0].lstrip("# ")
+    return None if len(title) > _LONGEST_TITLE or _NOT_A_TITLE.search(title) else title

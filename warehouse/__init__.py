@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from benchhouse.errors import BenchhouseError
+from benchhouse.ingest.hints import Hints
 
 if TYPE_CHECKING:
     from benchhouse.api import Warehouse
@@ -17,4 +18,4 @@ else:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-__all__ = ["BenchhouseError", "Warehouse"]
+__all__ = ["BenchhouseError", "Hints", "Warehouse"]

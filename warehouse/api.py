@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from benchhouse.gate import Check
-    from benchhouse.ingestion import Ingested
+    from benchhouse.load import Loaded
     from benchhouse.query import Rows
     from benchhouse.questions import Filters
     from benchhouse.sync import SyncReport
@@ -47,19 +48,23 @@ class Warehouse:
         hints: Hints = NO_HINTS,
         strict: bool = False,
         progress: Progress | None = None,
-    ) -> Ingested:
+    ) -> Loaded:
         """Load files and folders. Unreadable ones are listed in `errors`, or raise if `strict`."""
         from benchhouse.ingestion import ingest
 
         return ingest(self._config, paths, hints, strict=strict, progress=progress)
 
     def sync(
-        self, repository: str | None = None, *, progress: Progress | None = None
+        self,
+        repository: str | None = None,
+        *,
+        reread: bool = False,
+        progress: Progress | None = None,
     ) -> SyncReport:
         """Fetch what is new from one GitHub repository, or from every configured source."""
         from benchhouse.sync import sync
 
-        return sync(self._config, repository, progress=progress)
+        return sync(self._config, repository, reread=reread, progress=progress)
 
     def rebuild(self, *, progress: Progress | None = None) -> None:
         """Apply the configured settings and analyse everything again."""
@@ -130,8 +135,6 @@ class Warehouse:
         accept: Sequence[str] = (),
     ) -> Check:
         """Judge a stored pull request, or a file of results without storing it."""
-        import os
-
         from benchhouse.gate import check
 
         if path is None:

@@ -1,31 +1,21 @@
 """Reading files into the warehouse, as one change."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
+from benchhouse import store
 from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError, InputError
-from benchhouse.ingest.batch import Reject
+from benchhouse.ingest.batch import Batch, Reject
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 from benchhouse.load import Loaded, load
 from benchhouse.progress import Progress
 from benchhouse.update import updating
-
-
-@dataclass(frozen=True)
-class Ingested:
-    """What an ingestion did."""
-
-    runs: int  # newly stored
-    results: int  # newly stored
-    known_runs: int  # copies of runs that were already stored
-    changed: bool
-    rejects: list[Reject]
-    warnings: list[str]
-    errors: list[InputError]  # inputs that could not be read; the others are stored
 
 
 def ingest(
@@ -35,32 +25,51 @@ def ingest(
     *,
     strict: bool = False,
     progress: Progress | None = None,
-) -> Ingested:
+) -> Loaded:
+    if not paths:
+        raise BenchhouseError("name at least one file or folder to ingest")
     with updating(config, progress=progress) as update:
-        inputs = read_paths(paths, hints, environ=os.environ, progress=progress)
-        loaded = load(update.connection, inputs)
+        loaded, found_anything = _load_paths(update.connection, paths, hints, progress)
         if strict:
             _refuse_problems(loaded)
+        if not found_anything and not store.exists(config.db):
+            loaded = replace(loaded, changed=False)  # rejects alone do not make a warehouse
         if not loaded.changed:
             update.discard()
-    return Ingested(
-        runs=loaded.runs,
-        results=loaded.results,
-        known_runs=loaded.known_runs,
-        changed=loaded.changed,
-        rejects=loaded.rejects,
-        warnings=loaded.warnings,
-        errors=loaded.errors,
-    )
+    return loaded
 
 
 def describe_reject(reject: Reject) -> str:
     return str(InputError(reject.source, reject.reason, reject.line))
 
 
+def _load_paths(
+    connection: DuckDBPyConnection,
+    paths: Sequence[str | Path],
+    hints: Hints,
+    progress: Progress | None,
+) -> tuple[Loaded, bool]:
+    """What was loaded, and whether the paths held anything worth storing, new or not."""
+    found_context = False
+
+    def watched(batches: Iterable[Batch]) -> Iterator[Batch]:
+        nonlocal found_context
+        for batch in batches:
+            found_context |= bool(batch.ci_failures or batch.pull_requests)
+            yield batch
+
+    inputs = read_paths(paths, hints, environ=os.environ, progress=progress)
+    loaded = load(connection, map(watched, inputs))
+    found_anything = bool(loaded.runs or loaded.known_runs or found_context)
+    if not found_anything and not loaded.errors:
+        source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
+        loaded = replace(loaded, errors=[InputError(source, "no benchmark results could be read")])
+    return loaded, found_anything
+
+
 def _refuse_problems(loaded: Loaded) -> None:
-    count = len(loaded.errors) + len(loaded.rejects)
+    count = len(loaded.rejects) + len(loaded.errors)
     if count:
-        first = str(loaded.errors[0]) if loaded.errors else describe_reject(loaded.rejects[0])
+        first = describe_reject(loaded.rejects[0]) if loaded.rejects else str(loaded.errors[0])
         others = f" (and {count - 1:,} more)" if count > 1 else ""
         raise BenchhouseError(f"{first}{others}; nothing was stored, because of --strict")

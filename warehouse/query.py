@@ -19,13 +19,13 @@ from benchhouse.store import reading
 if TYPE_CHECKING:
     import polars as pl
 
-# DuckDB's ids of the types that become Python values without loss and without pytz.
-INTEGER_TYPES = {
+# Types, by DuckDB's ids. The simple ones become Python values without loss and without pytz.
+NUMBER_TYPES = {"float", "double", "decimal", "bignum"} | {
     f"{sign}{size}"
     for sign in ("", "u")
     for size in ("tinyint", "smallint", "integer", "bigint", "hugeint")
 }
-SIMPLE_TYPES = INTEGER_TYPES | {"boolean", "double", "decimal", "varchar", "date", "timestamp"}
+SIMPLE_TYPES = NUMBER_TYPES | {"boolean", "varchar", "date", "timestamp"}
 NESTED_TYPES = {"list", "array", "struct", "tuple", "map", "union", "variant"}
 
 _MISSING_VIEW = re.compile(r"Table with name \"?(?:\w+\.)*(.+?)\"? does not exist")
@@ -58,7 +58,7 @@ def stream(db: Path, sql: str) -> Iterator[Rows]:
     with reading(db, sandboxed=True) as connection, errors_explained(connection):
         result = relation(connection, sql)
         printable = projected(result, [_printable(*pair) for pair in positional_columns(result)])
-        as_json = [index for index, kind in enumerate(result.types) if _travels_as_json(kind)]
+        as_json = [index for index, kind in enumerate(result.types) if kind.id in NESTED_TYPES]
         rows = printable.iter_rows()
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
 
@@ -120,12 +120,8 @@ def _unique(names: Sequence[str]) -> Iterator[str]:
         yield candidate
 
 
-def _travels_as_json(kind: DuckDBPyType) -> bool:
-    return kind.id in NESTED_TYPES
-
-
 def _printable(column: str, kind: DuckDBPyType) -> str:
-    if _travels_as_json(kind):
+    if kind.id in NESTED_TYPES:
         return f"to_json({column})"
     if kind.id == "float":
         return f"{column}::varchar::double"  # directly, 0.1 would become 0.10000000149

@@ -1,5 +1,6 @@
 """The `ingest` command."""
 
+import shlex
 from typing import TYPE_CHECKING
 
 import click
@@ -12,9 +13,10 @@ from benchhouse.cli.progress import progress_display
 from benchhouse.ingest.hints import Hints
 
 if TYPE_CHECKING:
-    from benchhouse.ingestion import Ingested
+    from benchhouse.load import Loaded
 
 MOST_LISTED = 10
+FEWEST_COMMITS_TO_TRUST = 5
 
 
 @click.command()
@@ -33,36 +35,64 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     benchhouse ingest go.txt --project acme/lib --runner linux --commit 1a2b3c4 --git .
     """
     with progress_display() as progress:
-        ingested = warehouse.ingest(*paths, hints=hints, strict=strict, progress=progress)
-    _report_problems(ingested)
-    click.echo(_what_was_added(ingested, plain(str(warehouse.db))))
-    if ingested.errors:
+        loaded = warehouse.ingest(*paths, hints=hints, strict=strict, progress=progress)
+    _report_problems(loaded, warehouse)
+    click.echo(plain(_what_was_added(loaded, warehouse)))
+    if loaded.runs or loaded.known_runs:
+        next_step = f"check --pr {hints.pr}" if hints.pr else "regressions"
+        click.echo(plain(f"Next: {_command_line(next_step)}"))
+    if loaded.errors:
         raise click.exceptions.Exit(ERROR_STATUS)
 
 
-def _report_problems(ingested: "Ingested") -> None:
+def _report_problems(loaded: "Loaded", warehouse: Warehouse) -> None:
     from benchhouse.ingestion import describe_reject
 
-    for warning in ingested.warnings[:MOST_LISTED]:
+    for warning in loaded.warnings[:MOST_LISTED]:
         warn(warning)
-    if len(ingested.warnings) > MOST_LISTED:
-        warn(f"and {counted(len(ingested.warnings) - MOST_LISTED, 'more warning')}")
-    for reject in ingested.rejects[:MOST_LISTED]:
+    if len(loaded.warnings) > MOST_LISTED:
+        warn(f"and {counted(len(loaded.warnings) - MOST_LISTED, 'more warning')}")
+    for reject in loaded.rejects[:MOST_LISTED]:
         warn(describe_reject(reject))
-    if ingested.rejects:
-        warn(
-            f"{counted(len(ingested.rejects), 'row')} not stored; "
-            'see them all with: benchhouse query "from rejects"'
-        )
-    for problem in ingested.errors:
+    if loaded.rejects:
+        listing = _command_line('query "from rejects"')
+        pointer = f"; for the list, run: {listing}" if warehouse.db.exists() else ""
+        warn(f"{counted(len(loaded.rejects), 'row')} not stored{pointer}")
+    for problem in loaded.errors:
         error(str(problem))
 
 
-def _what_was_added(ingested: "Ingested", db: str) -> str:
-    known = f"{counted(ingested.known_runs, 'run')} already stored"
-    if ingested.runs:
-        added = f"Added {counted(ingested.runs, 'run')} and {counted(ingested.results, 'result')}"
-        return f"{added} to {db}{f' ({known})' if ingested.known_runs else ''}."
-    if ingested.changed:
-        return f"Updated {db}, with no new runs ({known})."
-    return f"Nothing new for {db} ({known})." if ingested.known_runs else "Nothing was stored."
+def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
+    known = f" ({counted(loaded.known_runs, 'run')} already stored)" if loaded.known_runs else ""
+    if loaded.runs:
+        added = f"{counted(loaded.runs, 'run')} and {counted(loaded.results, 'result')}"
+        return f"Added {added} to {warehouse.db}{known}."
+    if loaded.changed:
+        return f"Updated {warehouse.db}, with no new runs{known}."
+    return f"Nothing new for {warehouse.db}{known}." if known else "Nothing was stored."
+
+
+def _what_was_found(warehouse: Warehouse) -> str:
+    from benchhouse.sqlfiles import sql_text
+
+    found = warehouse.query(sql_text("queries/findings")).row(0, named=True)
+    if found["incidents"]:
+        others = f", with {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
+        commit = f" at {found['commit_sha'][:7]}" if found["commit_sha"] else ""
+        return (
+            f"{counted(found['incidents'], 'open incident')} ({found['verdicts']}). First: "
+            f"{found['test_id']}{commit}, {found['worst_change_pct']:+.0f}%{others}."
+        )
+    commits = counted(found["longest_history"], "commit")
+    if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:
+        return f"The history of main is too short to rule out regressions ({commits} at most)."
+    return f"No open incidents in up to {commits} of main."
+
+
+def _command_line(arguments: str) -> str:
+    """A command to suggest, on the warehouse that this one was given."""
+    given = click.get_current_context().params
+    options = [
+        f"--{name} {shlex.quote(str(given[name]))}" for name in ("db", "config") if given[name]
+    ]
+    return " ".join(["benchhouse", arguments, *options])

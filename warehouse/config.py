@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchhouse.errors import BenchhouseError
+from benchhouse.ingest.github.repository import REPOSITORY_NAME, Repository
 from benchhouse.ingest.hints import Hints
 from benchhouse.tomlfile import Section, read_toml
 
 CONFIG_FILE = Path("benchhouse.toml")
 DEFAULT_DB = "benchhouse.duckdb"
-KNOWN_BOTS = ("github-actions[bot]", "pytorch-bot[bot]")
-REPOSITORY_NAME = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 MEMORY_SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B", re.ASCII | re.IGNORECASE)
 
 
@@ -26,15 +25,6 @@ class DetectionRule(NamedTuple):
     min_change_pct: float | None = None
     confidence_sigma: float | None = None
     confirm_runs: int | None = None
-
-
-@dataclass(frozen=True)
-class Repository:
-    name: str
-    project: str | None = None
-    authors: tuple[str, ...] = KNOWN_BOTS
-    pages_branch: str = "gh-pages"
-    data_js: tuple[str, ...] = ("dev/bench/data.js",)
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,12 @@ _HOLDER = re.compile(r"(?:held|already open) in\s+(.+? \(PID \d+\))")
 
 
 @contextmanager
-def reading(path: Path, *, sandboxed: bool = False) -> Iterator[DuckDBPyConnection]:
+def reading(
+    path: Path, *, sandboxed: bool = False, wait_s: float = READER_WAIT_S
+) -> Iterator[DuckDBPyConnection]:
     """A read-only connection to the newest state. A sandboxed one can reach no other file."""
     with connect() as connection:
-        attach_warehouse(connection, path, READER_WAIT_S)
+        attach_warehouse(connection, path, wait_s)
         # With no other catalog, cursors start in the warehouse too, and nothing is writable.
         connection.execute("detach memory")
         if sandboxed:

@@ -1,0 +1,163 @@
+"""Fetching what is new in a repository: its data.js, its pull requests and its bots' comments."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from benchhouse.ingest.batch import PullRequest, Reject
+from benchhouse.ingest.bot_tables import has_table
+from benchhouse.ingest.document import Document
+from benchhouse.ingest.drci import is_drci
+from benchhouse.ingest.github.client import Client, GitHubError, NotFoundError
+from benchhouse.ingest.github.items import (
+    MALFORMED,
+    Comment,
+    as_comment,
+    as_pull_request,
+    author_of,
+)
+from benchhouse.ingest.github.listings import Page, comment_pages, pull_pages
+from benchhouse.ingest.github.repository import Repository
+from benchhouse.progress import Progress
+
+# A backfill is handed over in pieces, which bounds its memory and what a crash can lose.
+TEXT_PER_INSTALMENT = 64_000_000
+RAW_FILE = "application/vnd.github.raw+json"  # the only way to get a file of over 1 MB
+
+# Any table is kept, also in a layout that no reader knows yet.
+_TABLE = re.compile(r"\||\t|<table")
+
+
+@dataclass
+class Instalment:
+    """What was fetched, with the positions that may be stored if all of it is."""
+
+    data_files: dict[str, Document] = field(default_factory=dict)  # by stream
+    pulls: list[PullRequest] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    positions: dict[str, str] = field(default_factory=dict)  # by stream, for those that moved
+    is_catching_up: bool = False  # a listing ran to a second page
+    errors: list[GitHubError] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Fetcher:
+    """Looks the repository up on creation, and raises `GitHubError` if that fails."""
+
+    def __init__(self, client: Client, repository: Repository, progress: Progress) -> None:
+        self._client = client
+        self._repository = repository
+        self._progress = progress
+        self._authors = sorted(author.lower() for author in repository.authors)
+        self._strangers: set[str] = set()
+        self._fetched = Instalment()
+        full_name, self._default_branch = self._look_up()
+        self._path = f"/repos/{quote(full_name)}"
+        is_renamed = full_name.lower() != repository.name.lower()
+        self.project = repository.project or (repository.name if is_renamed else full_name)
+        if is_renamed:
+            self._fetched.warnings.append(
+                f"{repository.name} is now {full_name}; it is still stored as {self.project}"
+            )
+
+    def instalments(self, positions: Mapping[str, str]) -> Iterator[Instalment]:
+        """A stream that fails keeps what it had fetched, and the others are still tried."""
+        for path in self._repository.data_js:
+            with self._noting_failure():
+                self._fetch_data_file(path, positions)
+        with self._noting_failure():
+            pages = pull_pages(self._client, self._path, positions.get("pulls"))
+            yield from self._read_pages("pulls", pages, "pull requests", self._add_pull)
+        if self._authors:
+            # Other authors make another stream, which starts from the beginning.
+            stream = f"comments by {', '.join(self._authors)}"
+            with self._noting_failure():
+                pages = comment_pages(self._client, self._path, positions.get(stream))
+                yield from self._read_pages(stream, pages, "comments", self._add_comment)
+        if self._strangers:
+            self._fetched.warnings.append(
+                f"{self._repository.name}: ignored tables by {', '.join(sorted(self._strangers))}; "
+                "to accept them, list them under authors in benchhouse.toml"
+            )
+        yield self._fetched
+
+    def _look_up(self) -> tuple[str, str]:
+        try:
+            found = self._client.get(f"/repos/{self._repository.name}").json()
+        except NotFoundError:
+            raise GitHubError(
+                "repository not found; check its name or, if it is private, that GITHUB_TOKEN "
+                "can read it"
+            ) from None
+        if not isinstance(found, dict):
+            raise GitHubError("the server does not answer as GitHub's API; check GITHUB_API_URL")
+        return found.get("full_name", self._repository.name), found.get("default_branch", "main")
+
+    def _fetch_data_file(self, path: str, positions: Mapping[str, str]) -> None:
+        branch = self._repository.pages_branch
+        stream = f"{branch}/{path.lstrip('/')}"
+        source = f"{self._repository.name}@{stream}"
+        unless_known = {"If-None-Match": positions[stream]} if stream in positions else {}
+        self._progress(f"Fetching {source}", 0, None)
+        try:
+            reply = self._client.get(
+                f"{self._path}/contents/{quote(path.lstrip('/'))}",
+                {"ref": branch},
+                {"Accept": RAW_FILE, **unless_known},
+            )
+        except NotFoundError:
+            if branch != Repository.pages_branch or path not in Repository.data_js:
+                self._fetched.warnings.append(f"{source} was not found")
+            return
+        if reply.is_modified:
+            self._fetched.data_files[stream] = Document(source, reply.content)
+            if etag := reply.headers.get("etag"):
+                self._fetched.positions[stream] = etag
+
+    def _read_pages(
+        self, stream: str, pages: Iterator[Page], noun: str, add: Callable[[Any], None]
+    ) -> Iterator[Instalment]:
+        report = partial(self._progress, f"Fetching {noun} of {self._repository.name}")
+        seen = 0
+        for page in pages:
+            if sum(len(comment.body) for comment in self._fetched.comments) > TEXT_PER_INSTALMENT:
+                yield self._fetched
+                self._fetched = Instalment()
+            for item in page.items:
+                try:
+                    add(item)
+                except MALFORMED as error:
+                    self._reject(item, f"not one of GitHub's {noun}: {error!r}")
+            if page.position:
+                self._fetched.positions[stream] = page.position
+            self._fetched.is_catching_up |= seen > 0
+            seen += len(page.items)
+            report(seen, None)
+
+    def _add_pull(self, item: Any) -> None:
+        self._fetched.pulls.append(as_pull_request(item, self.project, self._default_branch))
+
+    def _add_comment(self, item: Any) -> None:
+        author = author_of(item)
+        if author.lower() in self._authors:
+            comment = as_comment(item, self.project)
+            if _TABLE.search(comment.body) or has_table(comment.body) or is_drci(comment.body):
+                self._fetched.comments.append(comment)
+        elif author and isinstance(item.get("body"), str) and has_table(item["body"]):
+            self._strangers.add(author)
+
+    def _reject(self, item: Any, reason: str) -> None:
+        self._fetched.rejects.append(Reject(self._repository.name, None, json.dumps(item), reason))
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except GitHubError as error:
+            self._fetched.errors.append(error)

@@ -1,0 +1,58 @@
+-- One row per project, runner and environment, with its heat map as JSON. A cell is a measurement
+-- against the best level that its test has reached so far, so that a regression stays in sight
+-- until it is fixed, and an improvement does not colour all that follows it.
+with compared as (
+    select
+        project,
+        runner,
+        environment,
+        test_id,
+        metric,
+        commit_order,
+        analysis.change_pct(
+            if(higher_is_better, max(level) over so_far, min(level) over so_far),
+            value,
+            higher_is_better
+        ) as change_pct
+    from v1.trends
+    window so_far as (
+        partition by project, runner, environment, test_id, metric
+        order by commit_order rows unbounded preceding
+    )
+),
+
+measured_commits as (
+    select distinct project, runner, environment, commit_order from compared
+),
+
+-- Every test gets a cell at every commit: NULL where it did not run.
+test_rows as (
+    select
+        project,
+        runner,
+        environment,
+        test_id,
+        metric,
+        list(try_cast(change_pct as integer) order by commit_order) as cells
+    from (select distinct project, runner, environment, test_id, metric from compared)
+    inner join measured_commits using (project, runner, environment)
+    left join compared using (project, runner, environment, test_id, metric, commit_order)
+    group by all
+),
+
+axes as (
+    select project, runner, environment, list_sort(list(commit_order)) as orders
+    from measured_commits
+    group by all
+),
+
+grids as (
+    select project, runner, environment, list_sort(list(struct_pack(test_id, metric, cells))) as tests
+    from test_rows
+    group by all
+)
+
+select project, runner, environment, to_json(struct_pack(orders, tests)) as payload
+from axes
+inner join grids using (project, runner, environment)
+order by project, runner, environment

@@ -1,0 +1,56 @@
+-- One row per incident, gravest first, with the slowdowns in it and its suspects.
+with slowdowns as (
+    select
+        incident_id,
+        list(
+            struct_pack(
+                project, runner, environment, test_id, metric, unit, commit_order,
+                change_pct, level_before, level_after, verdict, reason, is_muted
+            )
+            order by is_muted, verdict = 'recovered', change_pct, test_id, metric, runner, environment
+        ) as changes
+    from v1.regressions
+    where incident_id is not null
+    group by incident_id
+),
+
+merges as (
+    select project, merged_pr as pr, min(commit_title) as commit_title
+    from v1.commits
+    group by all
+),
+
+suspects as (
+    select
+        incident_id,
+        list({ pr: pr, title: coalesce(pull_requests.title, merges.commit_title) } order by pr) as suspects
+    from (select incident_id, project, unnest(suspect_prs) as pr from v1.incidents)
+    left join v1.pull_requests using (project, pr)
+    left join merges using (project, pr)
+    group by incident_id
+)
+
+select
+    incident_id,
+    project,
+    status,
+    verdict,
+    commit_sha,
+    previous_sha,
+    commit_title,
+    measured_at,
+    runners,
+    tests,
+    worst_change_pct,
+    typical_change_pct,
+    reason,
+    note,
+    changes,
+    suspects
+from v1.incidents
+inner join slowdowns using (incident_id)
+left join suspects using (incident_id)
+order by
+    list_position(['persistent', 'suite_wide', 'unconfirmed', 'recovered'], verdict),
+    worst_change_pct,
+    incident_id

@@ -1,0 +1,10 @@
+-- One row per project, runner and environment, with how fresh its data is.
+select
+    project,
+    runner,
+    environment,
+    count(*) as runs,
+    max(coalesce(run_at, committed_at)) as last_run_at
+from v1.runs
+group by all
+order by all

@@ -1,0 +1,74 @@
+-- One row per test and metric, with what its chart on each runner draws, as JSON.
+with points as (
+    select
+        project,
+        test_id,
+        metric,
+        runner,
+        environment,
+        -- Bare lists keep the bulk of the report small.
+        list_sort(list([
+            commit_order,
+            analysis.six_digits(value),
+            analysis.six_digits(adjusted_value),
+            level
+        ])) as points
+    from v1.trends
+    group by all
+),
+
+-- A confirmed slowdown is in both views, and only regressions has its verdict.
+steps as (
+    select * from v1.regressions where verdict != 'noisy'
+    union all by name
+    select *, if(is_suite_wide, 'suite_wide', 'improved') as verdict
+    from v1.change_points
+    where change_pct > 0
+),
+
+changes as (
+    select
+        project,
+        test_id,
+        metric,
+        runner,
+        environment,
+        list_sort(list(struct_pack(
+            "order" := commit_order, commit_sha, previous_sha, change_pct,
+            level_before, level_after, verdict, reason, incident_id
+        ))) as changes
+    from steps
+    group by all
+),
+
+pulls as (
+    select
+        project,
+        test_id,
+        metric,
+        runner,
+        environment,
+        list_sort(list(struct_pack(
+            "order" := commit_order, pr, value := analysis.six_digits(value),
+            change_pct := round(change_pct, 2), verdict
+        ))) as pulls
+    from v1.pr_verdicts
+    where value is not null and commit_order is not null
+    group by all
+),
+
+charts as (
+    select project, test_id, metric, runner, environment, points, changes, pulls
+    from points
+    full join changes using (project, test_id, metric, runner, environment)
+    full join pulls using (project, test_id, metric, runner, environment)
+)
+
+select
+    project,
+    test_id,
+    metric,
+    to_json(list_sort(list(struct_pack(runner, environment, points, changes, pulls)))) as payload
+from charts
+group by project, test_id, metric
+order by project, test_id, metric

@@ -115,10 +115,9 @@ def _copy(
         rows = query.projected(source, cells, [escape(name) for name in source.columns])
     else:
         rows = query.projected(source, [_parquet_value(*column) for column in columns])
-    rows.create_view("exported_rows")
     partitioning = f", partition_by ({', '.join(partition_by)})" if partition_by else ""
     [(count,)] = connection.execute(
-        f"copy exported_rows to {_literal(str(path))} (format {file_format}{partitioning})"
+        f"copy ({rows.sql_query()}) to {_literal(str(path))} (format {file_format}{partitioning})"
     ).fetchall()
     return int(count)
 

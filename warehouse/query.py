@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,6 +28,8 @@ NUMBER_TYPES = {"float", "double", "decimal", "bignum"} | {
 }
 SIMPLE_TYPES = NUMBER_TYPES | {"boolean", "varchar", "date", "timestamp"}
 NESTED_TYPES = {"list", "array", "struct", "tuple", "map", "union", "variant"}
+
+BATCH_ROWS = 2048
 
 _MISSING_VIEW = re.compile(r"Table with name \"?(?:\w+\.)*(.+?)\"? does not exist")
 _MISSING_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "(.+?)"')
@@ -57,9 +60,13 @@ def query(db: Path, sql: str) -> "pl.DataFrame":
 def stream(db: Path, sql: str) -> Iterator[Rows]:
     with reading(db, sandboxed=True) as connection, errors_explained(connection):
         result = relation(connection, sql)
+        if result.columns == ["explain_key", "explain_value"]:
+            result = result.project("unnest(string_split(explain_value, chr(10))) as plan")
         printable = projected(result, [_printable(*pair) for pair in positional_columns(result)])
         as_json = [index for index, kind in enumerate(result.types) if kind.id in NESTED_TYPES]
-        rows = printable.iter_rows()
+        # A relation's own iter_rows would first read the whole result into memory.
+        cursor = connection.execute(printable.sql_query())
+        rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
 
 
@@ -157,7 +164,8 @@ def _explain(connection: DuckDBPyConnection, failure: duckdb.Error) -> str:
         return "SQL can read only the warehouse; use ingest to load files and export to write them"
     first_line, *details = message.splitlines()
     suggestion = [line for line in details if line.startswith("Did you mean")]
-    position = [f"(line {found[1]})"] if (found := _POSITION.search(context)) else []
+    found = isinstance(failure, duckdb.ParserException) and _POSITION.search(context)
+    position = [f"(line {found[1]})"] if found else []
     return " ".join([first_line, *suggestion, *position])
 
 

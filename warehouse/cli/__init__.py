@@ -42,11 +42,7 @@ class Commands(click.Group):
         return list(MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULES:
-            return None
-        module = import_module(f"benchhouse.cli.{MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
-        return command
+        return _command(cmd_name) if cmd_name in MODULES else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -62,17 +58,9 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, MODULES))
         for heading, names in SECTIONS.items():
-            rows = []
-            for name in names:
-                try:
-                    command = self.get_command(ctx, name)
-                except ModuleNotFoundError:
-                    continue
-                assert command
-                rows.append((name.ljust(width), command.get_short_help_str(limit=100)))
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
+            rows = [(name.ljust(width), _command(name).get_short_help_str(100)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _failures_reported(ctx):
@@ -81,6 +69,11 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         with _failures_reported(ctx):
             return super().invoke(ctx)
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"benchhouse.cli.{MODULES[name]}"), name)
+    return command
 
 
 @contextmanager

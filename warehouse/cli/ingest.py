@@ -1,6 +1,7 @@
 """The `ingest` command."""
 
 import shlex
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +14,7 @@ from benchhouse.cli.progress import progress_display
 from benchhouse.ingest.hints import Hints
 
 if TYPE_CHECKING:
+    from benchhouse.ingest.batch import Reject
     from benchhouse.load import Loaded
 
 MOST_LISTED = 10
@@ -36,7 +38,9 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     """
     with progress_display() as progress:
         loaded = warehouse.ingest(*paths, hints=hints, strict=strict, progress=progress)
-    _report_problems(loaded, warehouse)
+    report_remarks(loaded.warnings, loaded.rejects, warehouse)
+    for problem in loaded.errors:
+        error(str(problem))
     click.echo(plain(_what_was_added(loaded, warehouse)))
     if loaded.runs or loaded.known_runs:
         next_step = f"check --pr {hints.pr}" if hints.pr else "regressions"
@@ -45,21 +49,22 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
         raise click.exceptions.Exit(ERROR_STATUS)
 
 
-def _report_problems(loaded: "Loaded", warehouse: Warehouse) -> None:
+def report_remarks(
+    warnings: Sequence[str], rejects: Sequence["Reject"], warehouse: Warehouse
+) -> None:
+    """Print the first few warnings and rejects, and how to see the other rejects."""
     from benchhouse.ingestion import describe_reject
 
-    for warning in loaded.warnings[:MOST_LISTED]:
+    for warning in warnings[:MOST_LISTED]:
         warn(warning)
-    if len(loaded.warnings) > MOST_LISTED:
-        warn(f"and {counted(len(loaded.warnings) - MOST_LISTED, 'more warning')}")
-    for reject in loaded.rejects[:MOST_LISTED]:
+    if len(warnings) > MOST_LISTED:
+        warn(f"and {counted(len(warnings) - MOST_LISTED, 'more warning')}")
+    for reject in rejects[:MOST_LISTED]:
         warn(describe_reject(reject))
-    if loaded.rejects:
+    if rejects:
         listing = _command_line('query "from rejects"')
         pointer = f"; for the list, run: {listing}" if warehouse.db.exists() else ""
-        warn(f"{counted(len(loaded.rejects), 'row')} not stored{pointer}")
-    for problem in loaded.errors:
-        error(str(problem))
+        warn(f"{counted(len(rejects), 'row')} not stored{pointer}")
 
 
 def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:

@@ -1,90 +1,161 @@
-"""The benches of one run in a data.js, whose text fields each benchmark tool fills its own way."""
+"""The benches of one run in a data.js, given the ids and metrics of their tools' own files."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from math import gcd
+from typing import Any
 
 from benchhouse.ingest.batch import Result
-from benchhouse.ingest.bot_rows import rate_spread
 from benchhouse.ingest.builder import BatchBuilder
+from benchhouse.ingest.fields import text_at, value_at
+from benchhouse.ingest.formats import custom_json, go, google_benchmark
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.numbers import parse_number
-from benchhouse.ingest.units import Unit, direction, normalise
+from benchhouse.ingest.measurements import (
+    BadRow,
+    Finding,
+    Measurement,
+    fold_repetitions,
+    with_params,
+)
+from benchhouse.ingest.rates import rate_spread
+from benchhouse.ingest.records import Record, measure_each, number, param_values, string
+from benchhouse.ingest.units import UnknownDirectionError
 
-_STATED_DIRECTIONS = {"customBiggerIsBetter": True, "customSmallerIsBetter": False}
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?(?:e[+-]?\d{1,3})?"
-_RANGE = re.compile(rf"(?:stddev:|±|\+/?-)? ?({_NUMBER}) ?(\S{{0,20}})")
-_PYTEST_EXTRA = re.compile(rf"mean: ({_NUMBER}) ([num]?)sec\nrounds: (\d{{1,18}})")
-_PYTEST_EXPONENTS = {"": 1, "m": 1e3, "u": 1e6, "n": 1e9}
+_PYTEST_FIGURES = re.compile(
+    rf"(?:stddev: ({_NUMBER}))?\|(?:mean: ({_NUMBER}) ([mun]?)sec\nrounds: (\d{{1,18}}))?"
+)
+_PER_SECOND = {"": 1, "m": 1e3, "u": 1e6, "n": 1e9}
 _SAMPLES = re.compile(r"(\d{1,18}) samples")
-_CPU_TIME = re.compile(rf"\ncpu: ({_NUMBER}) (\w+)")
-
-
-class Bench(NamedTuple):
-    line: int | None
-    name: str
-    value: float
-    unit: str
-    range: str
-    extra: str
+_GO_PROCS = re.compile(r"^(\d+) procs", re.MULTILINE)
+_GOOGLE_AGGREGATE = re.compile(r"_(?:mean|median|stddev|cv|BigO|RMS)$")
 
 
 def add_benches(
-    builder: BatchBuilder,
-    run: int,
-    tool: str | None,
-    records: Iterable[tuple[int | None, Any]],
-    hints: Hints,
+    builder: BatchBuilder, run: int, tool: str | None, benches: list[Record], hints: Hints
 ) -> None:
-    for line, record in records:
+    if tool == "pytest":
+        benches = list(_add_pytest_benches(builder, run, benches))
+    for found in _DIALECTS.get(tool, _plain)(benches):
+        if isinstance(found, BadRow):
+            builder.reject(*found)
+            continue
         try:
-            bench = _bench(line, record)
-            for result in _results(bench, run, tool, hints):
-                builder.add(result)
-        except (ValueError, OverflowError) as error:
-            builder.reject(line, str(record), str(error))
+            builder.add(found.result(run, hints))
+        except UnknownDirectionError as error:
+            builder.reject(found.line, f"{found.test_id}: {found.value}", str(error))
 
 
-def _bench(line: int | None, record: Any) -> Bench:
-    if not isinstance(record, dict) or not isinstance(name := record.get("name"), str):
-        raise ValueError("the bench has no name")
-    value = record.get("value")
-    if type(value) is not float:
-        value = parse_number(str(value))
-    unit, spread, extra = record.get("unit"), record.get("range"), record.get("extra")
-    return Bench(line, name, value, str(unit or ""), str(spread or ""), str(extra or ""))
+def _add_pytest_benches(builder: BatchBuilder, run: int, benches: list[Record]) -> Iterator[Record]:
+    """Adds the usual benches, which fill the largest histories, and yields any others."""
+    for line, bench in benches:
+        match bench:
+            case {"name": str(name), "value": int(ops) | float(ops), "unit": "iter/sec"} if (
+                type(ops) is not bool and 0 <= ops < 1e300
+            ):
+                figures = _PYTEST_FIGURES.match(f"{bench.get('range', '')}|{bench.get('extra')}")
+                stddev, mean, prefix, rounds = figures.groups() if figures else [None] * 4
+                mean_s = float(mean) / _PER_SECOND[prefix or ""] if mean else None
+                spread = rate_spread(float(stddev), ops) if stddev else None
+                builder.add(
+                    Result(
+                        run, line, name, "ops", "ops/s", "iter/sec", True, float(ops),
+                        None, mean_s, None, spread, int(rounds) if rounds else None,
+                    )
+                )  # fmt: skip
+            case _:
+                yield line, bench
 
 
-def _results(bench: Bench, run: int, tool: str | None, hints: Hints) -> Iterator[Result]:
-    if tool == "pytest" and bench.unit == "iter/sec":
-        yield _pytest_result(bench, run)
-    else:
-        yield _result(bench, run, tool, hints)
+def _plain(benches: list[Record], **stated: Any) -> Iterator[Finding]:
+    """`stated` are the fields that the tool implies for all of its benches."""
+
+    def measure(bench: Any) -> list[Measurement]:
+        samples = _SAMPLES.match(text_at(bench, "extra") or "")
+        count = int(samples[1]) if samples else None
+        return [custom_json.measure(bench)._replace(samples=count, **stated)]
+
+    return measure_each(benches, measure)
 
 
-def _pytest_result(bench: Bench, run: int) -> Result:
-    extra, stddev = _PYTEST_EXTRA.match(bench.extra), _RANGE.fullmatch(bench.range)
-    mean_s = float(extra[1]) / _PYTEST_EXPONENTS[extra[2]] if extra else None
-    spread = rate_spread(float(stddev[1]), bench.value) if stddev else None
-    return Result(
-        run, bench.line, bench.name, "ops", "ops/s", bench.unit, True, bench.value,
-        None, mean_s, None, spread, int(extra[3]) if extra else None,
-    )  # fmt: skip
+def _cargo(benches: list[Record]) -> Iterator[Finding]:
+    for found in _plain(benches):
+        if isinstance(found, Measurement) and found.unit_text == "ns/iter":
+            found = found._replace(metric="median_time")
+        yield found
 
 
-def _result(bench: Bench, run: int, tool: str | None, hints: Hints) -> Result:
-    unit = normalise(bench.unit.partition("\t")[0])
-    if tool in _STATED_DIRECTIONS:
-        unit = unit._replace(higher_is_better=_STATED_DIRECTIONS[tool])
-    value = unit.scale(bench.value)
-    return Result(
-        run=run,
-        line=bench.line,
-        test_id=bench.name,
-        metric=unit.metric,
-        unit=unit.name,
-        original_unit=bench.unit,
-        higher_is_better=direction(unit.metric, bench.name, unit, hints),
-        value=value,
-    )
+def _jmh(benches: list[Record]) -> Iterator[Finding]:
+    def measure(bench: Any) -> list[Measurement]:
+        found = custom_json.measure(bench)
+        name, _, named_params = found.test_id.partition(" ( ")
+        params = param_values(json.loads(named_params.removesuffix(" )") or "{}"))
+        return [found._replace(test_id=with_params(name, params), params=params)]
+
+    return measure_each(benches, measure)
+
+
+def _google(benches: list[Record]) -> Iterator[Finding]:
+    """Aggregates are no tests, but a mean stands in for repetitions that were not reported."""
+    names = {text_at(bench, "name") for _, bench in benches}
+
+    def measure(bench: Any) -> list[Measurement]:
+        name = string(bench["name"])
+        stem = _GOOGLE_AGGREGATE.sub("", name)
+        if stem != name and (f"{stem}_stddev" in names or f"{stem}_BigO" in names):
+            if stem in names or not name.endswith("_mean"):
+                return []
+            name = stem
+        params = google_benchmark.params(name)
+        return [custom_json.measure(bench)._replace(test_id=name, params=params)]
+
+    return fold_repetitions(measure_each(benches, measure))
+
+
+def _go(benches: list[Record]) -> Iterator[Finding]:
+    """A line of Go's output is one bench, often followed by a copy of each of its metrics."""
+    lines: list[list[Finding]] = []
+    whole = None
+    for line, bench in benches:
+        name, unit = text_at(bench, "name"), text_at(bench, "unit") or ""
+        if whole and name == f"{whole} - {unit}":
+            continue
+        whole = name if len(unit.split()) > 1 else None
+        lines.append(list(measure_each([(line, bench)], _measure_go)))
+    return _fold_counts(lines)
+
+
+def _measure_go(bench: Any) -> Iterator[Measurement]:
+    unit = string(bench["unit"])
+    name, _, package = string(bench["name"]).removesuffix(f" - {unit}").partition(" (")
+    if procs := _GO_PROCS.search(text_at(bench, "extra") or ""):
+        name += f"-{procs[1]}"
+    test_id, params = go.full_id(name, package.removesuffix(")") or None), go.params(name)
+    for found in go.measure(test_id, f"{number(bench['value'])!r} {unit}"):
+        yield found._replace(params=params)
+
+
+def _fold_counts(lines: list[list[Finding]]) -> Iterator[Finding]:
+    """`-count N` repeats every benchmark N times. Any other repeat is from another package."""
+    groups = [list(group) for _, group in groupby(lines, key=_test_of)]
+    count = gcd(*map(len, groups)) if len(groups) > 1 else 1
+    for start in range(0, len(lines), count):
+        findings = [found for line in lines[start : start + count] for found in line]
+        yield from fold_repetitions(findings) if count > 1 else findings
+
+
+def _test_of(findings: list[Finding]) -> str | None:
+    first = value_at(findings, 0)
+    return first.test_id if isinstance(first, Measurement) else None
+
+
+_DIALECTS: dict[str | None, Callable[[list[Record]], Iterable[Finding]]] = {
+    "cargo": _cargo,
+    "customBiggerIsBetter": lambda benches: _plain(benches, higher_is_better=True),
+    "customSmallerIsBetter": lambda benches: _plain(benches, higher_is_better=False),
+    "go": _go,
+    "googlecpp": _google,
+    "jmh": _jmh,
+}

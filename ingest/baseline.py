@@ -31,7 +31,7 @@ class Baseline:
         self.rejects = [reject for piece in pieces for reject in piece.rejects]
 
     def pair(self, batches: Iterable[Batch]) -> Iterable[Batch]:
-        """Gives each result of one input its baseline value. One that the baseline lacks has none."""
+        """Gives the results of one input their baseline values, where the baseline has them."""
         partners: dict[int, int] = {}
         for batch in batches:
             partners |= {key: self._partner(run) for key, run in batch.runs.items()}

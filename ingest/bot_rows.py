@@ -1,12 +1,13 @@
-"""The columns of a bot's table, and the results in one of its rows."""
+"""The columns of a bot's table, and the results in its rows."""
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple, Self
 
 from benchhouse.ingest.batch import Result
 from benchhouse.ingest.numbers import parse_number
+from benchhouse.ingest.rates import rate_spread
 from benchhouse.ingest.units import normalise
 
 _NAME_COLUMNS = ("fullname", "name", "benchmark")
@@ -14,6 +15,17 @@ _BASELINE_SUFFIX = " on repo head"
 _RANKED_COLUMNS = {"pr ops": "ops", "main ops": f"ops{_BASELINE_SUFFIX}"}
 _NOT_AVAILABLE = ("n/a", "nan", "-", "")
 _QUANTITY = re.compile(r"([0-9][0-9.,]*(?:e[+-]?[0-9]+)?)(.*)")
+
+# The commenter's own spellings. Any other goes through `units`.
+_EXPONENTS = {
+    "s": "", "ms": "e-3", "μs": "e-6", "ns": "e-9", "Ops/s": "", "KOps/s": "e3", "MOps/s": "e6",
+}  # fmt: skip
+_PLAIN_CELLS = {
+    "s": re.compile(r"^ *+([0-9]++\.[0-9]++)([mμn]?s) *+$", re.MULTILINE),
+    "ops/s": re.compile(r"^ *+([0-9]++\.[0-9]++) ([KM]?Ops/s) *+$", re.MULTILINE),
+}
+
+Row = tuple[int, Sequence[str]]  # its line, and its cells
 
 
 class _Metric(NamedTuple):
@@ -58,7 +70,7 @@ class Columns:
             heading: _Column(at, "ops/s" if heading.startswith("ops") else "s", implied_unit)
             for heading, at in positions.items()
         }
-        self._mean, self._max, self._stddev = map(columns.get, ("mean", "max", "stddev"))
+        self._times = [columns.get(each) for each in ("mean", "max", "stddev")]
         self._series = _series_in(columns)
         if self.is_ranked and is_median:
             self._series = [each._replace(metric=_METRICS["median"]) for each in self._series]
@@ -72,39 +84,31 @@ class Columns:
         columns = cls(headings, is_median)
         return columns if columns._series else None
 
-    def results(self, cells: Sequence[str], run: int, line: int) -> list[Result]:
-        """The row's results, or ValueError with the cause."""
-        if len(cells) != self.count:
-            raise ValueError(f"expected {self.count} cells but found {len(cells)}")
-        test_id = cells[self._name].strip().strip("`")
-        mean_s = _quantity(cells, self._mean)[0] if self._mean else None
-        max_s = _quantity(cells, self._max)[0] if self._max else None
-        stddev = _quantity(cells, self._stddev)[0] if self._stddev else None
-        samples = None if self._rounds is None else _count(cells[self._rounds])
+    def results(self, rows: Sequence[Row], run: int) -> list[Result]:
+        """The rows' results, or ValueError with the cause if any row is bad."""
+        lines, cells_by_row = zip(*rows, strict=True)
+        if wrong := set(map(len, cells_by_row)) - {self.count}:
+            raise ValueError(f"expected {self.count} cells but found {wrong.pop()}")
+        cells = list(zip(*cells_by_row, strict=True))
+        names = [cell.strip().strip("`") for cell in cells[self._name]]
+        means, maxima, stddevs = (_figures(cells, each, "s")[0] for each in self._times)
+        counts = map(_count, cells[self._rounds]) if self._rounds is not None else repeat(None)
+        facts = list(zip(lines, names, means, maxima, stddevs, counts, strict=False))
         results = []
         for (metric, unit), column, baseline_column in self._series:
-            value, printed_unit = _quantity(cells, column)
-            if column.unit != unit:
-                value = _inverse(value)
-            baseline = None
-            if baseline_column:
-                baseline = _quantity(cells, baseline_column)[0]
-                if baseline_column.unit != unit:
-                    baseline = _inverse(baseline)
             is_rate = unit != "s"
-            spread = rate_spread(stddev, value) if stddev is not None and is_rate else stddev
-            results.append(
+            values, printed_units = _figures(cells, column, unit)
+            baselines = _figures(cells, baseline_column, unit)[0]
+            results += [
                 Result(
-                    run, line, test_id, metric, unit, printed_unit, is_rate, value, baseline,
-                    mean_s, max_s, spread, samples, "skipped" if value is None else "ok",
+                    run, line, name, metric, unit, printed_unit, is_rate, value, baseline,
+                    mean_s, max_s, rate_spread(stddev, value) if stddev and is_rate else stddev,
+                    samples, "skipped" if value is None else "ok",
                 )
-            )  # fmt: skip
+                for (line, name, mean_s, max_s, stddev, samples), value, printed_unit, baseline
+                in zip(facts, values, printed_units, baselines, strict=True)
+            ]  # fmt: skip
         return results
-
-
-def rate_spread(stddev_s: float | None, rate: float | None) -> float | None:
-    """A spread of times as a spread of their rate: the same fraction of the value."""
-    return None if stddev_s is None or rate is None else stddev_s * rate * rate
 
 
 def _series_in(columns: dict[str, _Column]) -> list[_Series]:
@@ -121,16 +125,29 @@ def _series_in(columns: dict[str, _Column]) -> list[_Series]:
     return list(series.values())
 
 
-def _quantity(cells: Sequence[str], column: _Column) -> tuple[float | None, str]:
-    """A cell's value in the column's unit, and the unit as printed."""
-    cell = cells[column.position].strip()
-    rest = cell.lstrip("0123456789.")
-    if rest != cell and (known := _exponent(rest, column.unit)):
-        try:
-            # Adding the exponent to the text keeps the printed digits exact, and is fast.
-            return float(cell[: -len(rest)] + known[0]), known[1]
-        except ValueError:
-            pass
+def _figures(
+    cells: Sequence[Sequence[str]], column: _Column | None, unit: str
+) -> tuple[Sequence[float | None], Sequence[str]]:
+    """A column's values in `unit`, and their units as printed."""
+    if column is None:
+        return [None] * len(cells[0]), ()
+    values, printed_units = _quantities(cells[column.position], column)
+    return values if column.unit == unit else list(map(_inverse, values)), printed_units
+
+
+def _quantities(
+    cells: Sequence[str], column: _Column
+) -> tuple[Sequence[float | None], Sequence[str]]:
+    plain = _PLAIN_CELLS[column.unit].findall("\n".join(cells))
+    if len(plain) == len(cells):
+        # Adding an exponent to the text keeps the printed digits exact, and is fast.
+        values = [float(digits + _EXPONENTS[printed]) for digits, printed in plain]
+        return values, [printed for _, printed in plain]
+    quantities = [_quantity(cell.strip(), column) for cell in cells]
+    return [value for value, _ in quantities], [printed for _, printed in quantities]
+
+
+def _quantity(cell: str, column: _Column) -> tuple[float | None, str]:
     if cell.lower() in _NOT_AVAILABLE:
         return None, column.implied_unit or column.unit
     match = _QUANTITY.fullmatch(cell) if len(cell) < 100 else None
@@ -139,17 +156,6 @@ def _quantity(cells: Sequence[str], column: _Column) -> tuple[float | None, str]
         kind = "a time, such as 1.5ms" if column.unit == "s" else "a rate, such as 12.5 Ops/s"
         raise ValueError(f"{cell[:40]!r} is not {kind}")
     return unit.scale(parse_number(match[1], ".")), printed_unit
-
-
-@lru_cache(maxsize=64)
-def _exponent(printed_unit: str, wanted: str) -> tuple[str, str] | None:
-    """For a unit that is a power of ten times the wanted one: that power, and the unit's text."""
-    if not printed_unit or len(printed_unit) > 10:
-        return None
-    unit = normalise(printed_unit)
-    if unit.name != wanted or unit.factor.normalize().as_tuple().digits != (1,):
-        return None
-    return f"e{unit.factor.adjusted()}", printed_unit.strip()
 
 
 def _inverse(value: float | None) -> float | None:

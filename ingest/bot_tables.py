@@ -5,24 +5,24 @@ pytorch/rl's own posts a table per runner, ranked by change, under a heading wit
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from benchhouse.ingest.bot_rows import Columns
+from benchhouse.ingest.quotes import search_unquoted
 from benchhouse.ingest.runners import runner_in
 
 _LONGEST_HEADING = 5000
-_SIGNATURE = re.compile(
-    r"^(?![ \t]*>).{0,300}?(?:Total Benchmarks: \d|Expand to view detailed results"
-    r"|on Repo `?HEAD|main ops\W{1,50}PR ops)",
-    re.MULTILINE,
-)
-_SIGNATURE_WORDS = ("Total Benchmarks", "Expand to view", "on Repo", "main ops")
+_SIGNATURES = [
+    re.compile(r"Total Benchmarks: \d"),
+    re.compile(r"Expand to view detailed results"),
+    re.compile(r"on Repo `?HEAD"),
+    re.compile(r"main ops\W{1,50}PR ops"),
+]
 _ANNOUNCEMENT = re.compile(r"Total Benchmarks: (\d{1,9})|^Compared (\d{1,9}) benchmarks")
+_DEFAULT_TITLE = re.compile(r"Result of .{0,100}Benchmark Tests$")
 _RANKED_HEADING = re.compile(r"Benchmark Results: PR `?(\w{7,40})`? vs \S+ `?(\w{7,40})")
 _RUN_LINK = re.compile(r"Benchmark run: .{0,20}?//[^/]+/([\w.-]+/[\w.-]+)/actions/")
 _SHOWING = re.compile(r"Showing (\d{1,9}) of \d+")
-_HEADER_WORD = re.compile(r"name|benchmark", re.IGNORECASE)
 _WIDE_GAP = re.compile(r"\s{2,}")
 
 
@@ -34,6 +34,7 @@ class Preamble:
     runner: str | None = None
     announced: int | None = None
     is_introduced: bool = False
+    has_default_title: bool = False
     project: str | None = None
     commit_sha: str | None = None
     base_sha: str | None = None
@@ -60,9 +61,9 @@ class Table:
     rows: list[tuple[int, str]] = field(default_factory=list)
     shown: int | None = None  # where the bot says that it left rows out
 
-    def cells(self, row: str) -> list[str]:
+    def cells(self, row: str, expected: int) -> list[str]:
         cells = _split(row, self.separator)
-        surplus = len(cells) - self.columns.count if self.columns else 0
+        surplus = len(cells) - expected
         if surplus > 0 and cells[surplus].rstrip("` ").endswith("]"):
             # The bots do not escape a separator inside a test's parameters.
             return [self.separator.join(cells[: surplus + 1]), *cells[surplus + 1 :]]
@@ -75,16 +76,16 @@ class Table:
 
 def has_table(text: str) -> bool:
     """Whether the text holds a bot's table, and not merely a reply that quotes one."""
-    return any(word in text for word in _SIGNATURE_WORDS) and bool(_SIGNATURE.search(text))
+    return any(search_unquoted(signature, text) for signature in _SIGNATURES)
 
 
-def find_tables(text: str, first_line: int = 1) -> Iterator[Table]:
+def find_tables(text: str, first_line: int = 1) -> list[Table]:
     scanner = _Scanner()
     for number, line in enumerate(text.split("\n"), start=first_line):
         if (line := line.strip()) and line[0] != ">":
             scanner.feed(number, line)
     scanner.close_preamble()
-    return iter(scanner.tables)
+    return scanner.tables
 
 
 class _Scanner:
@@ -96,9 +97,8 @@ class _Scanner:
 
     def feed(self, number: int, line: str) -> None:
         table = self._table
-        could_be_header = _HEADER_WORD.search(line, 0, _LONGEST_HEADING)
-        if table and not could_be_header and table.separator in line:
-            self._add_row(table, number, line)
+        if table and "test_" in line and table.separator in line:  # most lines, so settled first
+            table.rows.append((number, line))
         elif len(line) > _LONGEST_HEADING or not self._take_heading(number, line):
             self._take_other(number, line)
         self._previous = line
@@ -110,13 +110,15 @@ class _Scanner:
 
     def _take_heading(self, number: int, line: str) -> bool:
         if match := _ANNOUNCEMENT.search(line):
-            self._introduce(number, self._previous)
+            if self._preamble.announced or not self._preamble.has_default_title:
+                self._introduce(number, self._previous)
             self._preamble.announced = int(match[1] or match[2])
         elif "Expand to view detailed results" in line:
             if not self._preamble.is_introduced:
                 self._introduce(number, self._previous)
-        elif "Result of " in line and "Benchmark Tests" in line:
-            self._introduce(number, line)
+        elif match := _DEFAULT_TITLE.search(line):
+            self._introduce(number, match[0])
+            self._preamble.has_default_title = True
         elif match := _RANKED_HEADING.search(line):
             self.close_preamble()
             self._preamble = Preamble(commit_sha=match[1].lower(), base_sha=match[2].lower())
@@ -157,8 +159,7 @@ class _Scanner:
         if table and (table.separator in line or (table.is_short and line.startswith("test"))):
             self._add_row(table, number, line)
             return
-        # A stray line does not end a table that still owes rows.
-        if table and (not table.is_short or "</details>" in line):
+        if table and _ends(table, line):
             self._table = None
         if match := _RUN_LINK.match(line):
             self._preamble.project = match[1]
@@ -172,6 +173,13 @@ class _Scanner:
             table.shown = int(match[1])
         elif line.strip("|-: \t") not in ("", "Change"):
             table.rows.append((number, line))
+
+
+def _ends(table: Table, line: str) -> bool:
+    """A stray line does not end a table that may have more rows, but the next comment does."""
+    if table.preamble.announced is None:
+        return line.startswith(("[", "![", "</details>"))
+    return not table.is_short or line.startswith("</details>")
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -86,14 +86,20 @@ def _commits(table: Table, drci: DrCi) -> DrCi:
 
 
 def _add_rows(builder: BatchBuilder, table: Table, run: int) -> None:
-    if table.columns is None:
+    if (columns := table.columns) is None or not table.rows:
         return
-    for line, row in table.rows:
-        try:
-            for result in table.columns.results(table.cells(row), run, line):
-                builder.add(result)
-        except ValueError as error:
-            builder.reject(line, row, str(error))
+    rows = [(line, table.cells(text, columns.count)) for line, text in table.rows]
+    try:
+        results = columns.results(rows, run)
+    except ValueError:  # reading row by row is slower, but loses only the bad ones
+        results = []
+        for row, (line, text) in zip(rows, table.rows, strict=True):
+            try:
+                results += columns.results([row], run)
+            except ValueError as error:
+                builder.reject(line, text, str(error))
+    for result in results:
+        builder.add(result)
 
 
 def _report_missing_rows(builder: BatchBuilder, table: Table) -> None:

@@ -21,16 +21,20 @@ class Completer:
     ) -> None:
         self._source = source
         self._format = input_format
+        self._notes: dict[str, None] = {}
+        self._notes_given = 0
         self._hints = hints
+        if len(_names(first_runs, "commit_sha") - {None}) > 1 and (hints.pr or hints.time):
+            self._note("holds runs of several commits, so --pr and --time are not used for it")
+            self._hints = replace(hints, pr=None, time=None)
         moments = {(run.commit_sha, run.pr, run.run_at, run.committed_at) for run in first_runs}
         self._is_history = len(moments) > 1
         self._job = Job() if self._is_history else job
         # A flag replaces a name that was merely inferred, unless that would merge two of them.
         projects, runners = _names(first_runs, "project"), _names(first_runs, "runner")
+        states_runner = input_format.is_table or input_format.needs_pr  # in a column, or a title
         self._renames_project = not input_format.is_table and len(projects) <= 1
-        self._renames_runner = not input_format.is_table and len(runners) <= 1
-        self._notes: dict[str, None] = {}
-        self._notes_given = 0
+        self._renames_runner = not states_runner and len(runners) <= 1
 
     def complete(self, batch: Batch) -> Batch:
         runs = {key: self._complete_run(run) for key, run in batch.runs.items()}
@@ -117,10 +121,8 @@ class Completer:
                 "(or --git DIR) for a run of main, or --pr NUMBER",
             )
         if self._hints.git is None:
-            self._note(
-                "names no time, so it stays off the trend line until --time TIME or --git DIR "
-                "places it"
-            )
+            remedy = "--git DIR" if self._is_history else "--time TIME or --git DIR"
+            self._note(f"a run with no time stays off the trend line until {remedy} places it")
 
     def _project(self, own: str) -> str:
         return self._name("project", own, self._hints.project, self._renames_project) or own

@@ -17,6 +17,7 @@ _GARBLED = {
 }
 
 _ANSI_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z])")
+_CLOCK = re.compile(r":\d\d:\d\d")
 _LOG_PREFIX = re.compile(
     r"""^(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?                      # job and step, from `gh run`
         (?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z(?:[ ]\d\d[OE]\+?)?  # GitHub, Azure, GitLab
@@ -63,4 +64,5 @@ def clean(text: str) -> str:
 
 def strip_log_marks(text: str) -> str:
     """`text` without colour codes, or the timestamps that CI services put before each line."""
-    return _LOG_PREFIX.sub("", _ANSI_CODE.sub("", text))
+    text = _ANSI_CODE.sub("", text)
+    return _LOG_PREFIX.sub("", text) if _CLOCK.search(text) else text

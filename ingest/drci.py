@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from benchhouse.ingest.batch import CiFailure
+from benchhouse.ingest.quotes import search_unquoted
 
 _HUD_URL = r"hud\.pytorch\.org/pr/(?:([\w.-]{1,100}/[\w.-]{1,100})/)?(\d{1,9})\b"
 _ANY_LINK = re.compile(_HUD_URL)
@@ -50,13 +51,13 @@ class DrCi:
 
 def is_drci(text: str) -> bool:
     """Whether the text holds Dr. CI's comment, and not merely a reply that quotes it."""
-    return any(_unquoted(pattern, text) for pattern in (OWN_LINK, _COMMITS))
+    return any(search_unquoted(pattern, text) for pattern in (OWN_LINK, _COMMITS))
 
 
 def read_drci(text: str) -> DrCi | None:
     """What the first Dr. CI comment in the text says, if there is one."""
-    link = _unquoted(OWN_LINK, text) or _unquoted(_ANY_LINK, text)
-    commits = _unquoted(_COMMITS, text)
+    link = search_unquoted(OWN_LINK, text) or search_unquoted(_ANY_LINK, text)
+    commits = search_unquoted(_COMMITS, text)
     # The oldest links name no repository.
     project, pr = (link[1], int(link[2])) if link else (None, None)
     if commits is None:
@@ -71,16 +72,6 @@ def read_drci(text: str) -> DrCi | None:
         committed_at=datetime.fromtimestamp(int(badge[1]), UTC) if badge else None,
         failures=tuple(_failed_jobs(text[commits.end() : end.start() if end else None])),
     )
-
-
-def _unquoted(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    position = 0
-    while match := pattern.search(text, position):
-        line_start = text.rfind("\n", 0, match.start()) + 1
-        if not text[line_start : match.start()].lstrip().startswith(">"):
-            return match
-        position = text.find("\n", match.end()) + 1 or len(text)
-    return None
 
 
 def _failed_jobs(text: str) -> Iterator[FailedJob]:

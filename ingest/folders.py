@@ -14,11 +14,16 @@ _TOOL_FOLDERS = frozenset({"__pycache__", "node_modules"})
 
 
 def list_files(folder: Path) -> tuple[list[Path], list[InputError]]:
-    """The regular files under `folder`, sorted, and an error for each folder that cannot be read."""
+    """The regular files under `folder`, sorted, and an error for each unreadable folder."""
     files: list[Path] = []
     failures: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=failures.append):
-        folders[:] = filter(_is_searched, folders)
+    visited: set[str] = set()
+    for parent, folders, names in os.walk(folder, onerror=failures.append, followlinks=True):
+        if (real_path := os.path.realpath(parent)) in visited:  # a link led back here
+            folders.clear()
+            continue
+        visited.add(real_path)
+        folders[:] = sorted(filter(_is_searched, folders))
         files += (Path(parent, name) for name in names if not name.startswith("."))
     errors = [unreadable(str(failure.filename), failure) for failure in failures]
     return sorted(filter(os.path.isfile, files)), errors

@@ -66,7 +66,7 @@ def _decode(source: str, text: str, start: int) -> tuple[Any, int]:
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(MAX_NESTING + 1):
         level = [
             child

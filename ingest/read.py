@@ -1,5 +1,6 @@
 """Turns the paths that a user names into batches that are ready to be stored."""
 
+import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,17 +15,20 @@ from polars.exceptions import PolarsError
 from benchhouse.errors import InputError
 from benchhouse.ingest.actions import current_job
 from benchhouse.ingest.baseline import Baseline
-from benchhouse.ingest.batch import DEFAULT_NAME, Batch
+from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.completion import Completer
 from benchhouse.ingest.document import Document, unreadable
 from benchhouse.ingest.folders import COMPANION_FILES, list_files
+from benchhouse.ingest.git import read_history
 from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.jsontext import parse_values
 from benchhouse.ingest.registry import Format, detect, format_named
 from benchhouse.progress import Progress
 
 STANDARD_INPUT = "-"
 
 _NAMES_IN_A_NOTE = 5
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 # What a reader raises when it meets a structure that its format does not have.
 _SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, PolarsError, TypeError, ValueError)
 
@@ -46,19 +50,24 @@ def read_paths(
     done = 0
     for path, listing in zip(paths, listings, strict=True):
         skipped: list[Path] = []
-        files, errors = listing or ([path], [])
+        files, errors = listing or ([Path(path)], [])
         for file in files:
-            yield reading.read(file, skipped if listing else None)
+            yield reading.read_found(file, skipped) if listing else reading.read_named(path)
             done += 1
             if progress:
                 progress("Reading", done, total)
         yield from map(_failure, errors)
-        if listing and (skipped or not files):
+        if skipped or not (files or errors):
             yield _report_skipped(Path(path), skipped, len(files))
     if notes := reading.closing_notes():
         yield iter([notes])
     if hints.git:
-        yield _git_history(hints.git, sorted(reading.projects or {hints.project or DEFAULT_NAME}))
+        yield _git_history(hints.git, sorted(reading.projects))
+
+
+def read_document(document: Document, hints: Hints) -> Iterator[Batch]:
+    """The batches of one input that is already at hand, such as a download."""
+    yield from _Reading(hints, environ={}).read(document)
 
 
 class _Reading:
@@ -72,18 +81,22 @@ class _Reading:
         self._renamed_runners: set[str] = set()
         self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
 
-    def read(self, path: str | Path, skipped: list[Path] | None) -> Iterator[Batch]:
-        """With a list for `skipped`, a file in no known format goes there and is no error."""
-        document = _open(path)
-        if skipped is None:
-            input_format = self._format_of(document)
-        elif not self._is_baseline(Path(path)) and (found := self._recognised_format(document)):
-            input_format = found
-        else:
-            skipped.append(Path(path))
-            return
-        batches = self._completed(document, input_format)
+    def read(self, document: Document, input_format: Format | None = None) -> Iterator[Batch]:
+        batches = self._completed(document, input_format or self._format_of(document))
         yield from self._baseline.pair(batches) if self._baseline else batches
+
+    def read_named(self, path: str | Path) -> Iterator[Batch]:
+        yield from self.read(_open(path))
+
+    def read_found(self, path: Path, skipped: list[Path]) -> Iterator[Batch]:
+        """A file in a folder may be anything, so one in no known format is only `skipped`."""
+        if self._is_baseline(path):
+            return
+        document = Document.from_path(path)
+        if input_format := self._recognised_format(document):
+            yield from self.read(document, input_format)
+        else:
+            skipped.append(path)
 
     def closing_notes(self) -> Batch | None:
         notes = Batch(rejects=self._baseline.rejects if self._baseline else [])
@@ -120,8 +133,9 @@ class _Reading:
             raise InputError(document.source, "is empty")
         if found := self._chosen_format or detect(document):
             return found
-        if document.head.lstrip().startswith("{"):
-            document.json()  # a syntax error says more than "unknown format"
+        if _JSON_START.match(document.head):
+            # A syntax error, or a limit, says more than "unknown format".
+            list(parse_values(document.source, document.text()))
         problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
         raise InputError(document.source, problem)
 
@@ -173,7 +187,5 @@ def _failure(error: InputError) -> Iterator[Batch]:
 
 
 def _git_history(directory: Path, projects: list[str]) -> Iterator[Batch]:
-    from benchhouse.ingest.git import read_history
-
     for project in projects:
         yield Batch(git_commits=read_history(directory, project))

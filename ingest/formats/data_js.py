@@ -48,9 +48,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
             builder.reject(line, str(entry), "the run has no commit id or no list of benches")
             continue
         run = builder.add_run(runner=runner, **fields)
-        add_benches(
-            builder, run, text_at(entry, "tool"), zip(bench_lines, benches, strict=True), hints
-        )
+        records = list(zip(bench_lines, benches, strict=True))
+        add_benches(builder, run, text_at(entry, "tool"), records, hints)
         if pr := fields.get("pr"):
             pulls[pr] = PullRequest(fields["project"] or DEFAULT_NAME, pr, _message_title(entry))
     batch = builder.build()

@@ -7,12 +7,12 @@ from typing import Any
 
 from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Result
-from benchhouse.ingest.bot_rows import rate_spread
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.jsontext import key_lines
+from benchhouse.ingest.rates import rate_spread
+from benchhouse.ingest.records import listed_records, optional_count
 
 _MARKS = re.compile(r'"(?:machine_info|commit_info)"\s*:\s*\{')
 # Saved runs are filed by platform, as in Linux-CPython-3.12-64bit. Host names change with every
@@ -30,8 +30,8 @@ def recognises(document: Document) -> bool:
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     data = document.json()
     benchmarks = value_at(data, "benchmarks")
-    if not isinstance(benchmarks, list):
-        raise InputError(document.source, 'has no "benchmarks" list, as pytest-benchmark writes')
+    if not benchmarks:
+        raise InputError(document.source, "holds no benchmark results")
     commit = text_at(data, "commit_info", "id")
     builder = BatchBuilder(document.source)
     run = builder.add_run(
@@ -41,8 +41,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         committed_at=time_at(data, "commit_info", "time"),
         run_at=time_at(data, "datetime"),
     )
-    lines = key_lines(document.text(), "fullname", len(benchmarks))
-    for line, benchmark in zip(lines, benchmarks, strict=True):
+    for line, benchmark in listed_records(document, benchmarks, "fullname"):
         try:
             builder.add(_result(benchmark, run, line))
         except (ValueError, OverflowError) as error:
@@ -56,7 +55,7 @@ def _platform(document: Document) -> str | None:
 
 
 def _result(benchmark: Any, run: int, line: int | None) -> Result:
-    mean, rounds = _statistic(benchmark, "mean"), _statistic(benchmark, "rounds")
+    mean = _statistic(benchmark, "mean")
     if mean is None or not mean > 0:
         raise ValueError("stats.mean is not a positive number")
     ops = _statistic(benchmark, "ops") or 1 / mean  # old versions give only the mean
@@ -72,7 +71,7 @@ def _result(benchmark: Any, run: int, line: int | None) -> Result:
         mean_s=mean,
         max_s=_statistic(benchmark, "max"),
         spread=rate_spread(_statistic(benchmark, "stddev"), ops),
-        samples=None if rounds is None else int(rounds),
+        samples=optional_count(value_at(benchmark, "stats", "rounds")),
         param_values=_param_values(text_at(benchmark, "param"), value_at(benchmark, "params")),
     )
 

@@ -13,21 +13,29 @@ from benchhouse.ingest.decoding import strip_log_marks
 from benchhouse.ingest.document import PAGE_LIMIT, Document
 from benchhouse.ingest.drci import OWN_LINK, DrCi, is_drci, read_drci
 from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.logs import log_has
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
 # Mirror sites put the repository's name, the page's age and the owner, twice, above the title.
 _MIRROR_BANNER = re.compile(r"^Published\n.{1,40} ago •\n(.{1,100})\n\1\n", re.MULTILINE)
 _NOT_A_TITLE = re.compile(r"^(?:[<|$]|\[[^\]]*\]$)|Helpful Links|hud\.pytorch\.org|Result of ")
 _LONGEST_TITLE = 256
+_LATE_TABLE = re.compile(r"Total Benchmarks: \d")  # after a conversation that fills the head
+_HTML_START = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
 
 
 def recognises(document: Document) -> bool:
     head = document.head
-    return not _JSON_START.match(head) and (is_drci(head) or has_table(head))
+    if _JSON_START.match(head):
+        return False
+    return is_drci(head) or has_table(head) or log_has(document, _LATE_TABLE)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     text = strip_log_marks(document.text(PAGE_LIMIT)).replace("\N{NO-BREAK SPACE}", " ")
+    if _HTML_START.match(text):
+        problem = "is HTML; save the page as text, or use `gh pr view NUMBER --json comments`"
+        raise InputError(document.source, problem)
     if not (is_drci(text) or has_table(text)):
         raise InputError(document.source, "holds no bot's benchmark table and no Dr. CI comment")
     builder = BatchBuilder(document.source)

@@ -1,4 +1,4 @@
-"""Recognises a tool's output inside a CI log."""
+"""Finds a tool's text output inside a CI log."""
 
 import re
 from pathlib import PurePath
@@ -7,7 +7,14 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.decoding import strip_log_marks
 from benchhouse.ingest.document import HEAD_SIZE, PAGE_LIMIT, Document
 
+Lines = list[tuple[int, str]]  # each with its number
+
 _LOG_SUFFIXES = ("", ".log", ".out", ".txt")
+
+
+def tidy_lines(document: Document) -> Lines:
+    """The lines without indentation, or the hard spaces that come with a copy from a web page."""
+    return [(number, text.replace("\xa0", " ").strip()) for number, text in document.log_lines()]
 
 
 def log_has(document: Document, signature: re.Pattern[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
@@ -11,7 +12,7 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Result, Status
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.units import UnknownDirectionError, direction, normalise
+from benchhouse.ingest.units import UnknownDirectionError, convert, direction, normalise
 
 
 class Measurement(NamedTuple):
@@ -36,9 +37,18 @@ class Measurement(NamedTuple):
         return self._replace(
             value=statistics.mean(values),
             spread=statistics.stdev(values) if len(values) > 1 else None,
-            maximum=max(values),
+            maximum=max(values) if len(values) > 1 else None,
             samples=len(values),
         )
+
+    def fault(self) -> str | None:
+        """Why the value cannot be a measurement, if it cannot."""
+        value = self.value or 0
+        if not isfinite(value):
+            return "the value is not a finite number"
+        if value < 0 and normalise(self.unit_text).name == "s":
+            return "the time is negative"
+        return None
 
     def result(self, run: int, hints: Hints) -> Result:
         """Raises UnknownDirectionError when nothing says which way is better."""
@@ -53,7 +63,7 @@ class Measurement(NamedTuple):
         return Result(
             run=run,
             line=self.line,
-            test_id=self.test_id,
+            test_id=unicodedata.normalize("NFC", self.test_id.strip()),
             metric=metric,
             unit=unit.name,
             original_unit=self.unit_text,
@@ -84,18 +94,20 @@ def with_params(name: str, params: Sequence[str]) -> str:
 
 def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:
     """One measurement for each test and metric: the mean of its repetitions."""
-    groups: dict[tuple[str, str | None, str], list[Measurement]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Measurement]] = defaultdict(list)
     for found in findings:
-        if isinstance(found, BadRow) or not isfinite(found.value or 0):
+        if isinstance(found, BadRow) or found.fault():
             yield found
         else:
-            groups[found.test_id, found.metric, found.unit_text].append(found)
+            unit = normalise(found.unit_text)
+            groups[found.test_id, found.metric or unit.metric, unit.name].append(found)
     for repetitions in groups.values():
         measured = [each for each in repetitions if each.status == "ok"]
         if not measured:
             yield repetitions[0]
             continue
-        yield measured[0].over([each.value for each in measured if each.value is not None])
+        first = measured[0]
+        yield first.over([convert(m.value or 0, m.unit_text, first.unit_text) for m in measured])
         for each in repetitions:
             if each.status != "ok":
                 reason = f"this repetition is marked {each.status}; the others are kept"
@@ -116,8 +128,8 @@ def one_run(source: str, findings: Iterable[Finding], hints: Hints, **run_fields
         except UnknownDirectionError as error:
             undirected[str(error)].append(found)
             continue
-        if result.unit == "s" and (result.value or 0) < 0:
-            builder.reject(found.line, f"{found.test_id}: {found.value}", "the time is negative")
+        if fault := found.fault():
+            builder.reject(found.line, f"{found.test_id}: {found.value} {found.unit_text}", fault)
         else:
             builder.add(result)
     # A counter occurs in every test of its file, and one reject says as much as hundreds.

@@ -14,7 +14,7 @@ from benchhouse.ingest.numbers import parse_number
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
 
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
-_LARGEST_COUNT = 2**63 - 1
+_LARGEST_COUNT = 2**62
 
 
 def opens_with(document: Document, bracket: str, *keys: str) -> bool:
@@ -77,7 +77,7 @@ def optional_number(value: Any) -> float | None:
 
 
 def optional_count(value: Any) -> int | None:
-    return value if type(value) is int and 0 < value <= _LARGEST_COUNT else None
+    return int(value) if type(value) in (int, float) and 1 <= value < _LARGEST_COUNT else None
 
 
 def string(value: Any) -> str:

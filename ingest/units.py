@@ -85,12 +85,19 @@ def normalise(unit_text: str) -> Unit:
     """The meaning of a unit. One that is not known keeps its text, and has no direction."""
     printed = " ".join(unit_text.split())
     text = unicodedata.normalize("NFKC", printed).replace("\N{GREEK SMALL LETTER MU}", "u")
+    text = text.removesuffix(".")
     if unit := _known(text):
         return unit
     label, _, rest = text.rpartition("-")
     if label and (unit := _known(rest)):  # Go's convention, as in p99-ns and peak-rss-bytes
         return unit._replace(metric=label if unit.name == "B" else f"{label}_{unit.metric}")
     return Unit(printed, printed or "value", _direction_of_name(printed))
+
+
+def convert(value: float, unit_text: str, to_unit_text: str) -> float:
+    """`value` in another unit of the same kind, such as from ms to us."""
+    unit, other = normalise(unit_text), normalise(to_unit_text)
+    return unit._replace(factor=unit.factor / other.factor).scale(value)
 
 
 def direction(metric: str, test_id: str, unit: Unit, hints: Hints) -> bool:

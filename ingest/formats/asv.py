@@ -5,7 +5,6 @@ Units come from the `benchmarks.json` above the file, or else from a benchmark's
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from functools import lru_cache, partial
 from itertools import islice, product
 from math import isnan, prod
@@ -16,7 +15,7 @@ from typing import Any
 from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at, value_at
+from benchhouse.ingest.fields import text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run, with_params
 from benchhouse.ingest.records import (
@@ -44,7 +43,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     report = document.json()
-    if (version := value_at(report, "version")) not in (None, 1, 2):
+    if (version := value_at(report, "version")) not in (None, 1, 2, "1", "2"):
         raise InputError(document.source, f"asv format {version} is not known; 1 and 2 are")
     records = keyed_records(document, value_at(report, "results"))
     yield one_run(
@@ -54,8 +53,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         runner=text_at(report, "params", "machine"),
         environment=text_at(report, "env_name") or _unnamed_environment(report),
         commit_sha=text_at(report, "commit_hash"),
-        committed_at=_time(report.get("date")),
-        run_at=min(filter(None, map(_time, _start_times(report))), default=None),
+        committed_at=time_at(report, "date"),
+        run_at=min(filter(None, map(time_at, _start_times(report))), default=None),
     )
 
 
@@ -73,9 +72,16 @@ def _measure(report: Any, catalogue: Any, benchmark: tuple[str, Any]) -> Iterato
             low, high = (value_at(columns, f"stats_q_{q}", index) for q in (25, 75))
             yield test._replace(
                 value=value,
-                spread=None if None in (low, high) else (high - low) / _QUARTILE_GAP_IN_SIGMAS,
+                spread=_spread(low, high),
                 samples=optional_count(value_at(columns, "stats_repeat", index)),
             )
+
+
+def _spread(lower_quartile: Any, upper_quartile: Any) -> float | None:
+    """The standard deviation of a normal distribution with these quartiles."""
+    if lower_quartile is None or upper_quartile is None:
+        return None
+    return (number(upper_quartile) - number(lower_quartile)) / _QUARTILE_GAP_IN_SIGMAS
 
 
 def _columns(report: Any, row: Any) -> dict[str, Any]:
@@ -143,10 +149,6 @@ def _start_times(report: Any) -> list[Any]:
         column = report["result_columns"].index("started_at")
         return [value_at(row, column) for row in report["results"].values()]
     return list((report.get("started_at") or {}).values())
-
-
-def _time(milliseconds: Any) -> datetime | None:
-    return datetime.fromtimestamp(number(milliseconds) / 1000, UTC) if milliseconds else None
 
 
 def _listed(value: Any) -> list[Any]:

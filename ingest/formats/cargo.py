@@ -1,22 +1,23 @@
 """The text of `cargo bench`, from Rust's own harness or criterion, alone or inside a CI log."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.logs import log_has
+from benchhouse.ingest.logs import Lines, log_has, tidy_lines
 from benchhouse.ingest.measurements import BadRow, Finding, Measurement, one_run
 from benchhouse.ingest.numbers import parse_number
-from benchhouse.ingest.units import normalise
+from benchhouse.ingest.units import convert, normalise
 
-Lines = Iterable[tuple[int, str]]
+_SIGNATURE = re.compile(
+    r"bench: ++[\d,.]++ \S++ \(\+/-|time:[ \t]++\[[\d.]++ ?[^\s%\]]++ \d|: Warming up for \d"
+)
 
-_SIGNATURE = re.compile(r" \.\.\. bench: |time:[ \t]++\[[\d.]++ ?[^\s%\]]++ \d|: Warming up for \d")
-
-_RUNNING = re.compile(r"Running .*?deps[/\\]([\w-]+)-[0-9a-f]{16}\b.*")
+_RUNNING = re.compile(r"Running .*?deps[/\\]([\w-]{1,200})-[0-9a-f]{16}\b.*")
+_HARNESS_START = re.compile(r"running \d+ tests?")
 _BENCH = re.compile(
     r"bench:\s*+(?P<value>\S++)\s++(?P<unit>\S++)\s++\(\+/-\s*+(?P<range>[^\s)]++)\)"
     r"(?:\s*+=\s*+(?P<rate>\S++)\s++(?P<rate_unit>\S++))?"
@@ -33,36 +34,48 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    lines = [(number, text.strip()) for number, text in document.log_lines()]
     findings = (
         chain(_harness_findings(crate, section), _criterion_findings(section))
-        for crate, section in _executables(lines)
+        for crate, section in _executables(tidy_lines(document))
     )
     yield one_run(document.source, chain.from_iterable(findings), hints)
 
 
 def _executables(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
     """The lines of each executable that cargo ran, with its crate where cargo's line is there."""
-    crate: str | None = None
-    section: list[tuple[int, str]] = []
+    crate = announced = None
+    is_in_harness = False
+    section: Lines = []
     for number, text in lines:
-        section.append((number, text))
         if running := _RUNNING.fullmatch(text):
-            yield crate, section
-            crate, section = running[1], []
-        elif text.startswith("test result: "):
-            yield crate, section
-            crate, section = None, []
+            announced = running[1]
+            if is_in_harness:  # cargo writes to stderr, which can overtake stdout in a CI log
+                continue
+        elif text.startswith("test result: ") or _HARNESS_START.fullmatch(text):
+            is_in_harness = text.startswith("running")
+        else:
+            section.append((number, text))
+            continue
+        yield crate, section
+        crate, section = announced, []
     yield crate, section
+
+
+def _tests(lines: Lines) -> list[tuple[int, str, str, str]]:
+    """Each test's line number, line, name and outcome. Other output can come before the outcome."""
+    tests: list[tuple[int, str, str, str]] = []
+    for number, text in lines:
+        name, dots, outcome = f"{text} ".partition(" ... ")
+        if dots and name.startswith("test "):
+            tests.append((number, text, name.removeprefix("test ").strip(), outcome.strip()))
+        elif text.startswith("bench:") and tests and not tests[-1][3].startswith("bench:"):
+            tests[-1] = (number, text, tests[-1][2], text)
+    return tests
 
 
 def _harness_findings(crate: str | None, lines: Lines) -> Iterator[Finding]:
     """Lines such as `test name ... bench: 1,234 ns/iter (+/- 56)`, whose figure is a median."""
-    tests = [
-        (number, text, *map(str.strip, text.removeprefix("test ").split(" ... ", 1)))
-        for number, text in lines
-        if text.startswith("test ") and " ... " in text[5:]
-    ]
+    tests = _tests(lines)
     outcomes = {outcome.partition(":")[0] for *_, outcome in tests}
     for number, text, name, outcome in tests:
         test_id = f"{crate}::{name}" if crate else name
@@ -125,9 +138,9 @@ def _measure_interval(name: str, text: str) -> Measurement:
     interval = _INTERVAL.match(text)
     if not interval:
         raise ValueError("expected `[LOW ESTIMATE HIGH]` with units; the line may be cut short")
-    low, high = (normalise(interval[at + 1]).scale(parse_number(interval[at])) for at in (1, 5))
     unit_text = interval[4]
-    spread = (high - low) / 2 / float(normalise(unit_text).factor)
-    return Measurement(
-        name, unit_text, parse_number(interval[3]), spread=spread, params=name.split("/")[1:]
+    low, estimate, high = (
+        convert(parse_number(interval[at]), interval[at + 1], unit_text) for at in (1, 3, 5)
     )
+    params = name.split("/")[1:]
+    return Measurement(name, unit_text, estimate, spread=(high - low) / 2, params=params)

@@ -9,7 +9,7 @@ from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run
 from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
-from benchhouse.ingest.units import normalise
+from benchhouse.ingest.units import convert, normalise
 
 _RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*+(.*)")
 
@@ -38,5 +38,5 @@ def _spread(range_text: object, value: float, unit_text: str) -> float | None:
     size, range_unit = float(match[1]), match[2] or unit_text
     if range_unit == "%" != unit_text:
         return abs(value) * size / 100
-    own, other = normalise(unit_text), normalise(range_unit)
-    return size * float(other.factor / own.factor) if own.name == other.name else None
+    is_same_kind = normalise(range_unit).name == normalise(unit_text).name
+    return convert(size, range_unit, unit_text) if is_same_kind else None

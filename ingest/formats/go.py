@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from benchhouse.ingest.batch import Batch, Status
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.logs import log_has
+from benchhouse.ingest.logs import Lines, log_has, tidy_lines
 from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
 from benchhouse.ingest.numbers import parse_number
+from benchhouse.ingest.units import normalise
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
@@ -25,6 +26,7 @@ _OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
 _HEADER = re.compile(r"pkg:\s++(\S++)")
 _TRAILER = re.compile(r"(?:ok|FAIL)\s++(\S++)\s++(?:[\d.]++s|\(cached\)).*")
 _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b.*")
+_STANDARD_UNITS = ("ns/op", "MB/s", "B/op", "allocs/op")
 _PROCS = re.compile(r"-\d+$")
 
 
@@ -33,7 +35,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    lines = [(number, text.strip()) for number, text in document.log_lines()]
+    lines = tidy_lines(document)
     findings = [
         found._replace(test_id=full_id(found.test_id, package), params=params(found.test_id))
         if isinstance(found, Measurement)
@@ -59,19 +61,29 @@ def measure(name: str, figures: str) -> list[Measurement]:
     if len(fields) % 2:
         raise ValueError("expected pairs of value and unit; the line may be cut short")
     return [
-        Measurement(
-            name, unit, float(value) if value[-3:] in ("NaN", "Inf") else parse_number(value)
-        )
-        for value, unit in zip(fields[::2], fields[1::2], strict=True)
+        Measurement(name, unit, _value(value), _metric(unit, is_first=at == 0))
+        for at, (value, unit) in enumerate(zip(fields[::2], fields[1::2], strict=True))
     ]
 
 
+def _metric(unit: str, is_first: bool) -> str | None:
+    """A custom metric has only its unit for a name, and must not pass for a standard one."""
+    if unit in _STANDARD_UNITS or (is_first and normalise(unit).name == "s" and "/op" in unit):
+        return None
+    is_taken = any(unit == normalise(standard).metric for standard in _STANDARD_UNITS)
+    return f"custom:{unit}" if is_taken else unit
+
+
+def _value(text: str) -> float:
+    return float(text) if text in ("NaN", "+Inf", "-Inf") else parse_number(text)
+
+
 def _packages(
-    lines: Iterable[tuple[int, str]],
-) -> Iterator[tuple[str | None, list[tuple[int, str]]]]:
+    lines: Lines,
+) -> Iterator[tuple[str | None, Lines]]:
     """Each package's lines. It is named above them or, by old versions of Go, only below."""
     package: str | None = None
-    section: list[tuple[int, str]] = []
+    section: Lines = []
     for number, text in lines:
         if header := _HEADER.fullmatch(text):
             if package:  # else what failed before Go printed the header belongs under it
@@ -86,7 +98,7 @@ def _packages(
     yield package, section
 
 
-def _findings(lines: Iterable[tuple[int, str]]) -> list[Finding]:
+def _findings(lines: Lines) -> list[Finding]:
     findings: list[Finding] = []
     running = None  # what a benchmark prints comes between its name and its figures
     for number, text in lines:
@@ -128,7 +140,7 @@ def _suffix(name: str) -> str:
     return match[0] if (match := _PROCS.search(name)) else ""
 
 
-def _directed(findings: Iterable[Finding], lines: Iterable[tuple[int, str]]) -> Iterator[Finding]:
+def _directed(findings: Iterable[Finding], lines: Lines) -> Iterator[Finding]:
     """Apply the format's metadata lines, such as `Unit hits/op better=higher`."""
     stated = {m[1]: m[2] == "higher" for _, text in lines if (m := _DIRECTION.fullmatch(text))}
     for found in findings:

@@ -20,6 +20,7 @@ from benchhouse.ingest.records import (
     optional_count,
     string,
 )
+from benchhouse.ingest.units import normalise
 
 # Every other number in a row is a counter.
 _BOOKKEEPING = {
@@ -107,6 +108,8 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
 
 def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
     time = Measurement(name, string(row.get("time_unit", "ns")), None, "time", params=params(name))
+    if normalise(time.unit_text).name != "s":
+        raise ValueError(f"{time.unit_text!r} is not a unit of time")
     if row.get("error_occurred") or row.get("skipped") is True:
         status: Status = "failed" if row.get("error_occurred") else "skipped"
         yield time._replace(status=status)
@@ -116,6 +119,6 @@ def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
         yield time._replace(value=number(row["cpu_time"]), metric="cpu_time")
     for key, value in row.items():
         if key not in _BOOKKEEPING and type(value) in (int, float):
-            own_name = f"counter:{key}" if key == time.metric else key
+            own_name = f"custom:{key}" if key == time.metric else key
             metric, unit_text = _COUNTERS.get(key, (own_name, ""))
             yield time._replace(value=number(value), metric=metric, unit_text=unit_text)

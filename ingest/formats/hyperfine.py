@@ -36,7 +36,9 @@ def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
         samples=len(row.get("times") or ()) or None,
         params=param_values(row.get("parameters")),
     )
-    if any(code != 0 for code in row.get("exit_codes") or ()):  # null is death by a signal
+    if any(
+        optional_number(code) != 0 for code in row.get("exit_codes") or ()
+    ):  # null is death by a signal
         yield test._replace(status="failed")
         return
     yield test._replace(

@@ -11,8 +11,6 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run
 from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
 
-_MEMORY_METADATA = ("mem_max_rss", "mem_peak_pagefile_usage", "command_max_rss")
-
 
 def recognises(document: Document) -> bool:
     return any(
@@ -37,19 +35,15 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     )
 
 
-def _measure(shared: dict[str, Any], benchmark: dict[str, Any]) -> Iterator[Measurement]:
-    """pyperf stores each piece of metadata at the highest level at which it is constant."""
-    common = shared | benchmark.get("metadata", benchmark.get("common_metadata", {}))
-    runs = [
-        (common | run.get("metadata", {}), values)
+def _measure(shared: dict[str, Any], benchmark: dict[str, Any]) -> list[Measurement]:
+    """pyperf moves the metadata that all benchmarks share, even a name, to the top of the file."""
+    metadata = shared | benchmark.get("metadata", benchmark.get("common_metadata", {}))
+    values = [
+        number(value)
         for run in benchmark["runs"]
-        if (values := run.get("values", run.get("samples")))
+        for value in run.get("values", run.get("samples", ()))  # `samples` before pyperf 0.9.6
     ]
-    if not runs:
+    if not values:
         raise ValueError("the benchmark has no values, only warm-ups")
-    first = runs[0][0]
-    test = Measurement(string(first["name"]), string(first.get("unit", "second")), None)
-    yield test.over([number(value) for _, values in runs for value in values])
-    for key in _MEMORY_METADATA:
-        if sizes := [number(metadata[key]) for metadata, _ in runs if key in metadata]:
-            yield test._replace(metric=key, unit_text="byte").over(sizes)
+    test = Measurement(string(metadata["name"]), string(metadata.get("unit", "second")), None)
+    return [test.over(values)]

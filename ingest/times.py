@@ -43,9 +43,16 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
         raise
     except (ValueError, ArithmeticError) as error:
         cause = "is not a date and time"
+        if is_day_number(text):
+            cause = "looks like a spreadsheet's day number, which depends on its date system"
         if isinstance(error, _UnknownZoneError):
             cause = "has an unknown or ambiguous time zone"
         raise ValueError(f"{text[:_LONGEST_TIME]!r} {cause}; {_REMEDY}") from error
+
+
+def is_day_number(text: str) -> bool:
+    """Whether this could be a recent date in a spreadsheet's cell that is formatted as a number."""
+    return re.fullmatch(r"4[0-9]{4}([.,][0-9]+)?", text.strip()) is not None
 
 
 def puts_day_first(texts: Iterable[str]) -> bool | None:

@@ -23,7 +23,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         raise InputError(document.source, f"no header row was found; it {columns.NEEDED}")
     header = dialect.header
     names = columns.long_names(document.source, header, dialect.header_line)
-    table = delimited_table(document, dialect, names, verbatim=columns.is_export(header))
+    table = delimited_table(document, dialect, names)
     table.warnings.extend(columns.ignored_note(document.source, header, names))
     yield from read_long(table, hints, columns.partition_values(document.path))
 

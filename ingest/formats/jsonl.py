@@ -29,7 +29,9 @@ def recognises(document: Document) -> bool:
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     header = _header(document)
     names = columns.long_names(document.source, header)
-    table = Table(document.source, partial(_pieces, document), decimal_mark=".")
+    table = Table(
+        document.source, partial(_pieces, document), columns.is_export(header), decimal_mark="."
+    )
     table.warnings.extend(columns.ignored_note(document.source, header, names))
     yield from read_long(table, hints, columns.partition_values(document.path))
 

@@ -43,7 +43,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
             for position, name in enumerate(names)
             if name
         }
-        rows = Table(document.source, partial(_pieces, path, selection), decimal_mark=".")
+        pieces = partial(_pieces, path, selection)
+        rows = Table(document.source, pieces, columns.is_export(header), decimal_mark=".")
         rows.warnings.extend(columns.ignored_note(document.source, header, names))
         yield from read_long(rows, hints, columns.partition_values(document.path))
 

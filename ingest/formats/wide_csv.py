@@ -4,6 +4,7 @@ Each numeric column is a test of its own or, where a column names the test, one 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,8 +20,8 @@ from benchhouse.ingest.tables.delimited import delimited_table
 from benchhouse.ingest.tables.dialect import Dialect, candidates
 from benchhouse.ingest.tables.figures import FigureReader, filled, looks_numeric
 from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table, column_key
-from benchhouse.ingest.times import parse_time
+from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table, column_key, tidy
+from benchhouse.ingest.times import is_day_number, parse_time
 from benchhouse.ingest.units import normalise
 
 _DESCRIBING = {*columns.RUN_COLUMNS, "test_id", "status"} - {"source"}
@@ -30,7 +31,8 @@ _LABELS = re.compile(r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|ro
 _BRACKETED_UNIT = re.compile(r"(.*?\S)\s*[(\[]([^()\[\]]+)[)\]]")
 # Not `min` or `h`: in a header, `latency_min` is a statistic.
 _SUFFIXED_UNIT = re.compile(
-    r"(.+?)[ _]((?:[nuµμm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps|items|requests)"
+    r"(.+?)[ _]("
+    r"(?:[nu\u03bcm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps|items|requests)"
     r"(?:(?:/|_per_)(?:s|sec|second|op))?)",
     re.IGNORECASE,
 )
@@ -127,20 +129,24 @@ def _is_time(text: str) -> bool:
     try:
         parse_time(text)
     except ValueError:
-        return False
+        return is_day_number(text)
     return True
 
 
 def _metric(header: str) -> _Metric:
     """`latency (ms)`, `p99_ms` and `ops_per_sec` have a unit; `insert (cold)` has none."""
-    header = " ".join(header.split())
+    header = " ".join(unicodedata.normalize("NFKC", tidy(header)).split())
     splits = [pattern.fullmatch(header) for pattern in (_BRACKETED_UNIT, _SUFFIXED_UNIT)]
     for name, unit in (*(split.groups() for split in splits if split), (header, header)):
         unit = re.sub("_per_", "/", unit, flags=re.IGNORECASE)
         meaning = normalise(unit)
         if unit == "%" or (meaning.metric != unit and meaning.higher_is_better is not None):
-            return _Metric(name, unit)
-    return _Metric(header, "")
+            return _Metric(_plain_name(name), unit)
+    return _Metric(_plain_name(header), "")
+
+
+def _plain_name(name: str) -> str:
+    return name.lower().replace(" ", "_")
 
 
 def _numeric_columns(wide: Table, names: list[str]) -> set[str]:

@@ -14,27 +14,28 @@ from typing import NamedTuple
 import polars as pl
 
 from benchhouse.ingest.batch import Reject
-from benchhouse.ingest.decoding import clean, detect_encoding
+from benchhouse.ingest.decoding import detect_encoding
 from benchhouse.ingest.document import Document
-from benchhouse.ingest.spreadsheet import unescape
+from benchhouse.ingest.tables.columns import is_export
 from benchhouse.ingest.tables.dialect import Dialect
 from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
 
 BLOCK_BYTES = 4 << 20
 # A quote that stays open for longer is taken to be a stray one.
 _MOST_LINES_IN_ROW = 50
+# polars takes a block that starts like a compressed file for one, and fails with OSError.
+_REFUSALS = (pl.exceptions.PolarsError, OSError)
 _COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
 
 
-def delimited_table(
-    document: Document, dialect: Dialect, names: Sequence[str | None], *, verbatim: bool = False
-) -> Table:
-    """`names` has None for a column to ignore. Unless `verbatim`, cells are trimmed."""
+def delimited_table(document: Document, dialect: Dialect, names: Sequence[str | None]) -> Table:
+    """`names` has one for each column, or None for a column that is not read."""
     columns = [name or f" {position}" for position, name in enumerate(names)]
     return Table(
         document.source,
         partial(_pieces, document, _Splitter(document.source, dialect, columns)),
-        clean=unescape if verbatim else lambda text: unescape(clean(text).strip()),
+        is_export=is_export(dialect.header),
+        escapes_formulas=True,
         expects_decimal_comma=dialect.delimiter == ";",
     )
 
@@ -114,13 +115,13 @@ class _Splitter:
         """The block's cells, or None unless each of its lines is a plain row of the right width."""
         delimiter = self.dialect.delimiter
         has_quotes = b'"' in block
-        if not block or (b"\r" in block and block.count(b"\r") != block.count(b"\r\n")):
+        if not block[:1].strip() or (b"\r" in block and block.count(b"\r") != block.count(b"\r\n")):
             return None
         if has_quotes and not self._has_plain_quotes(block):
             return None
         try:
             cells = pl.read_csv(block, has_header=False, separator=delimiter, schema=self.schema)
-        except pl.exceptions.PolarsError:
+        except _REFUSALS:
             return None
         first, last = cells.to_series(0), cells.to_series(-1)
         if first.str.starts_with("#").any() or (first == self.dialect.header[0]).any():
@@ -143,7 +144,7 @@ class _Splitter:
         cell = f'(?:[^"{delimiter}]*|"(?:[^"]|"")*")'
         try:
             lines = pl.read_lines(block).to_series()
-        except pl.exceptions.PolarsError:
+        except _REFUSALS:
             return False
         return lines.str.contains(f"^{cell}(?:{delimiter}{cell})*\r?$").all()
 
@@ -184,7 +185,7 @@ class _Splitter:
         if cells is None:
             return "a quote is not closed, or has text after it"
         if len(cells) != len(self.schema):
-            return f"{len(cells)} cells, but the header has {len(self.schema)}"
+            return f"the header has {len(self.schema)} cells, and this row {len(cells)}"
         if _COMMENT.match(line):
             return "taken for a comment; put the first cell in quotes if it is a row"
         try:

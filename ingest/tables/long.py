@@ -17,6 +17,7 @@ from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table
 _COUNT_COLUMNS = ("samples", "source_line")
 _SCALED_COLUMNS = ("value", "baseline_value", "spread")
 _MOST_REPEAT_WARNINGS = 5
+_LONGEST_REJECT = 1000
 
 
 def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterator[Batch]:
@@ -26,6 +27,7 @@ def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterat
     for piece in table.pieces():
         batch = Batch(rejects=piece.rejects) if piece.cells.is_empty() else reader.read(piece)
         if not batch.results.is_empty() or batch.rejects:
+            batch.rejects = [_shortened(reject) for reject in batch.rejects]
             batch.warnings = table.warnings.copy()
             table.warnings.clear()
             is_empty = False
@@ -119,6 +121,10 @@ class _LongReader:
             if len(self._repeated) > _MOST_REPEAT_WARNINGS:
                 note = "further tests are repeated too; a run_id column tells runs apart"
             self._table.warnings.append(f"{self._table.source}:{line}: {note}")
+
+
+def _shortened(reject: Reject) -> Reject:
+    return reject._replace(text=reject.text[:_LONGEST_REJECT])
 
 
 def _in_normal_units(rows: pl.DataFrame) -> pl.DataFrame:

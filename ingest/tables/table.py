@@ -1,13 +1,16 @@
 """A table as its file has it, before any cell is interpreted."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import polars as pl
 
 from benchhouse.ingest.batch import Reject
+from benchhouse.ingest.decoding import clean
 from benchhouse.ingest.numbers import DecimalMark
+from benchhouse.ingest.spreadsheet import unescape
 
 # Larger pieces are slower, since each step then works on fresh memory instead of reusing it.
 PIECE_ROWS = 120_000
@@ -15,6 +18,8 @@ PIECE_ROWS = 120_000
 # Columns of our own. No cleaned header starts with a space.
 LINE = " line"
 PROBLEM = " problem"
+
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b]")
 
 
 @dataclass
@@ -30,16 +35,28 @@ class Piece:
 class Table:
     source: str
     pieces: Callable[[], Iterator[Piece]]  # may be called again, to look ahead
-    clean: Callable[[str], str] = str  # recovers the text that a cell stands for
+    is_export: bool = False  # so its text is exactly what was stored
+    escapes_formulas: bool = False
     decimal_mark: DecimalMark | None = None  # where the format fixes it
     expects_decimal_comma: bool = False
     warnings: list[str] = field(default_factory=list)  # not yet passed on in a batch
 
     def text(self, cell: object) -> str | None:
-        return None if cell is None else self.clean(str(cell)) or None
+        """The text that a cell stands for, or None for an empty one."""
+        if cell is None:
+            return None
+        text = str(cell) if self.is_export else tidy(str(cell))
+        return (unescape(text) if self.escapes_formulas else text) or None
+
+
+def tidy(text: str) -> str:
+    """Without the differences that do not show: padding, colour codes and forms of accents."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", clean(text)))
+    return text.strip()
 
 
 def column_key(header: str) -> str:
     """`commit_sha` for `Commit SHA`, `commit-sha` or `commitSha`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tidy(header))
     return re.sub(r"[\W_]+", "_", words.lower()).strip("_")

@@ -106,11 +106,22 @@ def direction(metric: str, test_id: str, unit: Unit, hints: Hints) -> bool:
     A known unit yields only to a flag that names its metric in full, so that a broad pattern,
     meant for a file's counters, cannot turn its timings upside down.
     """
-    flags = {True: hints.higher_is_better, False: hints.lower_is_better}
-    said = [higher for higher, patterns in flags.items() if metric in patterns]
-    if not said and unit.higher_is_better is not None:
+    is_named = metric in hints.higher_is_better or metric in hints.lower_is_better
+    if unit.higher_is_better is not None and not is_named:
         return unit.higher_is_better
-    said = said or [
+    for higher in (flagged_direction(metric, test_id, hints), _direction_of_name(metric)):
+        if higher is not None:
+            return higher
+    raise UnknownDirectionError(
+        f"cannot tell whether more {metric!r} is better; pass --higher-is-better PATTERN or "
+        "--lower-is-better PATTERN, matching the metric or the test"
+    )
+
+
+def flagged_direction(metric: str, test_id: str, hints: Hints) -> bool | None:
+    """What the user's flags say. A metric's full name outranks a pattern."""
+    flags = {True: hints.higher_is_better, False: hints.lower_is_better}
+    said = [higher for higher, patterns in flags.items() if metric in patterns] or [
         higher
         for higher, patterns in flags.items()
         if any(_matches(name, pattern) for pattern in patterns for name in (metric, test_id))
@@ -119,12 +130,7 @@ def direction(metric: str, test_id: str, unit: Unit, hints: Hints) -> bool:
         raise UnknownDirectionError(
             f"--higher-is-better and --lower-is-better both match {metric!r}; narrow one pattern"
         )
-    if (higher := said[0] if said else _direction_of_name(metric)) is None:
-        raise UnknownDirectionError(
-            f"cannot tell whether more {metric!r} is better; pass --higher-is-better PATTERN or "
-            "--lower-is-better PATTERN, matching the metric or the test"
-        )
-    return higher
+    return said[0] if said else None
 
 
 def _known(text: str) -> Unit | None:

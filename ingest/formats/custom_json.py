@@ -9,7 +9,7 @@ from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run
 from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
-from benchhouse.ingest.units import convert, normalise
+from benchhouse.ingest.units import convert, flagged_direction, normalise
 
 _RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*+(.*)")
 
@@ -19,8 +19,14 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    def measure_as_flagged(entry: dict[str, Any]) -> list[Measurement]:
+        """The action is told the direction, as free memory needs, so here flags outrank units."""
+        found = measure(entry)
+        higher = flagged_direction(normalise(found.unit_text).metric, found.test_id, hints)
+        return [found._replace(higher_is_better=higher)]
+
     records = listed_records(document, document.json(), "name")
-    yield one_run(document.source, measure_each(records, lambda entry: [measure(entry)]), hints)
+    yield one_run(document.source, measure_each(records, measure_as_flagged), hints)
 
 
 def measure(entry: dict[str, Any]) -> Measurement:

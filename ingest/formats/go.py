@@ -1,15 +1,21 @@
-"""The text of `go test -bench`, alone or inside a CI log.
+"""The output of `go test -bench`, with or without `-json`, alone or inside a CI log.
 
 A test's id is `package::name`. The name keeps its GOMAXPROCS suffix, as in benchstat: only that
 tells the runs of `-cpu 1,4` apart.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 
+from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Status
 from benchhouse.ingest.document import Document
+from benchhouse.ingest.fields import text_at
 from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.jsontext import parse_value
 from benchhouse.ingest.logs import Lines, log_has, tidy_lines
 from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
 from benchhouse.ingest.numbers import parse_number
@@ -17,7 +23,8 @@ from benchhouse.ingest.units import normalise
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
-    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)",
+    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)"
+    r'|"Output":"goos: ',
     re.MULTILINE,
 )
 _BENCHMARK = re.compile(rf"({_NAME})\s*+(.*)")
@@ -35,7 +42,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    lines = tidy_lines(document)
+    lines = _unwrapped(tidy_lines(document))
     findings = [
         found._replace(test_id=full_id(found.test_id, package), params=params(found.test_id))
         if isinstance(found, Measurement)
@@ -78,9 +85,33 @@ def _value(text: str) -> float:
     return float(text) if text in ("NaN", "+Inf", "-Inf") else parse_number(text)
 
 
-def _packages(
-    lines: Lines,
-) -> Iterator[tuple[str | None, Lines]]:
+def _unwrapped(lines: Lines) -> Lines:
+    """`-json` wraps the same text in events, which mix packages and can split a line."""
+    plain: Lines = []
+    packages: dict[str, Lines] = defaultdict(list)
+    unfinished: dict[str, list[str]] = defaultdict(list)
+    for number, text in lines:
+        if not (event := _event(text)):
+            plain.append((number, text))
+            continue
+        package, output = event
+        unfinished[package].append(output)
+        if output.endswith("\n"):
+            packages[package].append((number, "".join(unfinished.pop(package)).strip()))
+    return [*plain, *chain.from_iterable(packages.values())]
+
+
+def _event(text: str) -> tuple[str, str] | None:
+    """The package and text of an output event."""
+    if text.startswith("{"):
+        with suppress(InputError):
+            event = parse_value("", text)
+            if output := text_at(event, "Output"):
+                return text_at(event, "Package") or "", output
+    return None
+
+
+def _packages(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
     """Each package's lines. It is named above them or, by old versions of Go, only below."""
     package: str | None = None
     section: Lines = []

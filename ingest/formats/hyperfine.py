@@ -1,11 +1,11 @@
-"""hyperfine's JSON, from `--export-json FILE`. A test's id is its command, or its `-n` name."""
+"""hyperfine's JSON, versions 1 and 2. A test's id is its `-n` name, or else its command."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import value_at
+from benchhouse.ingest.fields import time_at, value_at
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run
 from benchhouse.ingest.records import (
@@ -13,41 +13,72 @@ from benchhouse.ingest.records import (
     measure_each,
     number,
     opens_with,
+    optional_count,
     optional_number,
     param_values,
     string,
 )
 
+# Version 2's names, so that a series survives the upgrade. Its counters keep their own.
+_METRICS = {
+    "time_wall_clock": "time",
+    "time_cpu": "cpu_time",
+    "time_user": "user_time",
+    "time_system": "system_time",
+    "memory_peak_resident": "peak_memory",
+}
+
 
 def recognises(document: Document) -> bool:
-    return opens_with(document, "{", "results", "command", "mean")
+    return any(
+        opens_with(document, "{", "results", "command", key) for key in ("mean", "time_wall_clock")
+    )
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    records = listed_records(document, value_at(document.json(), "results"), "command")
-    yield one_run(document.source, measure_each(records, _measure), hints)
+    report = document.json()
+    records = listed_records(document, value_at(report, "results"), "command")
+    run_at = time_at(report, "metadata", "start_time")
+    yield one_run(document.source, measure_each(records, _measure), hints, run_at=run_at)
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
-    test = Measurement(
-        string(row["command"]),
-        "s",
-        None,
-        samples=len(row.get("times") or ()) or None,
-        params=param_values(row.get("parameters")),
-    )
-    if any(
-        optional_number(code) != 0 for code in row.get("exit_codes") or ()
-    ):  # null is death by a signal
+    parameters = {
+        name: value["value"] if isinstance(value, dict) else value
+        for name, value in (row.get("parameters") or {}).items()
+    }
+    name = string(row.get("name") or row["command"])
+    test = Measurement(name, "s", None, params=param_values(parameters), higher_is_better=False)
+    exit_codes = row.get("exit_codes") or [run["exit_code"] for run in row.get("measurements", ())]
+    if any(optional_number(code) != 0 for code in exit_codes):  # null is death by a signal
         yield test._replace(status="failed")
-        return
-    yield test._replace(
-        value=number(row["mean"]),
-        spread=optional_number(row.get("stddev")),
-        maximum=optional_number(row.get("max")),
-    )
+    elif "summary" in row:
+        yield from _version_2(test, row)
+    else:
+        yield from _version_1(test._replace(samples=len(row.get("times") or ()) or None), row)
+
+
+def _version_1(test: Measurement, row: dict[str, Any]) -> Iterator[Measurement]:
+    yield _summarised(test, row)
     for clock in ("user", "system"):
         if row.get(clock) is not None:
             yield test._replace(metric=f"{clock}_time", value=number(row[clock]))
     if peaks := row.get("memory_usage_byte"):
         yield test._replace(metric="peak_memory", unit_text="B").over(list(map(number, peaks)))
+
+
+def _version_2(test: Measurement, row: dict[str, Any]) -> Iterator[Measurement]:
+    for key, summary in row["summary"].items():
+        yield _summarised(test, summary)._replace(
+            metric=_METRICS.get(key, key),
+            unit_text=string(summary.get("unit", "")),
+            samples=optional_count(summary.get("count")),
+        )
+
+
+def _summarised(test: Measurement, summary: dict[str, Any]) -> Measurement:
+    return test._replace(
+        value=number(summary["mean"]),
+        spread=optional_number(summary.get("stddev")),
+        maximum=optional_number(summary.get("max")),
+    )

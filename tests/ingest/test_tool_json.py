@@ -123,8 +123,27 @@ def test_hyperfine():
         (command, "user_time"): (0.125, None, 3, "ok"),
         (command, "system_time"): (0.0625, None, 3, "ok"),
         (command, "peak_memory"): (4.1e6, 1e5, 3, "ok"),
-        ("shop import", "time"): (None, None, 1, "failed"),
+        ("shop import", "time"): (None, None, None, "failed"),
     }
+
+
+def test_hyperfine_2_continues_the_series_of_version_1():
+    summary = {
+        "time_wall_clock": {"unit": "second", "count": 2, "mean": 0.5, "stddev": 0.1},
+        "memory_peak_resident": {"unit": "byte", "count": 2, "mean": 4096.0},
+        "cache_references": {"count": 2, "mean": 900},
+    }
+    good = {"command": "shop -j 2", "name": "shop", "parameters": {"jobs": {"value": "2"}}}
+    bad = {"command": "false", "measurements": [{"exit_code": 1}]}
+    results = [row | {"summary": summary} for row in (good, bad)]
+    batch = read({"metadata": {"start_time": "2024-03-01T12:00:00Z"}, "results": results})
+    assert rows(batch, "value", "unit", "samples", "param_values") == {
+        ("shop", "time"): (0.5, "s", 2, '["2"]'),
+        ("shop", "peak_memory"): (4096, "B", 2, '["2"]'),
+        ("shop", "cache_references"): (900, "", 2, '["2"]'),
+        ("false", "time"): (None, "s", None, None),
+    }
+    assert batch.runs[0].run_at == datetime(2024, 3, 1, 12, tzinfo=UTC)
 
 
 def test_jmh_modes_and_secondary_metrics_belong_to_one_test():
@@ -179,6 +198,14 @@ def test_custom_json():
         ("Start-up", "time"): (0.1205, 0.0035, False),
         ("Upload", "throughput"): (80 * 2**20, 4 * 2**20, True),
         ("Bundle", "bytes"): (312400, None, False),
+    }
+
+
+def test_in_custom_json_a_flag_outranks_the_unit():
+    entries = [{"name": name, "unit": "MB", "value": 1} for name in ("Free memory", "Bundle")]
+    assert rows(read(entries, higher_is_better=("Free",)), "higher_is_better") == {
+        ("Free memory", "bytes"): True,
+        ("Bundle", "bytes"): False,
     }
 
 

@@ -1,5 +1,7 @@
 """The readers of text: `go test -bench`, `cargo bench` and criterion."""
 
+import json
+
 import pytest
 from pytest import approx
 
@@ -83,6 +85,23 @@ def test_a_bad_repetition_is_rejected_and_the_rest_are_kept(bad):
     batch = read(f"BenchmarkA 1 1 us/op\n{bad}\nBenchmarkA 1 3000 ns/op\n")
     assert rows(batch, "value", "samples") == {("BenchmarkA", "time"): (2e-6, 2)}
     assert [reject.line for reject in batch.rejects] == [2]
+
+
+def test_go_json_events_mix_packages_and_split_lines():
+    outputs = [
+        ("a", "goos: linux\n"),
+        ("a", "pkg: a\n"),
+        ("b", "pkg: b\n"),
+        ("a", "BenchmarkFoo-2 \t"),
+        ("b", "BenchmarkFoo-2 \t10\t7 ns/op\n"),
+        ("a", "10\t3 ns/op\n"),
+    ]
+    events = ({"Action": "output", "Package": name, "Output": text} for name, text in outputs)
+    batch = read("\n".join(json.dumps(event, separators=(",", ":")) for event in events))
+    assert rows(batch, "value", "line") == {
+        ("a::BenchmarkFoo-2", "time"): (3e-9, 6),
+        ("b::BenchmarkFoo-2", "time"): (7e-9, 5),
+    }
 
 
 def test_a_log_without_results_is_an_error():

@@ -61,6 +61,12 @@ def test_a_markdown_table(capsys):
     assert capsys.readouterr().out == "| test_id | ops |\n| --- | ---: |\n| a\\|b c | -1.5 |\n"
 
 
+def test_a_csv_cell_cannot_start_a_row_of_its_own(capsys):
+    print_rows(["@text", "number"], [("a\r=1+1", -1.5), ("-2", None)], "csv")
+
+    assert capsys.readouterr().out == "'@text,number\n\"a\r=1+1\",-1.5\n'-2,\n"
+
+
 def test_control_codes_are_spelled_out():
     assert plain("\x1b[2Jµs\u202e\r\nnext") == r"\x1b[2Jµs\u202e next"
 

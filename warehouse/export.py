@@ -116,9 +116,12 @@ def _copy(
     else:
         rows = query.projected(source, [_parquet_value(*column) for column in columns])
     partitioning = f", partition_by ({', '.join(partition_by)})" if partition_by else ""
-    [(count,)] = connection.execute(
+    copy = (
         f"copy ({rows.sql_query()}) to {_literal(str(path))} (format {file_format}{partitioning})"
-    ).fetchall()
+    )
+    [(count,)] = query.interruptibly(
+        connection, lambda sql: connection.execute(sql).fetchall(), copy
+    )
     return int(count)
 
 

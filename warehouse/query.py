@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -19,6 +20,9 @@ from benchhouse.store import reading
 
 if TYPE_CHECKING:
     import polars as pl
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 # Types, by DuckDB's ids. The simple ones become Python values without loss and without pytz.
 NUMBER_TYPES = {"float", "double", "decimal", "bignum"} | {
@@ -53,7 +57,7 @@ def query(db: Path, sql: str) -> "pl.DataFrame":
             f"{column}::varchar" if re.search("INTERVAL|TIME WITH", str(kind)) else column
             for column, kind in positional_columns(result)
         ]
-        return pl.DataFrame(projected(result, columns))
+        return interruptibly(connection, pl.DataFrame, projected(result, columns))
 
 
 @contextmanager
@@ -65,8 +69,9 @@ def stream(db: Path, sql: str) -> Iterator[Rows]:
         printable = projected(result, [_printable(*pair) for pair in positional_columns(result)])
         as_json = [index for index, kind in enumerate(result.types) if kind.id in NESTED_TYPES]
         # A relation's own iter_rows would first read the whole result into memory.
-        cursor = connection.execute(printable.sql_query())
-        rows = chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_ROWS), []))
+        interruptibly(connection, connection.execute, printable.sql_query())
+        batches = iter(lambda: interruptibly(connection, connection.fetchmany, BATCH_ROWS), [])
+        rows = chain.from_iterable(batches)
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
 
 
@@ -92,10 +97,20 @@ def published_view(connection: DuckDBPyConnection, name: str) -> str:
 
 
 def relation(connection: DuckDBPyConnection, sql: str) -> DuckDBPyRelation:
-    result: DuckDBPyRelation | None = connection.sql(sql)
+    result: DuckDBPyRelation | None = interruptibly(connection, connection.sql, sql)
     if result is None:
         raise BenchhouseError("the SQL has no result: end it with a SELECT")
     return result
+
+
+def interruptibly(connection: DuckDBPyConnection, call: Callable[[T], R], argument: T) -> R:
+    """Make the call on another thread: DuckDB notices Ctrl-C only between its longest steps."""
+    with ThreadPoolExecutor(max_workers=1) as worker:
+        try:
+            return worker.submit(call, argument).result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
 
 
 def positional_columns(result: DuckDBPyRelation) -> list[tuple[str, DuckDBPyType]]:

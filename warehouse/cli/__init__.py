@@ -123,6 +123,8 @@ def _describe(failure: BaseException) -> str:
             return f"{failure.format_message()} (see '{command} --help')"
         case click.ClickException():
             return failure.format_message()
+        case RuntimeError(args=("Query interrupted",)):  # DuckDB's form of Ctrl-C
+            return "interrupted"
         case click.Abort():
             return "cancelled"
         case OSError(filename=str(path), strerror=str(problem)):

@@ -6,11 +6,12 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -105,14 +106,26 @@ def _print_markdown(columns: Sequence[str], rows: Iterator[Row]) -> None:
 def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
     from benchhouse.ingest.spreadsheet import escape
 
-    def cell(value: object) -> object:
-        if isinstance(value, str):
-            return escape(value)
-        return _to_json(value) if isinstance(value, bool | list | dict) else value
-
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    # Most text repeats from row to row, and most cells are numbers that need no work.
+    converters: dict[type, Callable[[Any], str]] = {str: lru_cache(maxsize=65536)(escape)}
+    converters |= dict.fromkeys([bool, list, dict], _to_json)
+    writer = csv.writer(_CsvLines())
     writer.writerow(map(escape, columns))
-    writer.writerows(map(cell, row) for row in rows)
+    writer.writerows(
+        [converters[type(cell)](cell) if type(cell) in converters else cell for cell in row]
+        for row in rows
+    )
+
+
+class _CsvLines:
+    """Ends rows with LF. Told to do that itself, `csv` would leave a cell with a CR unquoted."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stdout.isatty()
+
+    def write(self, row: str) -> None:
+        line = row.removesuffix("\r\n")
+        sys.stdout.write(f"{plain(line) if self._is_terminal else line}\n")
 
 
 def _print_json(columns: Sequence[str], rows: Iterator[Row]) -> None:

@@ -50,7 +50,7 @@ class Section:
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(item, str) and item for item in items):
             raise self._wrong(key, 'a list of texts, such as ["a", "b"]')
-        return tuple(items)
+        return tuple(map(str, items))
 
     def path(self, key: str) -> Path | None:
         value = self.text(key)

@@ -56,6 +56,7 @@ class Fetcher:
         self._progress = progress
         self._authors = sorted(author.lower() for author in repository.authors)
         self._strangers: set[str] = set()
+        self._has_benchmarks = False
         self._fetched = Instalment()
         full_name, self._default_branch = self._look_up()
         self._path = f"/repos/{quote(full_name)}"
@@ -80,12 +81,21 @@ class Fetcher:
             with self._noting_failure():
                 pages = comment_pages(self._client, self._path, positions.get(stream))
                 yield from self._read_pages(stream, pages, "comments", self._add_comment)
+        self._fetched.warnings += self._advice(is_backfill=not positions)
+        yield self._fetched
+
+    def _advice(self, is_backfill: bool) -> Iterator[str]:
+        name = self._repository.name
         if self._strangers:
-            self._fetched.warnings.append(
-                f"{self._repository.name}: ignored tables by {', '.join(sorted(self._strangers))}; "
+            yield (
+                f"{name}: ignored tables by {', '.join(sorted(self._strangers))}; "
                 "to accept them, list them under authors in benchhouse.toml"
             )
-        yield self._fetched
+        elif is_backfill and not (self._has_benchmarks or self._fetched.errors):
+            yield (
+                f"{name}: found no data.js and no bot's table; if it keeps them elsewhere, "
+                "set data_js, pages_branch or authors in benchhouse.toml"
+            )
 
     def _look_up(self) -> tuple[str, str]:
         try:
@@ -115,6 +125,7 @@ class Fetcher:
             if branch != Repository.pages_branch or path not in Repository.data_js:
                 self._fetched.warnings.append(f"{source} was not found")
             return
+        self._has_benchmarks = True
         if reply.is_modified:
             self._fetched.data_files[stream] = Document(source, reply.content)
             if etag := reply.headers.get("etag"):
@@ -147,7 +158,9 @@ class Fetcher:
         author = author_of(item)
         if author.lower() in self._authors:
             comment = as_comment(item, self.project)
-            if _TABLE.search(comment.body) or has_table(comment.body) or is_drci(comment.body):
+            is_readable = has_table(comment.body)
+            self._has_benchmarks |= is_readable
+            if is_readable or is_drci(comment.body) or _TABLE.search(comment.body):
                 self._fetched.comments.append(comment)
         elif author and isinstance(item.get("body"), str) and has_table(item["body"]):
             self._strangers.add(author)

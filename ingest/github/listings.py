@@ -23,6 +23,14 @@ class Page(NamedTuple):
     position: str | None
 
 
+class _Pass(NamedTuple):
+    """How far a pass over the pull requests has got."""
+
+    page: int = 1
+    done_to: str | None = None  # the latest change that the last whole pass saw
+    newest: str | None = None  # the latest change that this one has seen
+
+
 def comment_pages(client: Client, path: str, position: str | None) -> Iterator[Page]:
     """The comments written or edited since `position`, oldest first.
 
@@ -53,20 +61,21 @@ def pull_pages(client: Client, path: str, position: str | None) -> Iterator[Page
     A change moves a pull request to the front, where the next pass finds it, and pushes the others
     back. So page numbers may repeat one but skip none, and an interrupted pass resumes by number.
     """
-    state = json.loads(position) if position else {"page": 1, "done_to": None, "newest": None}
-    first_page, done_to, newest = state["page"], state["done_to"], state["newest"]
-    query = {"state": "all", "sort": "updated", "direction": "desc", "page": first_page}
-    pages = _linked_pages(client, f"{path}/pulls", query)
-    for number, (items, is_last) in enumerate(pages, first_page):
+    start = _Pass(**json.loads(position)) if position else _Pass()
+    cutoff = utc_time(start.done_to) - OVERLAP if start.done_to else None
+    query = {"state": "all", "sort": "updated", "direction": "desc", "page": str(start.page)}
+    state = start
+    for items, is_last in _linked_pages(client, f"{path}/pulls", query):
         times = _update_times(items)
-        if number == 1 and times:
-            newest = _written(max(times))
-        if is_last or (done_to and times and min(times) < utc_time(done_to) - OVERLAP):
-            position = json.dumps({"page": 1, "done_to": newest, "newest": newest})
-            yield Page(items, position)
+        if state.page == 1 and times:
+            state = state._replace(newest=_written(max(times)))
+        is_done = is_last or bool(cutoff and times and min(times) < cutoff)
+        state = _Pass(done_to=state.newest) if is_done else state._replace(page=state.page + 1)
+        position = json.dumps(state._asdict())
+        yield Page(items, position)
+        if is_done:
             break
-        yield Page(items, json.dumps({"page": number + 1, "done_to": done_to, "newest": newest}))
-    if first_page > 1:
+    if start.page > 1:  # the front has moved on since this pass began
         yield from pull_pages(client, path, position)
 
 

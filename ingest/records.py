@@ -28,7 +28,9 @@ def opens_with(document: Document, bracket: str, *keys: str) -> bool:
 def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:
     """The items of a JSON array, each of which has its name under `name_key`."""
     if not isinstance(records, list):
-        raise InputError(document.source, "has no list of benchmarks where its format has one")
+        raise InputError(
+            document.source, "lacks the list of benchmarks that its format should have"
+        )
     is_named = [isinstance(record, dict) and name_key in record for record in records]
     lines = iter(key_lines(document.text(), name_key, sum(is_named)))
     return [
@@ -40,7 +42,7 @@ def listed_records(document: Document, records: Any, name_key: str) -> list[Reco
 def keyed_records(document: Document, records: Any) -> list[Record]:
     """The (name, value) pairs of a JSON object."""
     if not isinstance(records, dict):
-        raise InputError(document.source, "has no object of benchmarks where its format has one")
+        raise InputError(document.source, "lacks the named benchmarks that its format should have")
     text = document.text()
     lines: dict[str, int] = {}
     line, position = 1, 0

@@ -63,19 +63,19 @@ def _pieces(document: Document) -> Iterator[Piece]:
         yield Piece(pl.DataFrame(rows, schema=schema), pl.col(_TEXT), rejects)
 
 
-def _cells(source: str, line: str) -> dict[str, str]:
+def _cells(source: str, line: str) -> dict[str, str | None]:
     record = parse_value(source, line)
     if not isinstance(record, dict):
         raise InputError(source, "not a JSON object")
-    cells = {}
+    cells: dict[str, str | None] = {}
     for name, value in zip(_names(source, tuple(record)), record.values(), strict=True):
-        if name is None or value is None:
+        if name is None:
             continue
         if isinstance(value, dict | list) and name != "param_values":
             raise InputError(source, f"{name} must be plain text or a number")
         if isinstance(value, float) and name.endswith("_sha"):
             raise InputError(source, f"{name} was read as a number; put it in quotes")
-        cells[name] = json.dumps(value) if isinstance(value, dict | list) else str(value)
+        cells[name] = value if value is None or isinstance(value, str) else json.dumps(value)
     return cells
 
 

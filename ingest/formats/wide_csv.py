@@ -28,14 +28,16 @@ _DESCRIBING = {*columns.RUN_COLUMNS, "test_id", "status"} - {"source"}
 _PLACING = {"commit_sha", "run_at", "committed_at"}
 # Columns that hold numbers without measuring anything.
 _LABELS = re.compile(r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|unnamed_\d+")
-_BRACKETED_UNIT = re.compile(r"(.*?\S)\s*[(\[]([^()\[\]]+)[)\]]")
-# Not `min` or `h`: in a header, `latency_min` is a statistic.
-_SUFFIXED_UNIT = re.compile(
-    r"(.+?)[ _]("
-    r"(?:[nu\u03bcm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps|items|requests)"
-    r"(?:(?:/|_per_)(?:s|sec|second|op))?)",
-    re.IGNORECASE,
-)
+# Only units that a header cannot mean otherwise: in `latency_min`, min is a statistic.
+_AMOUNT = r"[nu\u03bcm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps"
+_HEADERS_WITH_UNIT = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<name>.*\S) ?[(\[](?!min[)\]])(?P<unit>[^()\[\]]+)[)\]]",
+        rf"(?P<name>.+)[ _](?P<unit>(?:{_AMOUNT})(?:/\w+)?)",
+        rf"(?P<unit>{_AMOUNT}|\w+/(?:s|sec|second|op|iter))(?P<name>)",
+    )
+]
 _TEXT = " text"
 
 
@@ -136,17 +138,18 @@ def _is_time(text: str) -> bool:
 def _metric(header: str) -> _Metric:
     """`latency (ms)`, `p99_ms` and `ops_per_sec` have a unit; `insert (cold)` has none."""
     header = " ".join(unicodedata.normalize("NFKC", tidy(header)).split())
-    splits = [pattern.fullmatch(header) for pattern in (_BRACKETED_UNIT, _SUFFIXED_UNIT)]
-    for name, unit in (*(split.groups() for split in splits if split), (header, header)):
-        unit = re.sub("_per_", "/", unit, flags=re.IGNORECASE)
-        meaning = normalise(unit)
-        if unit == "%" or (meaning.metric != unit and meaning.higher_is_better is not None):
-            return _Metric(_plain_name(name), unit)
+    with_slashes = re.sub("[ _]per[ _]", "/", header, flags=re.IGNORECASE)
+    for pattern in _HEADERS_WITH_UNIT:
+        match = pattern.fullmatch(with_slashes)
+        if match and (
+            match["unit"] == "%" or normalise(match["unit"]).higher_is_better is not None
+        ):
+            return _Metric(_plain_name(match["name"] or header), match["unit"])
     return _Metric(_plain_name(header), "")
 
 
 def _plain_name(name: str) -> str:
-    return name.lower().replace(" ", "_")
+    return name.strip().lower().replace(" ", "_")
 
 
 def _numeric_columns(wide: Table, names: list[str]) -> set[str]:

@@ -124,7 +124,8 @@ class _Splitter:
         except _REFUSALS:
             return None
         first, last = cells.to_series(0), cells.to_series(-1)
-        if first.str.starts_with("#").any() or (first == self.dialect.header[0]).any():
+        title = self.dialect.header[0]
+        if (first.str.starts_with("#") | (first == title) | (first == f"\ufeff{title}")).any():
             return None
         if not last.has_nulls():
             return cells

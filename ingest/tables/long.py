@@ -66,7 +66,8 @@ class _LongReader:
         figures, problems = self._read_figures(cells)
         uses_ops = pl.lit("value" not in cells)
         if "value" in cells and "ops" in cells:
-            uses_ops = pl.lit(figures["value"].is_null() & figures["ops"].is_not_null())
+            has_unit = pl.col("unit").is_not_null() if "unit" in cells else pl.lit(False)
+            uses_ops = (~has_unit | figures["ops"].is_not_null()) & figures["value"].is_null()
         cells = cells.with_columns(uses_ops.alias(USES_OPS))
         series = self._series.apply(cells)
         rows = pl.concat([figures, series, self._runs.assign(cells)], how="horizontal")

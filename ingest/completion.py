@@ -7,7 +7,7 @@ from dataclasses import replace
 from benchhouse.errors import InputError
 from benchhouse.ingest.actions import Job
 from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
-from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
 from benchhouse.ingest.registry import Format
 
 _HEXADECIMAL = re.compile(r"[0-9a-fA-F]+")
@@ -111,7 +111,7 @@ class Completer:
 
     def _check_place(self, run: Run) -> None:
         if self._format.needs_pr and run.pr is None:
-            raise InputError(run.source, "does not name its pull request; pass --pr NUMBER")
+            raise InputError(run.source, NO_PULL_REQUEST)
         if run.pr is not None or run.run_at or run.committed_at or run.git_position is not None:
             return
         if run.commit_sha is None:

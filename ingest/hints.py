@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+NO_PULL_REQUEST = "does not name its pull request; pass --pr NUMBER"
+
 
 @dataclass(frozen=True)
 class Hints:

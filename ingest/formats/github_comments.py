@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from benchhouse.errors import InputError
@@ -14,7 +14,7 @@ from benchhouse.ingest.comments import add_tables, checked_body
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.drci import DrCi, is_drci, read_drci
 from benchhouse.ingest.fields import text_at, time_at
-from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
 from benchhouse.ingest.jsontext import parse_values
 
 _BODY_KEY = re.compile(r'"body"\s*:')
@@ -101,24 +101,27 @@ def _read_thread(
         for comment in comments
         if is_drci(comment.body) and (drci := read_drci(comment.body))
     ]
-    # A dump may hold several versions of the comment, which is edited in place.
-    latest = max(reports, key=lambda each: _timestamp(each[0]))[1] if reports else DrCi()
-    project, pr = pull.project or latest.project, pull.pr or latest.pr
-    if latest.failures:
-        if not (number := pr or hints.pr):
-            raise InputError(
-                reports[0][0].source, "does not name its pull request; pass --pr NUMBER"
-            )
-        yield Batch(ci_failures=latest.ci_failures(project or DEFAULT_NAME, number))
     for comment in comments:
+        drci = _nearest(reports, comment)
+        project, pr = pull.project or drci.project, pull.pr or drci.pr or hints.pr
+        if pr is None and drci.failures:
+            raise InputError(comment.source, NO_PULL_REQUEST)
         builder = BatchBuilder(comment.source, first_key)
         add_tables(
-            builder, comment.body, project=project, pr=pr, drci=latest, run_at=comment.updated_at
+            builder, comment.body, project=project, pr=pr, drci=drci, run_at=comment.updated_at
         )
         batch = builder.build()
+        if pr and is_drci(comment.body):
+            batch.ci_failures = drci.ci_failures(project or DEFAULT_NAME, pr)
         first_key = max(batch.runs, default=first_key) + 1
         yield batch
 
 
-def _timestamp(comment: _Comment) -> float:
-    return comment.updated_at.timestamp() if comment.updated_at else 0
+def _nearest(reports: list[tuple[_Comment, DrCi]], comment: _Comment) -> DrCi:
+    """Dr. CI edits its comment on each push, and joined dumps may hold several versions."""
+
+    def distance(report: tuple[_Comment, DrCi]) -> timedelta:
+        one, other = report[0].updated_at, comment.updated_at
+        return abs(one - other) if one and other else timedelta.max
+
+    return min(reports, key=distance)[1] if reports else DrCi()

@@ -12,7 +12,7 @@ from benchhouse.ingest.comments import add_tables
 from benchhouse.ingest.decoding import strip_log_marks
 from benchhouse.ingest.document import PAGE_LIMIT, Document
 from benchhouse.ingest.drci import OWN_LINK, DrCi, is_drci, read_drci
-from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
 from benchhouse.ingest.logs import log_has
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
@@ -25,14 +25,14 @@ _HTML_START = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
 
 
 def recognises(document: Document) -> bool:
-    head = document.head
-    if _JSON_START.match(head):
+    if _JSON_START.match(document.head):
         return False
+    head = _plain(document.head)
     return is_drci(head) or has_table(head) or log_has(document, _LATE_TABLE)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    text = strip_log_marks(document.text(PAGE_LIMIT)).replace("\N{NO-BREAK SPACE}", " ")
+    text = _plain(document.text(PAGE_LIMIT))
     if _HTML_START.match(text):
         problem = "is HTML; save the page as text, or use `gh pr view NUMBER --json comments`"
         raise InputError(document.source, problem)
@@ -50,7 +50,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         if pr:
             failures += drci.ci_failures(project, pr)
         elif drci.failures:
-            raise InputError(document.source, "does not name its pull request; pass --pr NUMBER")
+            raise InputError(document.source, NO_PULL_REQUEST)
         if drci.pr and first_line == 1 and (title := _title(page)):
             pulls.append(PullRequest(project, drci.pr, title))
     batch = builder.build()
@@ -58,6 +58,10 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if not (batch.runs or batch.rejects or batch.warnings):
         batch.warnings.append(f"{document.source}: has no benchmark table")
     yield batch
+
+
+def _plain(text: str) -> str:
+    return strip_log_marks(text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _pages(text: str) -> Iterator[tuple[int, str]]:

@@ -93,6 +93,7 @@ class _Splitter:
     def __init__(self, source: str, dialect: Dialect, columns: list[str]) -> None:
         self.source = source
         self.dialect = dialect
+        self._pads = not is_export(dialect.header)
         self.schema = pl.Schema(dict.fromkeys(columns, pl.String))
 
     def split(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
@@ -176,7 +177,7 @@ class _Splitter:
         if '"' not in lines[at]:
             return lines[at].rstrip("\r\n").split(delimiter), 1
         window = lines[at : at + _MOST_LINES_IN_ROW]
-        reader = csv.reader(window, delimiter=delimiter, skipinitialspace=True, strict=True)
+        reader = csv.reader(window, delimiter=delimiter, skipinitialspace=self._pads, strict=True)
         try:
             return next(reader), reader.line_num
         except csv.Error:

@@ -68,9 +68,12 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if dialect is None:
         problem = "no header row was found; it needs a time or commit column, and one per metric"
         raise InputError(document.source, problem)
+    if any(re.fullmatch("(.+_)?units?", column_key(name)) for name in dialect.header):
+        problem = f"has a column of units, so it {columns.NEEDED}"
+        raise InputError(document.source, problem, dialect.header_line)
     names = _names(dialect)
     columns.refuse_repeated(document.source, names, dialect.header_line)
-    wide = delimited_table(document, dialect, names)
+    wide = delimited_table(document, dialect, names, results_per_row=len(names))
     headers = {
         name: header
         for name, header in zip(names, dialect.header, strict=True)
@@ -100,7 +103,7 @@ def _dialect(document: Document) -> Dialect | None:
 
 def _is_table(dialect: Dialect) -> bool:
     """Unlike a title row such as `Date,2024-03-01`, a header has rows like it, and no figures."""
-    has_figures = any(re.fullmatch(r"[\d\s.,:/+TZ-]*\d[\d\s.,:/+TZ-]*", h) for h in dialect.header)
+    has_figures = any(re.fullmatch(r"\d[\d\s.,:/+TZ-]*", name.strip()) for name in dialect.header)
     fitting = sum(len(row) == len(dialect.header) for row in dialect.sample)
     return not has_figures and fitting * 2 >= len(dialect.sample) > 0
 
@@ -141,11 +144,13 @@ def _metric(header: str) -> _Metric:
     with_slashes = re.sub("[ _]per[ _]", "/", header, flags=re.IGNORECASE)
     for pattern in _HEADERS_WITH_UNIT:
         match = pattern.fullmatch(with_slashes)
-        if match and (
-            match["unit"] == "%" or normalise(match["unit"]).higher_is_better is not None
-        ):
+        if match and _is_unit(match["unit"]):
             return _Metric(_plain_name(match["name"] or header), match["unit"])
     return _Metric(_plain_name(header), "")
+
+
+def _is_unit(text: str) -> bool:
+    return text == "%" or normalise(text).higher_is_better is not None
 
 
 def _plain_name(name: str) -> str:

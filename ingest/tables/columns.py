@@ -20,7 +20,7 @@ _READ = {*RUN_COLUMNS, *TEST_COLUMNS, *FIGURE_COLUMNS, "samples", "source_line"}
 
 # Other names that a column goes by, best first. They count only where its own name is absent.
 _ALIASES = {
-    "test_id": ("test", "benchmark", "test_name", "benchmark_name", "name"),
+    "test_id": ("test", "benchmark", "test_name", "benchmark_name", "name", "metric"),
     "commit_sha": ("commit", "sha", "commit_hash", "commit_id", "git_sha", "git_hash", "revision"),
     "run_at": ("timestamp", "datetime", "date_time", "date", "time"),
     "runner": ("machine",),

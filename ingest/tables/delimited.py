@@ -28,12 +28,15 @@ _REFUSALS = (pl.exceptions.PolarsError, OSError)
 _COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
 
 
-def delimited_table(document: Document, dialect: Dialect, names: Sequence[str | None]) -> Table:
+def delimited_table(
+    document: Document, dialect: Dialect, names: Sequence[str | None], results_per_row: int = 1
+) -> Table:
     """`names` has one for each column, or None for a column that is not read."""
     columns = [name or f" {position}" for position, name in enumerate(names)]
+    splitter = _Splitter(document.source, dialect, columns)
     return Table(
         document.source,
-        partial(_pieces, document, _Splitter(document.source, dialect, columns)),
+        partial(_pieces, document, splitter, PIECE_ROWS // results_per_row),
         is_export=is_export(dialect.header),
         escapes_formulas=True,
         expects_decimal_comma=dialect.delimiter == ";",
@@ -47,7 +50,7 @@ class _Rows(NamedTuple):
     unfinished: bytes = b""  # the start of a row that the next block may complete
 
 
-def _pieces(document: Document, splitter: "_Splitter") -> Iterator[Piece]:
+def _pieces(document: Document, splitter: "_Splitter", piece_rows: int) -> Iterator[Piece]:
     frames: list[pl.DataFrame] = []
     rejects: list[Reject] = []
     line, unfinished = splitter.dialect.header_line + 1, b""
@@ -56,7 +59,7 @@ def _pieces(document: Document, splitter: "_Splitter") -> Iterator[Piece]:
         line, unfinished = line + rows.line_count, rows.unfinished
         frames.append(rows.cells)
         rejects += rows.rejects
-        if is_last or sum(map(len, frames)) + len(rejects) >= PIECE_ROWS:
+        if is_last or sum(map(len, frames)) + len(rejects) >= piece_rows:
             yield Piece(pl.concat(frames), splitter.row_text(), rejects)
             frames, rejects = [], []
 
@@ -93,7 +96,7 @@ class _Splitter:
     def __init__(self, source: str, dialect: Dialect, columns: list[str]) -> None:
         self.source = source
         self.dialect = dialect
-        self._pads = not is_export(dialect.header)
+        self._is_padded = not is_export(dialect.header)
         self.schema = pl.Schema(dict.fromkeys(columns, pl.String))
 
     def split(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
@@ -131,10 +134,10 @@ class _Splitter:
         if not last.has_nulls():
             return cells
         # polars pads a short row with nulls, so count the delimiters.
-        within = pl.sum_horizontal(pl.all().str.count_matches(delimiter, literal=True).sum())
-        between = block.count(delimiter.encode()) - (
-            cells.select(within).item() if has_quotes else 0
-        )
+        between = block.count(delimiter.encode())
+        if has_quotes:
+            within = pl.all().str.count_matches(delimiter, literal=True).sum()
+            between -= cells.select(pl.sum_horizontal(within)).item()
         is_blank = pl.all_horizontal(pl.all().is_null())
         if between != cells.height * (cells.width - 1) or cells.select(is_blank.any()).item():
             return None
@@ -177,7 +180,9 @@ class _Splitter:
         if '"' not in lines[at]:
             return lines[at].rstrip("\r\n").split(delimiter), 1
         window = lines[at : at + _MOST_LINES_IN_ROW]
-        reader = csv.reader(window, delimiter=delimiter, skipinitialspace=self._pads, strict=True)
+        reader = csv.reader(
+            window, delimiter=delimiter, skipinitialspace=self._is_padded, strict=True
+        )
         try:
             return next(reader), reader.line_num
         except csv.Error:

@@ -29,6 +29,11 @@ def test_what_the_table_lacks_is_left_for_hints():
     assert read("test_id,ops\nt,1\n").runs == {0: Run("input")}
 
 
+def test_a_metric_names_the_test_where_nothing_else_does():
+    found = read("commit,metric,value,unit\na,startup,2,ms\n")
+    assert found.select("test_id", "metric", "value") == [("startup", "time", 0.002)]
+
+
 def test_units_are_normalised_exactly():
     found = read(
         "commit,test_id,value,unit,baseline_value,spread\n"

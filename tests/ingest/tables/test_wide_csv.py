@@ -91,6 +91,11 @@ def test_gaps_are_skipped_and_bad_cells_rejected(monkeypatch):
     assert "(a_ms) 'oops'" in reject.reason
 
 
+def test_a_column_of_units_is_never_ignored():
+    with pytest.raises(InputError, match="has a column of units, so it needs the columns test_id"):
+        read_wide("commit,latency,unit\na,1.1,us\nb,990,ns\n")
+
+
 def test_day_numbers_are_not_taken_for_durations():
     found = read_wide("time,commit,p50_ms\n45355.7,abc,1\n")
     assert found.rows == []

@@ -25,10 +25,18 @@ def ordered_steps(folder: str) -> Iterator[tuple[str, list[str]]]:
 
 def _tables_read(path: Path) -> list[str]:
     query = parse_one(path.read_text(encoding="utf-8"), read="duckdb")
-    tables = {
-        exp.table_name(source, dialect="duckdb").replace('"', "")
-        for scope in traverse_scope(query)
-        for source in scope.tables
-        if source.name and (source.db or source.name not in scope.cte_sources)
-    }
-    return sorted(tables)
+    return sorted(
+        {
+            name
+            for scope in traverse_scope(query)
+            for table in scope.tables
+            for name in _names(table)
+            if name not in scope.cte_sources
+        }
+    )
+
+
+def _names(table: exp.Table) -> list[str]:
+    if isinstance(table.this, exp.Func):  # a table macro, which is given its inputs by name
+        return [text.name for text in table.this.find_all(exp.Literal) if text.is_string]
+    return [f"{table.db}.{table.name}" if table.db else table.name]

@@ -43,4 +43,4 @@ select
 from measured
 left join git_spans using (project)
 left join (select *, sha as commit_sha from store.git_commits) as git using (project, commit_sha)
-left join (select *, sha as commit_sha from merges) as merges using (project, commit_sha)
+left join (select *, sha as commit_sha from merge_commits) as merges using (project, commit_sha)

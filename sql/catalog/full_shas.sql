@@ -1,4 +1,5 @@
 -- One row per abbreviated sha that stands for exactly one longer sha in its project.
+-- kept
 with shas as (
     select project, unnest([commit_sha, base_sha]) as sha
     from store.runs
@@ -9,6 +10,8 @@ with shas as (
     select project, merge_sha from store.pull_requests
     union
     select project, commit_sha from store.annotations
+    union
+    select project, commit_sha from store.ci_failures
 )
 
 select short.project, short.sha, max(long.sha) as full_sha

@@ -1,29 +1,26 @@
--- One row per commit known to have merged a pull request: from GitHub, or from a squash or merge
--- commit's title.
-with titles as (
-    select project, sha, title from store.git_commits where position is not null
-    union
-    select project, main_sha, commit_title from run_facts where commit_title is not null
+-- One row per merged pull request that can be placed: the first measured commit that contains it.
+-- A merge commit that no run measured is placed by git or, failing that, by its time.
+-- kept
+with unmeasured as (
+    select merge_commits.project, merge_commits.pr, git.position as git_position, merged_at
+    from merge_commits
+    anti join commits on merge_commits.project = commits.project and merge_commits.sha = commit_sha
+    left join store.git_commits as git using (project, sha)
+    left join store.pull_requests using (project, pr)
 ),
 
-claims as (
-    select project, coalesce(full_sha, merge_sha) as sha, pr, 1 as trust
-    from store.pull_requests
-    left join (select project, sha as merge_sha, full_sha from full_shas) using (project, merge_sha)
-    where state = 'merged'
-    union all
-    select
-        project,
-        sha,
-        try_cast(
-            regexp_extract(regexp_extract(title, '\(#\d+\)\s*$|^Merge pull request #\d+'), '\d+')
-            as integer
-        ),
-        0
-    from titles
+ordered as (
+    select * from commits where commit_order is not null
 )
 
-select project, sha, arg_max(pr, (trust, pr)) as pr
-from claims
-where sha is not null and pr is not null
-group by project, sha
+select project, merged_pr as pr, commit_order from ordered where merged_pr is not null
+union all
+select unmeasured.project, pr, commit_order
+from (from unmeasured where git_position is not null) as unmeasured
+asof inner join ordered
+    on unmeasured.project = ordered.project and unmeasured.git_position <= ordered.git_position
+union all
+select unmeasured.project, pr, commit_order
+from (from unmeasured where git_position is null) as unmeasured
+asof inner join (select project, dated_at, min(commit_order) as commit_order from ordered group by all) as ordered
+    on unmeasured.project = ordered.project and merged_at <= dated_at

@@ -17,6 +17,7 @@ select
     commit_sha,
     commit_order,
     order_basis,
+    commit_title,
     coalesce(first_run_at, committed_at) as measured_at
 from measured
 inner join commits using (project, commit_ref)

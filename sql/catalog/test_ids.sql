@@ -7,10 +7,17 @@ with recursive printed as (
     inner join store.lanes using (lane_key)
 ),
 
+-- pytest prints a name without its file and class, Go and cargo without the package or crate.
 full_ids as (
-    select project, test_id as full_id, analysis.short_id(test_id) as short_id
+    select distinct
+        project,
+        test_id as full_id,
+        unnest([
+            if(regexp_matches(test_id, '^[^\[]*\.\w+::'), analysis.short_id(test_id), null),
+            regexp_replace(test_id, '^[^\[]*?::', '')
+        ]) as short_id
     from printed
-    where regexp_matches(test_id, '^[^\[]*\.\w+::') and not ends_with(test_id, '...')
+    where regexp_matches(test_id, '^[^\[]*::') and not ends_with(test_id, '...')
 ),
 
 matches as (
@@ -21,7 +28,7 @@ matches as (
     union all
     select project, test_id, full_id
     from (from printed where ends_with(test_id, '...'))
-    inner join full_ids using (project)
+    inner join (select distinct project, full_id from full_ids) using (project)
     where starts_with(full_id, test_id[:-4])
 ),
 

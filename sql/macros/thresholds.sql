@@ -8,3 +8,7 @@ create macro analysis.naive_alarm_pct() as -5;
 
 -- With fewer tests than this, a slow host cannot be told from a commit that slows them all.
 create macro analysis.smallest_suite() as 8;
+
+-- The noise assumed of a test of which nothing is known, and the least that any test is granted.
+create macro analysis.assumed_noise() as 0.02::double;
+create macro analysis.least_noise() as 0.001::double;

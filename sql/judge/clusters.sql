@@ -1,0 +1,55 @@
+-- One row per drop that deserves an incident, with the group of drops that it belongs to.
+with recursive drops as (
+    select * from findings where verdict != 'noisy'
+),
+
+spots as (
+    select
+        project, lane_key, position, is_suite_wide,
+        any_value(commit_order) as commit_order,
+        max(previous_order) as previous_order,
+        count(*) as tests,
+        list(test_id) as test_ids,
+        -- A step of under three times the noise may be placed a commit or two off.
+        max(abs(change_pct) / noise_pct) < 3 or is_suite_wide as is_vague,
+        row_number() over (
+            partition by project
+            order by
+                any_value(commit_order) - max(previous_order), count(*) desc,
+                any_value(commit_order), any_value(runner), any_value(environment), is_suite_wide
+        ) as rank
+    from drops
+    group by project, lane_key, position, is_suite_wide
+),
+
+-- Each spot follows the best-ranked one that it could be the same event as. Narrow commit ranges
+-- rank first, so a runner that measures seldom cannot chain separate events together.
+follows as (
+    select spots.project, spots.rank, min(other.rank) as leader
+    from spots
+    inner join spots as other using (project, is_suite_wide)
+    where
+        other.rank = spots.rank
+        or (spots.lane_key = other.lane_key and spots.is_vague and abs(spots.position - other.position) <= 2)
+        or (
+            spots.lane_key != other.lane_key
+            and spots.previous_order < other.commit_order
+            and other.previous_order < spots.commit_order
+            and (spots.commit_order = other.commit_order or list_has_any(spots.test_ids, other.test_ids))
+        )
+    group by all
+),
+
+roots as (
+    select project, rank, leader as root from follows where leader = rank
+    union all
+    select follows.project, follows.rank, root
+    from follows
+    inner join roots on follows.project = roots.project and leader = roots.rank
+    where leader != follows.rank
+)
+
+select series_key, drops.position, drops.project, root, rank = root as is_anchor
+from drops
+inner join spots using (project, lane_key, position, is_suite_wide)
+inner join roots using (project, rank)

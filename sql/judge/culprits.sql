@@ -1,0 +1,39 @@
+-- One row per drop of main that a pull request is to blame for: the likeliest of those that could
+-- have landed there, provided that its own row dropped by a similar size.
+-- kept
+with possible as (
+    select
+        series_key, blames.lane_key, drop_position, size, pr, is_alike,
+        -- With no merge commit to go by, a pull request most likely landed soon after its base.
+        likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
+    from analysis.blames
+    inner join pr_landings using (run_key)
+    where not is_unmerged and (not is_placed or blames.landing = pr_landings.landing)
+),
+
+odds as (
+    select
+        series_key, lane_key, drop_position, size, pr,
+        arg_max(is_alike, likelihood) as is_alike,
+        exp(max(likelihood) - max(max(likelihood)) over (partition by series_key, drop_position)) as odds
+    from possible
+    group by series_key, lane_key, drop_position, size, pr
+),
+
+chances as (
+    select *, odds / sum(odds) over (partition by series_key, drop_position) as chance from odds
+),
+
+-- Tests that dropped together were most likely slowed by one pull request.
+pooled as (
+    select *, chance * (0.02 - chance + sum(chance) over (partition by lane_key, pr)) as support
+    from chances
+)
+
+select series_key, drop_position as position, pr
+from pooled
+inner join findings using (series_key)
+where findings.position = drop_position and not is_order_guessed
+qualify
+    row_number() over (partition by series_key, drop_position order by support::float desc, pr) = 1
+    and is_alike

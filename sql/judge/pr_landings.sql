@@ -1,0 +1,32 @@
+-- One row per run of a pull request, with what is known of its fate. `landing` is the lane's first
+-- slot that contains its merge.
+-- kept
+with merged as (
+    select project, pr, min(commit_order) as merge_order from analysis.merges group by all
+),
+
+lane_ends as (
+    select lane_key, max(position) as last_position from analysis.slots group by lane_key
+),
+
+fates as (
+    select run_key, lane_key, runs.project, pr, position, merge_order, state, last_position
+    from analysis.runs
+    left join merged using (project, pr)
+    left join store.pull_requests using (project, pr)
+    left join lane_ends using (lane_key)
+    where pr is not null and forgotten_at is null
+)
+
+select
+    run_key,
+    pr,
+    slots.position as landing,
+    merge_order is not null or state = 'merged' as is_merged,
+    merge_order is null and coalesce(state in ('open', 'closed'), false) as is_unmerged,
+    merge_order is not null as is_placed,
+    state,
+    -- The commits measured since it landed or, where that is not known, since it could have.
+    coalesce(last_position - if(is_placed, slots.position - 1, fates.position), 0) as later_commits
+from fates
+asof left join analysis.slots on fates.lane_key = slots.lane_key and merge_order <= slots.commit_order

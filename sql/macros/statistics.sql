@@ -1,0 +1,20 @@
+-- An aggregate: a standard deviation of values centred on zero that ignores a few outliers. The
+-- upper quantile is there because a two-speed test looks quiet to the median. Each quantile is
+-- divided by its value for normal noise, and used once it can leave a step or two out.
+create macro analysis.robust_sd(deviation) as greatest(
+    quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[1] / 0.6745,
+    case
+        when count(deviation) >= 14 then quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[3] / 1.44
+        when count(deviation) >= 4 then quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[2] / 1.036
+    end
+);
+
+-- The variance of a level fitted to `points` points whose inverse variances sum to `weight`. The
+-- second term is the chance that a short stretch is only a streak of the test's usual spikes.
+create macro analysis.level_variance(weight, points, spike) as 1 / weight + (spike / points) ** 2;
+
+-- The log-likelihood of a deviation, in units of its noise, under Student's t with four degrees of
+-- freedom: one stall counts for little.
+create macro analysis.log_likelihood(z) as -2.5 * ln(1 + z * z / 4);
+
+create macro analysis.is_similar(size, other_size) as size / other_size between 0.5 and 2;

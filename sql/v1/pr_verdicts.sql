@@ -1,0 +1,84 @@
+-- One row per result of a pull request, judged with hindsight: against the test's noise, and
+-- against what main did afterwards.
+with blamed as (
+    select series_key, pr, min(position) as position from analysis.culprits group by all
+),
+
+judged as (
+    select
+        runs.project,
+        runs.runner,
+        runs.environment,
+        runs.pr,
+        run_id,
+        runs.commit_order,
+        series.test_id,
+        series.metric,
+        series.unit,
+        value,
+        baseline_value,
+        analysis.change_pct(baseline_value, value, series.higher_is_better) as own_change_pct,
+        analysis.pct(change) as adjusted_change_pct,
+        round(100 * scores.noise, 2) as noise_pct,
+        -- Earlier pushes of a pull request that is to blame may not have had the slowdown.
+        findings.verdict != 'noisy' and least(change, against_baseline) < 0 as is_to_blame,
+        case
+            when status is not null then status
+            when is_to_blame then findings.verdict
+            when change is null then 'new'
+            when beyond_noise and change > 0 then 'improved'
+            when beyond_noise and (state = 'closed' or (later_commits >= series.confirm_runs and not is_unmerged))
+                then 'not_landed'
+            when beyond_noise then 'unconfirmed'
+            when own_change_pct <= analysis.naive_alarm_pct() then 'noisy'
+            else 'unchanged'
+        end as outcome,
+        case
+            when status is not null then 'the benchmark gave no value'
+            when is_to_blame then format(
+                'main then dropped {:.1f}% at {}', -findings.change_pct, analysis.short_sha(findings.commit_ref)
+            )
+            when change is null then 'neither a baseline nor main has this test'
+            else concat_ws(
+                '; ',
+                analysis.pr_reason(change, beyond_noise, limit_size, stall, host, against_baseline),
+                case outcome
+                    when 'not_landed' then 'main never showed it'
+                    when 'unconfirmed' then 'main has not been measured enough since'
+                end
+            )
+        end as reason,
+        if(is_to_blame, incident_id, null) as incident_id,
+        series.is_muted
+    from store.measurements
+    inner join (from analysis.runs where pr is not null and forgotten_at is null) as runs using (run_key)
+    inner join analysis.pr_landings using (run_key, pr)
+    inner join analysis.tests using (test_key)
+    inner join analysis.series using (series_key)
+    left join analysis.pr_scores as scores using (run_key, test_key, series_key)
+    left join blamed using (series_key, pr)
+    left join analysis.findings on blamed.series_key = findings.series_key and blamed.position = findings.position
+    left join analysis.incident_members as members
+        on blamed.series_key = members.series_key and blamed.position = members.position
+)
+
+select
+    project,
+    runner,
+    environment,
+    pr,
+    run_id,
+    commit_order,
+    test_id,
+    metric,
+    unit,
+    value,
+    baseline_value,
+    own_change_pct as change_pct,
+    adjusted_change_pct,
+    noise_pct,
+    outcome as verdict,
+    reason,
+    incident_id,
+    is_muted
+from judged

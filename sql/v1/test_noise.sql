@@ -1,0 +1,22 @@
+-- One row per series with a trend line: how noisy it is, and in what way.
+select
+    project,
+    runner,
+    environment,
+    test_id,
+    metric,
+    summaries.points,
+    round(100 * noise, 2) as noise_pct,
+    case
+        when summaries.points < 8 then 'unknown'
+        when noise > 2.5 * core_noise and noise > 0.02 then 'two-speed'
+        when far > 4 * noise and far > 0.05 then 'spiky'
+        else 'stable'
+    end as label,
+    greatest(-analysis.pct(-greatest(confidence_sigma * noise, far)), min_change_pct) as detectable_pct,
+    round(sensitivity, 2) as host_sensitivity,
+    false_alarms,
+    is_muted
+from analysis.summaries
+inner join analysis.series using (series_key)
+inner join analysis.noise using (series_key)

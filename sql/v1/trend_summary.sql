@@ -1,0 +1,28 @@
+-- One row per series with a trend line: where it stands, and how it got there.
+select
+    series.project,
+    series.runner,
+    environment,
+    test_id,
+    analysis.family(analysis.short_id(test_id)) as test_name,
+    metric,
+    unit,
+    higher_is_better,
+    summaries.points,
+    first.commit_sha as first_sha,
+    last.commit_sha as last_sha,
+    last.measured_at as last_measured_at,
+    analysis.unscore(last_level, scale) as level,
+    round(
+        analysis.change_pct(analysis.unscore(first_level, scale), level, higher_is_better), 2
+    ) as total_change_pct,
+    round(100 * slope, 4) + 0 as slope_pct,
+    round(100 * slope_error, 4) as slope_error_pct,
+    analysis.pct(drift) as drift_pct,
+    abs(drift_pct) >= min_change_pct and drift != 0 as is_drifting,
+    is_muted
+from analysis.summaries
+inner join analysis.series using (series_key, lane_key)
+inner join analysis.noise using (series_key, lane_key)
+inner join analysis.slots as first on summaries.lane_key = first.lane_key and first_position = first.position
+inner join analysis.slots as last on summaries.lane_key = last.lane_key and last_position = last.position

@@ -1,0 +1,31 @@
+-- One row per run that can be forgotten or, with $forgotten, brought back; newest first.
+-- $source may be a glob, a folder, or a path with more or fewer folders than were stored.
+with given as (
+    select '/' || trim(regexp_replace(replace($source, '\', '/'), '^\./', ''), '/') || '/' as path
+),
+
+stored as (
+    select *, '/' || trim(replace(source, '\', '/'), '/') || '/' as path from analysis.runs
+)
+
+select
+    run_key,
+    run_id,
+    project,
+    runner,
+    pr,
+    commit_sha,
+    base_sha,
+    run_at,
+    result_count,
+    source,
+    contains(stored.path, given.path)
+    or ends_with(given.path, stored.path)
+    or analysis.glob_matches(stored.path, '*' || given.path) as is_from_source
+from stored
+cross join given
+where
+    (forgotten_at is not null) = $forgotten
+    and project = coalesce($project, project)
+    and runner = coalesce($runner, runner)
+order by project, commit_order desc, runner, run_at desc, run_id

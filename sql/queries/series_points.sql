@@ -1,0 +1,14 @@
+-- One row per series and main commit, with what it takes to draw it.
+select
+    project,
+    runner,
+    environment,
+    test_id,
+    metric,
+    position,
+    commit_sha,
+    measured_at,
+    value,
+    adjusted_value,
+    level
+from v1.trends

@@ -1,0 +1,25 @@
+-- One row per series, with its summary, its noise and whether it matches $pattern.
+select
+    project,
+    runner,
+    environment,
+    test_id,
+    metric,
+    summary.unit,
+    summary.higher_is_better,
+    summary.points,
+    summary.level,
+    summary.last_sha,
+    summary.last_measured_at,
+    summary.total_change_pct,
+    summary.drift_pct,
+    summary.is_drifting,
+    summary.is_muted,
+    noise.noise_pct,
+    noise.label,
+    noise.false_alarms,
+    analysis.test_matches(test_id, $pattern) as is_match
+from v1.trend_summary as summary
+inner join v1.test_noise as noise using (project, runner, environment, test_id, metric)
+where project = coalesce($project, project) and runner = coalesce($runner, runner)
+order by project, test_id, metric, runner, environment

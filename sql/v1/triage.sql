@@ -1,0 +1,49 @@
+-- One row per decision that someone has made and not undone: an ack, mute, alias, annotate or forget.
+with restarts as (
+    select project, runner, sha, min(commit_order) as commit_order
+    from analysis.restarts
+    inner join analysis.slots using (lane_key, position)
+    group by all
+),
+
+decisions as (
+    select 'ack' as decision, incidents.project, incident_id, note, decided_at
+    from store.acks
+    left join (select distinct incident_id, project from store.incident_ledger) as incidents
+        using (incident_id)
+    union all by name
+    select 'mute' as decision, project, pattern, note, decided_at
+    from store.mutes
+    union all by name
+    select 'alias' as decision, project, old_test_id, new_test_id, decided_at
+    from store.aliases
+    union all by name
+    select 'annotate' as decision, annotations.*, commit_order
+    from store.annotations
+    left join restarts
+        on
+            annotations.project = restarts.project
+            and annotations.runner = restarts.runner
+            and starts_with(restarts.sha, commit_sha)
+    union all by name
+    select 'forget' as decision, project, runner, commit_sha, run_id, source, forgotten_at as decided_at
+    from analysis.runs
+    where forgotten_at is not null
+)
+
+select
+    decision,
+    project,
+    incident_id,
+    pattern,
+    old_test_id,
+    new_test_id,
+    runner,
+    commit_sha,
+    commit_order,
+    run_id,
+    source,
+    note,
+    decided_at
+from decisions
+order by decided_at, run_id

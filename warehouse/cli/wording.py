@@ -1,0 +1,55 @@
+"""Figures, commits and lists as people say them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+Row = Mapping[str, Any]
+
+VERDICT_COLOURS = {"persistent": "red", "suite_wide": "magenta", "unconfirmed": "yellow"}
+
+_PREFIXES = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, "")]
+_FRACTIONS_OF_A_SECOND = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us"), (1e-9, "ns"), (1e-12, "ps")]
+
+
+def percent(change_pct: float | None) -> str:
+    if change_pct is None:
+        return ""
+    return f"{change_pct:+.1f}%" if abs(change_pct) < 99.95 else f"{change_pct:+,.0f}%"
+
+
+def quantity(value: float | None, unit: str, digits: int = 3) -> str:
+    """Such as `1.25 ms` or `30.4k ops/s`."""
+    if value is None:
+        return ""
+    value = float(f"{value:.{digits}g}")
+    scales = _FRACTIONS_OF_A_SECOND if unit == "s" else _PREFIXES
+    size, name = next(
+        (scale for scale in scales if abs(value) >= scale[0]), (1.0, "s" if unit == "s" else "")
+    )
+    number = f"{value / size:.{max(digits, 6)}g}"
+    return f"{number} {name}" if unit == "s" else f"{number}{name} {unit}".rstrip()
+
+
+def short_sha(sha: str | None) -> str:
+    if sha is None:
+        return "an unnamed commit"
+    return sha[:7] if re.fullmatch("[0-9a-f]{8,}", sha) else sha
+
+
+def dated_commit(sha: str | None, time: datetime | None) -> str:
+    return f"{short_sha(sha)} ({time:%Y-%m-%d})" if time else short_sha(sha)
+
+
+def lane(row: Row) -> str:
+    return f"{row['runner']} ({row['environment']})" if row["environment"] else str(row["runner"])
+
+
+def joined(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")

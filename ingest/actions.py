@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from benchhouse.ingest.fields import first_line, text_at, time_at, value_at
+from benchhouse.ingest.fields import first_line, pr_number_at, text_at, time_at, value_at
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,8 @@ def _read_event(path: str | None) -> Any:
 
 
 def _pr_number(pull: Any, ref: str) -> int | None:
-    number = value_at(pull, "number")
-    if isinstance(number, int):
-        return number
     match = re.match(r"refs/pull/(\d{1,9})/", ref)
-    return int(match[1]) if match else None
+    return pr_number_at(pull, "number") or (int(match[1]) if match else None)
 
 
 def _branch_of(workflow_run: Any, project: str | None) -> str | None:

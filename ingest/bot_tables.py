@@ -11,7 +11,7 @@ from benchhouse.ingest.bot_rows import Columns
 from benchhouse.ingest.quotes import search_unquoted
 from benchhouse.ingest.runners import runner_in
 
-_LONGEST_HEADING = 5000
+_HEADING_LENGTHS = range(len("Name|Ops"), 5000)
 _SIGNATURES = [
     re.compile(r"Total Benchmarks: \d"),
     re.compile(r"Expand to view detailed results"),
@@ -99,7 +99,7 @@ class _Scanner:
         table = self._table
         if table and "test_" in line and table.separator in line:  # most lines, so settled first
             table.rows.append((number, line))
-        elif len(line) > _LONGEST_HEADING or not self._take_heading(number, line):
+        elif len(line) not in _HEADING_LENGTHS or not self._take_heading(number, line):
             self._take_other(number, line)
         self._previous = line
 

@@ -2,6 +2,7 @@
 
 from math import isfinite
 from typing import Any
+from unicodedata import normalize
 
 from benchhouse.ingest.batch import Batch, Reject, Result, Run, result_frame
 
@@ -28,6 +29,9 @@ class BatchBuilder:
 
     def add(self, result: Result) -> None:
         """Keep a result, or reject it if it has no name or no finite value."""
+        # The same name may come with stray spaces or, from macOS, with its accents apart.
+        if (test_id := normalize("NFC", result.test_id.strip())) != result.test_id:
+            result = result._replace(test_id=test_id)
         if not result.test_id:
             return self.reject(result.line, str(result.value), "the benchmark has no name")
         if result.status == "ok" and (result.value is None or not isfinite(result.value)):

@@ -19,7 +19,7 @@ _COMMITS = re.compile(
 )
 _BADGE = re.compile(r"img\.shields\.io/date/(\d{9,10})\b")
 _END = re.compile(r"This comment was automatically generated|drci-comment-end|Total Benchmarks:")
-_SECTION = re.compile(r"(?:^|<b>|\*\*)([A-Z][A-Z ]{3,40})(?:</b>|\*\*)? - \w")
+_SECTION = re.compile(r"(?:^|<b>|\*\*)([A-Z][A-Z ]{3,40})(?:</b>|\*\*)? [-\u2013\u2014] \w")
 _CATEGORIES = {
     "FLAKY": "flaky",
     "BROKEN TRUNK": "broken_trunk",

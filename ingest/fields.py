@@ -1,5 +1,6 @@
 """Looks up optional fields in parsed JSON. A field that is absent or misshapen is None."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -20,12 +21,21 @@ def text_at(node: Any, *path: str | int) -> str | None:
     return value if isinstance(value, str) and value else None
 
 
-def time_at(node: Any, *path: str | int) -> datetime | None:
+def time_at(
+    node: Any, *path: str | int, warn: Callable[[str], None] | None = None
+) -> datetime | None:
     value = value_at(node, *path)
     try:
         return parse_time(str(value)) if value else None
-    except ValueError:
+    except ValueError as error:
+        if warn:
+            warn(f"a time is left out: {error}")
         return None
+
+
+def pr_number_at(node: Any, *path: str | int) -> int | None:
+    value = value_at(node, *path)
+    return value if type(value) is int and 0 < value < 2**31 else None
 
 
 def first_line(text: str | None) -> str | None:

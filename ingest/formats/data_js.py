@@ -1,7 +1,7 @@
 """The history that github-action-benchmark keeps: `window.BENCHMARK_DATA = {...}`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -42,7 +42,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     for runner, entry in entries:
         benches = _benches(entry)
         bench_lines = list(islice(lines, len(benches)))
-        fields = _run_fields(entry, text_at(data, "repoUrl"))
+        fields = _run_fields(entry, text_at(data, "repoUrl"), builder.warn)
         if not isinstance(value_at(entry, "benches"), list) or not fields["commit_sha"]:
             line = bench_lines[0] if benches else None
             builder.reject(line, str(entry), "the run has no commit id or no list of benches")
@@ -52,6 +52,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         add_benches(builder, run, text_at(entry, "tool"), records, hints)
         if pr := fields.get("pr"):
             pulls[pr] = PullRequest(fields["project"] or DEFAULT_NAME, pr, _message_title(entry))
+    if not any(_benches(entry) for _, entry in entries):
+        builder.warn("the history holds no results yet")
     batch = builder.build()
     batch.pull_requests = list(pulls.values())
     yield batch
@@ -69,18 +71,20 @@ def _benches(entry: Any) -> list[Any]:
     return benches if isinstance(benches, list) else []
 
 
-def _run_fields(entry: Any, repository_url: str | None) -> dict[str, Any]:
+def _run_fields(
+    entry: Any, repository_url: str | None, warn: Callable[[str], None]
+) -> dict[str, Any]:
     commit_url = text_at(entry, "commit", "url") or ""
     repository = _REPOSITORY.match(repository_url or commit_url)
     fields = {
         "project": repository[1].removesuffix(".git") if repository else None,
         "commit_sha": text_at(entry, "commit", "id"),
-        "run_at": time_at(entry, "date"),
+        "run_at": time_at(entry, "date", warn=warn),
     }
     # For a pull request, the action records the PR's title and a time that is not the commit's.
     if pull := _PULL_REQUEST.search(commit_url):
         return {**fields, "pr": int(pull[1])}
-    committed_at = time_at(entry, "commit", "timestamp")
+    committed_at = time_at(entry, "commit", "timestamp", warn=warn)
     return {**fields, "committed_at": committed_at, "commit_title": _message_title(entry)}
 
 

@@ -13,7 +13,7 @@ from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.comments import add_tables, checked_body
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.drci import DrCi, is_drci, read_drci
-from benchhouse.ingest.fields import text_at, time_at
+from benchhouse.ingest.fields import pr_number_at, text_at, time_at
 from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
 from benchhouse.ingest.jsontext import parse_values
 
@@ -76,8 +76,8 @@ def _records(node: Any, pull: _Pull) -> Iterator[tuple[Any, _Pull]]:
     urls = (text_at(node, key) or "" for key in ("issue_url", "html_url", "url"))
     if link := next(filter(None, map(_PULL_URL.search, urls)), None):
         pull = _Pull(link[1], int(link[2]))
-    elif isinstance(node, dict) and isinstance(node.get("number"), int):
-        pull = _Pull(pull.project, node["number"])
+    elif number := pr_number_at(node, "number"):
+        pull = _Pull(pull.project, number)
     yield node, pull
     if isinstance(node, dict) and isinstance(node.get("comments"), list):
         yield from _records(node["comments"], pull)

@@ -9,10 +9,10 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Result
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at, time_at, value_at
+from benchhouse.ingest.fields import first_line, text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.rates import rate_spread
-from benchhouse.ingest.records import listed_records, optional_count
+from benchhouse.ingest.records import listed_records, number, optional_count
 
 _MARKS = re.compile(r'"(?:machine_info|commit_info)"\s*:\s*\{')
 # Saved runs are filed by platform, as in Linux-CPython-3.12-64bit. Host names change with every
@@ -35,16 +35,16 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     commit = text_at(data, "commit_info", "id")
     builder = BatchBuilder(document.source)
     run = builder.add_run(
-        project=text_at(data, "commit_info", "project"),
+        project=first_line(text_at(data, "commit_info", "project")),
         runner=_platform(document),
         commit_sha=None if commit in _NO_COMMIT else commit,
-        committed_at=time_at(data, "commit_info", "time"),
-        run_at=time_at(data, "datetime"),
+        committed_at=time_at(data, "commit_info", "time", warn=builder.warn),
+        run_at=time_at(data, "datetime", warn=builder.warn),
     )
     for line, benchmark in listed_records(document, benchmarks, "fullname"):
         try:
             builder.add(_result(benchmark, run, line))
-        except (ValueError, OverflowError) as error:
+        except ValueError as error:
             builder.reject(line, str(benchmark), str(error))
     yield builder.build()
 
@@ -59,6 +59,8 @@ def _result(benchmark: Any, run: int, line: int | None) -> Result:
     if mean is None or not mean > 0:
         raise ValueError("stats.mean is not a positive number")
     ops = _statistic(benchmark, "ops") or 1 / mean  # old versions give only the mean
+    if ops < 0:
+        raise ValueError("stats.ops is negative")
     return Result(
         run=run,
         line=line,
@@ -77,8 +79,10 @@ def _result(benchmark: Any, run: int, line: int | None) -> Result:
 
 
 def _statistic(benchmark: Any, name: str) -> float | None:
-    value = value_at(benchmark, "stats", name)
-    return float(value) if type(value) in (int, float) else None
+    try:
+        return number(value_at(benchmark, "stats", name))
+    except (ValueError, OverflowError):
+        return None
 
 
 def _param_values(param: str | None, params: Any) -> str | None:

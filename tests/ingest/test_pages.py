@@ -41,8 +41,11 @@ def test_values_are_exactly_as_printed():
     ]
 
 
-def test_a_page_lists_failed_jobs_but_not_the_sev():
-    assert pick(read(PAGES / "page.txt").ci_failures, "category", "job", "message") == [
+@pytest.mark.parametrize("dash", ["-", "\N{EN DASH}"])
+def test_a_page_lists_failed_jobs_but_not_the_sev(dash):
+    found = read_text(PAGE.replace(" - ", f" {dash} "))
+
+    assert pick(found.ci_failures, "category", "job", "message") == [
         ("new", "Lint / python", "Process completed with exit code 1."),
         ("broken_trunk", "Docs / build (3.12)", None),
         ("broken_trunk", "Unit tests / windows", "test_paths.py::test_drive[C]"),

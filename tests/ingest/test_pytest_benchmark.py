@@ -58,6 +58,19 @@ def test_a_benchmark_without_a_mean_is_rejected(report, stats):
     assert (len(found.rows), pick(found.rejects, "line")) == (1, [15])
 
 
+def test_figures_written_as_text_and_a_padded_name_are_read(report):
+    report["benchmarks"][0] |= {"fullname": " test_cafe\u0301 ", "stats": {"mean": "0.05"}}
+
+    assert pick(read_text(report).rows[:1], "test_id", "value") == [("test_caf\xe9", 20)]
+
+
+def test_an_unreadable_time_is_reported(report):
+    found = read_text(report | {"datetime": "05/01/2024"})
+
+    assert pick(found.runs, "run_at") == [None]
+    assert "could be day/month or month/day" in found.warnings[0]
+
+
 def test_saved_runs_take_their_platform_as_the_runner(report):
     for platform in ("Linux-CPython-3.12-64bit", "Darwin-PyPy-3.10-64bit"):
         write(f"repo/.benchmarks/{platform}/0001_a.json", report)

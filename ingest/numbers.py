@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them: `1234.5`, `1,234.5`, `1.234,5` or `1 234,5`."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 DecimalMark = Literal[".", ","]
@@ -28,16 +29,23 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> float:
     Without `decimal_mark`, `1.234` is a decimal fraction and `1,234` is refused as ambiguous.
     """
     text = text.strip().replace(MINUS_SIGN, "-")
-    marks = [
-        mark
-        for mark, pattern in PATTERNS.items()
-        if decimal_mark in (None, mark) and re.match(pattern, text)
-    ]
+    marks = [mark for mark in possible_marks(text) if decimal_mark in (None, mark)]
     if not marks:
         raise ValueError(f"{text[:40]!r} is not a number")
     if len(marks) > 1 and "," in text:
         raise ValueError(ambiguity(text))
     return float(re.sub(SEPARATORS[marks[0]], "", text).replace(",", "."))
+
+
+def possible_marks(text: str) -> list[DecimalMark]:
+    """The decimal marks with which the text is a number."""
+    return [mark for mark, pattern in PATTERNS.items() if re.match(pattern, text)]
+
+
+def evident_mark(texts: Iterable[str]) -> DecimalMark | None:
+    """The mark of most of those numbers that can be read in only one way."""
+    votes = [marks[0] for text in texts if len(marks := possible_marks(text.strip())) == 1]
+    return max(PATTERNS, key=votes.count) if votes else None
 
 
 def ambiguity(text: str) -> str:

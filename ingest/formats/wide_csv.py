@@ -18,7 +18,7 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.tables import columns
 from benchhouse.ingest.tables.delimited import delimited_table
 from benchhouse.ingest.tables.dialect import Dialect, candidates
-from benchhouse.ingest.tables.figures import FigureReader, filled, looks_numeric
+from benchhouse.ingest.tables.figures import FigureReader, first_filled, looks_numeric
 from benchhouse.ingest.tables.long import read_long
 from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table, column_key, tidy
 from benchhouse.ingest.times import is_day_number, parse_time
@@ -56,7 +56,7 @@ def recognises(document: Document) -> bool:
         _metric(header)
         for position, header in enumerate(dialect.header)
         if names[position] not in (None, *_DESCRIBING)
-        and looks_numeric(pl.Series(_sampled(dialect, position), dtype=pl.String))
+        and looks_numeric(_sampled(dialect, position))
     ]
     has_otavas_time = any(column_key(header) in ("time", "timestamp") for header in dialect.header)
     is_placed = "commit_sha" in names or ("run_at" in names and has_otavas_time)
@@ -127,7 +127,7 @@ def _sampled(dialect: Dialect, position: int) -> list[str]:
 
 
 def _holds_durations(texts: Sequence[str]) -> bool:
-    return looks_numeric(pl.Series(texts, dtype=pl.String)) and not any(map(_is_time, texts))
+    return looks_numeric(texts) and not any(map(_is_time, texts))
 
 
 def _is_time(text: str) -> bool:
@@ -159,12 +159,12 @@ def _plain_name(name: str) -> str:
 
 def _numeric_columns(wide: Table, names: list[str]) -> set[str]:
     """A column is judged by its first filled cells, which come late if the metric is a new one."""
-    numeric, undecided = set(), set(names)
+    numeric: set[str] = set()
+    undecided = set(names)
     for piece in wide.pieces():
-        for name in [name for name in undecided if len(filled(piece.cells[name]))]:
-            undecided.remove(name)
-            if looks_numeric(piece.cells[name]):
-                numeric.add(name)
+        samples = {name: first_filled(piece.cells[name].drop_nulls()) for name in undecided}
+        numeric |= {name for name, sample in samples.items() if looks_numeric(sample)}
+        undecided = {name for name, sample in samples.items() if not sample}
         if not undecided:
             break
     return numeric

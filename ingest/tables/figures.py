@@ -1,16 +1,26 @@
 """Reads whole columns of numbers, deciding from the column what `1,234` or `1.234` means."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
 
 from benchhouse.errors import InputError
-from benchhouse.ingest.numbers import MINUS_SIGN, PATTERNS, SEPARATORS, DecimalMark, ambiguity
+from benchhouse.ingest.numbers import (
+    MINUS_SIGN,
+    PATTERNS,
+    SEPARATORS,
+    DecimalMark,
+    ambiguity,
+    evident_mark,
+    possible_marks,
+)
 from benchhouse.ingest.tables.cells import MISSING, WHOLE_NUMBER
 from benchhouse.ingest.tables.table import LINE, Table
 
-_EVIDENCE_ROWS = 2000
+_SAMPLE_SIZE = 100
 
 
 class Figures(NamedTuple):
@@ -22,7 +32,8 @@ class FigureReader:
     def __init__(self, table: Table, columns: Collection[str]) -> None:
         """`columns` are the table's numeric ones, which presumably share a decimal mark."""
         self._table = table
-        self._columns = columns
+        self._columns = tuple(columns)
+        self._look_ahead = cache(self._first_evident_mark)
         self._marks: dict[str, DecimalMark] = {}
 
     def read(self, cells: pl.DataFrame, name: str) -> Figures:
@@ -51,21 +62,23 @@ class FigureReader:
 
     def _decide(self, cells: pl.DataFrame, name: str) -> DecimalMark:
         """Go by the column's other numbers, wherever they are; then by other columns."""
-        mark = _evident_mark(_marked(cells.head(_EVIDENCE_ROWS), name)[name])
+        mark = evident_mark(cells[name].head(_SAMPLE_SIZE).drop_nulls())
         if mark is None:
             marked = _marked(cells, name)
             doubtful = marked.filter(*(pl.col(name).str.contains(p) for p in PATTERNS.values()))
             if doubtful.is_empty():
-                return _evident_mark(marked[name]) or "."
-            mark = self._look_ahead([name]) or self._look_ahead(self._columns)
+                return evident_mark(_telling(marked[name])) or "."
+            # Asking of all columns first spares a wide table a pass for each of them.
+            anywhere = self._look_ahead(self._columns)
+            mark = (anywhere and self._look_ahead((name,))) or anywhere
             mark = mark or self._assume(doubtful, name)
         self._marks[name] = mark
         return mark
 
-    def _look_ahead(self, names: Collection[str]) -> DecimalMark | None:
+    def _first_evident_mark(self, names: tuple[str, ...]) -> DecimalMark | None:
         for piece in self._table.pieces():
-            columns = [_marked(piece.cells, name)[name] for name in names if name in piece.cells]
-            if mark := _evident_mark(pl.concat(columns)):
+            texts = pl.concat(piece.cells[name] for name in names if name in piece.cells)
+            if mark := evident_mark(_telling(_trimmed(texts))):
                 return mark
         return None
 
@@ -84,15 +97,15 @@ class FigureReader:
         return "."
 
 
-def filled(column: pl.Series) -> pl.Series:
-    text = _trimmed(column.drop_nulls())
-    return text.filter(~text.str.to_lowercase().is_in(MISSING))
+def first_filled(texts: Iterable[str]) -> list[str]:
+    filled = (text for text in map(str.strip, texts) if text.lower() not in MISSING)
+    return list(islice(filled, _SAMPLE_SIZE))
 
 
-def looks_numeric(column: pl.Series) -> bool:
+def looks_numeric(texts: Iterable[str]) -> bool:
     """Whether at least half of the first filled cells are numbers."""
-    text = filled(column).head(_EVIDENCE_ROWS)
-    return text.str.contains("|".join(PATTERNS.values())).sum() * 2 >= len(text) > 0
+    sample = first_filled(texts)
+    return sum(bool(possible_marks(text)) for text in sample) * 2 >= len(sample) > 0
 
 
 def scaled(numbers: pl.Expr, multiplier: pl.Expr, exponent: pl.Expr) -> pl.Expr:
@@ -132,10 +145,7 @@ def _marked(cells: pl.DataFrame, name: str) -> pl.DataFrame:
     return marked.with_columns(_trimmed(marked[name]))
 
 
-def _evident_mark(texts: pl.Series) -> DecimalMark | None:
-    """The mark of most of those numbers that can be read in only one way."""
-    points, commas = (texts.str.contains(PATTERNS[mark]) for mark in PATTERNS)
-    for_point, for_comma = (points & ~commas).sum(), (commas & ~points).sum()
-    if not for_point and not for_comma:
-        return None
-    return "." if for_point >= for_comma else ","
+def _telling(texts: pl.Series) -> pl.Series:
+    """The first few numbers that can be read in only one way."""
+    points, commas = (texts.str.contains(pattern) for pattern in PATTERNS.values())
+    return texts.filter(points ^ commas).head(_SAMPLE_SIZE)

@@ -32,6 +32,7 @@ _ALIASES = {
 _OTHER_VIEWS = (
     {"verdict", "reason"}, {"verdict", "incident_id"}, {"noise_pct"}, {"level_before"},
     {"result_count"}, {"merged_pr"}, {"merge_sha"}, {"decided_at"}, {"category", "job"},
+    {"old_test_id"},
 )  # fmt: skip
 NEEDED = "needs the columns test_id and either ops, or value and unit"
 _NULL_PARTITIONS = ("__HIVE_DEFAULT_PARTITION__", "NULL")

@@ -1,10 +1,16 @@
 -- One row per project, runner and environment, with its heat map as JSON. A cell is a measurement
--- against the best level that its test has reached so far, so that a regression stays in sight
--- until it is fixed, and an improvement does not colour all that follows it.
-with compared as (
+-- against the best level that its test has reached since the last annotation, so that a regression
+-- stays in sight until it is fixed, and an improvement does not colour all that follows it.
+with annotations as (
+    select distinct project, runner, commit_order as restart_order
+    from v1.triage
+    where decision = 'annotate' and commit_order is not null
+),
+
+compared as (
     select
-        project,
-        runner,
+        trends.project,
+        trends.runner,
         environment,
         test_id,
         metric,
@@ -15,8 +21,11 @@ with compared as (
             higher_is_better
         ) as change_pct
     from v1.trends
+    asof left join annotations
+        on trends.project = annotations.project and trends.runner = annotations.runner
+        and commit_order >= restart_order
     window so_far as (
-        partition by project, runner, environment, test_id, metric
+        partition by trends.project, trends.runner, environment, test_id, metric, restart_order
         order by commit_order rows unbounded preceding
     )
 ),

@@ -7,12 +7,7 @@ with points as (
         runner,
         environment,
         -- Bare lists keep the bulk of the report small.
-        list_sort(list([
-            commit_order,
-            analysis.six_digits(value),
-            analysis.six_digits(adjusted_value),
-            level
-        ])) as points
+        list_sort(list([commit_order, analysis.six_digits(value), adjusted_value, level])) as points
     from v1.trends
     group by all
 ),

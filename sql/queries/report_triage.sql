@@ -8,16 +8,7 @@ select
     new_test_id,
     runner,
     commit_sha,
-    (
-        select min(commits.commit_order)
-        from v1.commits
-        where
-            commits.project = triage.project
-            and (
-                starts_with(commits.commit_sha, triage.commit_sha)
-                or starts_with(triage.commit_sha, commits.commit_sha)
-            )
-    ) as commit_order,
+    commit_order,
     note,
     decided_at
 from v1.triage

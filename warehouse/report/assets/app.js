@@ -10,7 +10,10 @@ const PAGES = new Map([
 ]);
 
 function missingPage(explanation) {
-  return [element("h1", {}, "Not in this report"), remark(explanation, " ", element("a", { href: "#/tests" }, "Search the tests"), ".")];
+  return [
+    element("h1", {}, "Not in this report"),
+    remark(explanation, " ", element("a", { href: "#/tests" }, "Search the tests"), "."),
+  ];
 }
 
 function showPage() {
@@ -20,12 +23,15 @@ function showPage() {
   releasePlots(main);
   replaceContent(main, build(parameters));
   document.title = `${main.querySelector("h1").textContent} · benchhouse`;
-  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash === tab ? "page" : null;
+  for (const link of document.querySelectorAll("header nav a"))
+    link.ariaCurrent = link.hash === tab ? "page" : null;
 }
 
 addEventListener("DOMContentLoaded", () => {
   const { written_at } = catalogue;
-  document.querySelector("footer").append(`Written ${written_at} UTC. A negative change is worse, in any unit.`);
+  document
+    .querySelector("footer")
+    .append(`Written ${written_at} UTC. A negative change is worse, in any unit.`);
   showPage();
 });
 

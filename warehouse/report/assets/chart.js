@@ -8,7 +8,13 @@ function drawChart(node, series, { points, changes, pulls }, commits, [first, la
   const notes = annotationMarks(series, (order) => order ?? NaN);
   const shown = [...commits].filter(([order]) => order >= first && order <= last);
   return plot(node, {
-    traces: [bandTrace(series, points), pullTrace(pulls), ...pointTraces(points), levelTrace(points), changeTrace(changes)],
+    traces: [
+      bandTrace(series, points),
+      pullTrace(pulls),
+      ...pointTraces(points),
+      levelTrace(points),
+      changeTrace(changes),
+    ],
     layout: {
       margin: { l: 8, r: 24, t: 24, b: 8 },
       xaxis: { ...commitAxis(shown, node.clientWidth), range: [first - margin, last + margin] },
@@ -19,19 +25,29 @@ function drawChart(node, series, { points, changes, pulls }, commits, [first, la
     describe: ({ x, data, pointIndex }) => {
       const item = data.customdata[pointIndex];
       if (item.pr) return describePull(item, commits.get(x), series);
-      const [point, change] = [points, changes].map((items) => items.find(({ order }) => order === x));
-      return [...describeCommit(commits.get(x)), ...describePoint(point, series), change && describeChange(change)];
+      const [point, change] = [points, changes].map((items) =>
+        items.find(({ order }) => order === x),
+      );
+      return [
+        ...describeCommit(commits.get(x)),
+        ...describePoint(point, series),
+        change && describeChange(change),
+      ];
     },
     follow: ({ x, data, pointIndex }) => {
       const { pr } = data.customdata[pointIndex];
-      const href = pr ? githubAddress(series.project, `pull/${pr}`) : commitAddress(series.project, commits.get(x).commit_sha);
+      const href = pr
+        ? githubAddress(series.project, `pull/${pr}`)
+        : commitAddress(series.project, commits.get(x).commit_sha);
       if (href) open(href, "_blank", "noreferrer");
     },
   });
 }
 
 function valueAxis(unit) {
-  const ticks = takesPrefix(unit) ? { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit } : {};
+  const ticks = takesPrefix(unit)
+    ? { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit }
+    : {};
   return { ...axisStyle(), ...ticks, nticks: 7, ticklabelstandoff: 6 };
 }
 
@@ -40,7 +56,10 @@ function staircase(points) {
   return points.flatMap(({ order, level }, index) => {
     const [before, after] = [points[index - 1], points[index + 1]];
     return [
-      before?.level !== level && { order: before ? (before.order + order) / 2 : order - 0.25, level },
+      before?.level !== level && {
+        order: before ? (before.order + order) / 2 : order - 0.25,
+        level,
+      },
       after?.level !== level && { order: after ? (order + after.order) / 2 : order + 0.25, level },
     ].filter(Boolean);
   });
@@ -62,9 +81,14 @@ function levelTrace(points) {
 
 function bandTrace({ noise_pct }, points) {
   const factor = (1 + noise_pct / 100) ** BAND_DEVIATIONS;
-  const edge = (scale) => staircase(points).map(({ order, level }) => ({ order, level: level * scale }));
+  const edge = (scale) =>
+    staircase(points).map(({ order, level }) => ({ order, level: level * scale }));
   const outline = [...edge(factor), ...edge(1 / factor).reverse()];
-  return lineTrace("noise", outline, { fill: "toself", fillcolor: themeColor("band"), line: { width: 0 } });
+  return lineTrace("noise", outline, {
+    fill: "toself",
+    fillcolor: themeColor("band"),
+    line: { width: 0 },
+  });
 }
 
 function pointTraces(points) {
@@ -78,7 +102,11 @@ function pointTraces(points) {
 
 function pullTrace(pulls) {
   const size = pulls.length > 100 ? 5 : 9;
-  return markerTrace("pulls", pulls, ({ value }) => value, { size, symbol: "diamond-open", color: themeColor("pull") });
+  return markerTrace("pulls", pulls, ({ value }) => value, {
+    size,
+    symbol: "diamond-open",
+    color: themeColor("pull"),
+  });
 }
 
 function changeColor({ change_pct }) {
@@ -88,15 +116,31 @@ function changeColor({ change_pct }) {
 function changeTrace(changes) {
   return markerTrace("changes", changes, ({ level_after }) => level_after, {
     size: 14,
-    symbol: changes.map(({ level_before, level_after }) => (level_after < level_before ? "triangle-down" : "triangle-up")),
+    symbol: changes.map(({ level_before, level_after }) =>
+      level_after < level_before ? "triangle-down" : "triangle-up",
+    ),
     color: changes.map(changeColor),
     line: { color: themeColor("surface"), width: 1 },
   });
 }
 
 function changeLine(change) {
-  const line = { color: changeColor(change), width: 1, dash: change.verdict === "unconfirmed" ? "dash" : "solid" };
-  return { type: "line", layer: "below", opacity: 0.5, x0: change.order, x1: change.order, yref: "paper", y0: 0, y1: 1, line };
+  const line = {
+    color: changeColor(change),
+    width: 1,
+    dash: change.verdict === "unconfirmed" ? "dash" : "solid",
+  };
+  return {
+    type: "line",
+    layer: "below",
+    opacity: 0.5,
+    x0: change.order,
+    x1: change.order,
+    yref: "paper",
+    y0: 0,
+    y1: 1,
+    line,
+  };
 }
 
 function describePoint({ value, adjusted, level }, { unit }) {
@@ -129,6 +173,8 @@ function chartLegend() {
     change: "change point",
     pull: "pull request, at its base",
   };
-  const entries = Object.entries(keys).map(([key, text]) => element("li", {}, element("i", { class: `key-${key}` }), text));
+  const entries = Object.entries(keys).map(([key, text]) =>
+    element("li", {}, element("i", { class: `key-${key}` }), text),
+  );
   return element("ul", { class: "legend" }, entries);
 }

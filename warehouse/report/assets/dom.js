@@ -35,7 +35,7 @@ function remark(...children) {
 }
 
 function badge(kind) {
-  return element("span", { class: "badge", "data-kind": kind }, kind.replace("_", " "));
+  return element("span", { class: "badge", "data-kind": kind }, verdictText(kind));
 }
 
 function section(title, ...children) {
@@ -82,5 +82,7 @@ function choices(label, options) {
   const links = options.map(({ text, href, isCurrent }) =>
     element("a", { href, "aria-current": isCurrent && "page" }, text),
   );
-  return options.length > 1 && element("nav", { class: "choices" }, element("span", {}, label), links);
+  return (
+    options.length > 1 && element("nav", { class: "choices" }, element("span", {}, label), links)
+  );
 }

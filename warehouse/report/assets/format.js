@@ -2,7 +2,17 @@
 
 const MISSING = "–";
 const DAY_MS = 86_400_000;
-const PREFIXES = { "-4": "p", "-3": "n", "-2": "µ", "-1": "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T" };
+const PREFIXES = {
+  "-4": "p",
+  "-3": "n",
+  "-2": "µ",
+  "-1": "m",
+  0: "",
+  1: "k",
+  2: "M",
+  3: "G",
+  4: "T",
+};
 const countFormat = new Intl.NumberFormat("en");
 const valueFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
@@ -58,9 +68,21 @@ function daysSince(timestamp) {
 /** Reckoned when the page is opened, so that a report nobody rewrites does not look fresh. */
 function formatAge(timestamp) {
   const days = daysSince(timestamp);
-  const units = [["year", 365], ["month", 30], ["day", 1], ["hour", 1 / 24]];
-  const [unit, length] = units.find(([, length]) => Math.abs(days) >= 2 * length) ?? ["minute", 1 / 1440];
+  const units = [
+    ["year", 365],
+    ["month", 30],
+    ["day", 1],
+    ["hour", 1 / 24],
+  ];
+  const [unit, length] = units.find(([, length]) => Math.abs(days) >= 2 * length) ?? [
+    "minute",
+    1 / 1440,
+  ];
   return new Intl.RelativeTimeFormat("en").format(-Math.trunc(days / length), unit);
+}
+
+function verdictText(verdict) {
+  return verdict === "suite_wide" ? "suite-wide" : verdict.replace("_", " ");
 }
 
 function shortSha(sha) {
@@ -71,9 +93,15 @@ function runnerName({ runner, environment }) {
   return environment ? `${runner} (${environment})` : runner;
 }
 
-/** A test id as its file, which may be empty, and the rest. */
+/** A test id as its file or package, if it has one, and the rest. */
 function splitTestId(testId) {
-  return testId.match(/^([^[]*?\.py::)?(.*)$/s).slice(1);
+  return testId.match(/^([^[(<:]*[./][^[(<:]*::)?(.*)$/s).slice(1);
+}
+
+/** What siblings such as `sort[8]` and `sort[16]`, or `Sort/8` and `Sort/16`, have in common. */
+function testFamily(testId) {
+  const [path = "", name] = splitTestId(testId);
+  return path + name.match(/^.?[^[(/]*/s)[0];
 }
 
 function shortTestName(testId) {

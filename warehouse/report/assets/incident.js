@@ -1,6 +1,7 @@
 // One incident: as a card on the first screen, and as a page of its own.
 
 const SUSPECTS_SHOWN = 3;
+const NAMES_SHOWN = 4;
 
 function incidentCard(incident, { isPage = false } = {}) {
   const { incident_id, status, verdict, project, changes } = incident;
@@ -12,7 +13,8 @@ function incidentCard(incident, { isPage = false } = {}) {
       "div",
       { class: "size" },
       element("strong", { title: "The largest loss" }, formatChange(incident.worst_change_pct)),
-      changes.length > 1 && element("small", {}, `median ${formatChange(incident.typical_change_pct)}`),
+      changes.length > 1 &&
+        element("small", {}, `median ${formatChange(incident.typical_change_pct)}`),
       badge(verdict),
       status !== "open" && status !== verdict && badge(status),
     ),
@@ -20,18 +22,27 @@ function incidentCard(incident, { isPage = false } = {}) {
       "div",
       { class: "story" },
       element("h3", {}, incidentHeadline(incident)),
+      incident.tests > 1 && affectedNames(changes),
       element("p", { class: "evidence" }, incident.reason),
       incident.note && element("blockquote", {}, incident.note),
-      element("p", { class: "facts" }, separated([
-        incidentLink(incident_id),
-        hasManyProjects && project,
-        ["commits ", rangeLink(incident)],
-        formatDate(incident.measured_at),
-      ])),
+      element(
+        "p",
+        { class: "facts" },
+        separated([
+          incidentLink(incident_id),
+          hasManyProjects && project,
+          ["commits ", rangeLink(incident)],
+          formatDate(incident.measured_at),
+        ]),
+      ),
       suspectList(incident),
     ),
-    element("div", { class: "sparklines" }, telling(changes).map((change) => sparkline(change, change.commit_order))),
-    element("div", { class: "tests" }, isPage ? tests() : folded(`Evidence for ${counted(incident.tests, "test")}`, tests)),
+    element("div", { class: "sparklines" }, incidentSparklines(changes)),
+    element(
+      "div",
+      { class: "tests" },
+      isPage ? tests() : folded(`Evidence for ${counted(incident.tests, "test")}`, tests),
+    ),
   );
 }
 
@@ -40,17 +51,58 @@ function incidentHeadline({ project, tests, runners, changes, commit_sha, verdic
   const isSpeed = changes.every(({ unit }) => unit === "s" || unit.endsWith("/s"));
   const where = runners.length > 3 ? counted(runners.length, "runner") : listed(runners);
   const since = verdict === "recovered" ? "for a while from" : "since";
-  return [`${subject} ${isSpeed ? "slower" : "worse"} on ${where} ${since} `, commitLink(project, commit_sha)];
+  return [
+    `${subject} ${isSpeed ? "slower" : "worse"} on ${where} ${since} `,
+    commitLink(project, commit_sha),
+  ];
 }
 
-/** The two changes that say most: the worst, and the worst on another runner if there is one. */
-function telling(changes) {
-  return [...new Set([...distinct(changes, runnerName), ...changes])].slice(0, 2);
+/** What got slower, worst first, with a test's parametrizations counted under one name. */
+function affectedNames(changes) {
+  const tests = distinct(changes, ({ test_id }) => test_id);
+  const families = distinct(tests, ({ test_id }) => testFamily(test_id));
+  const names = families.slice(0, NAMES_SHOWN).map((worst) => {
+    const family = testFamily(worst.test_id);
+    const count = tests.filter(({ test_id }) => testFamily(test_id) === family).length;
+    return [
+      element("a", { href: chartAddress(worst) }, shortTestName(family)),
+      count > 1 && `\u00a0×${count}`,
+    ];
+  });
+  return element(
+    "p",
+    { class: "names" },
+    separated(names, ", "),
+    families.length > NAMES_SHOWN && " and more",
+  );
+}
+
+/** The worst change, beside the worst on another runner, the next worst, or the test elsewhere. */
+function incidentSparklines(changes) {
+  const [worst, second] = new Set([...distinct(changes, runnerName), ...changes]);
+  const changed = (change) => sparkline(change, changeLabel(change.change_pct), change);
+  if (second) return [changed(worst), changed(second)];
+  const elsewhere = catalogue.series.find(
+    (series) => series.points && isSameTest(series, worst) && !isSameRunner(series, worst),
+  );
+  return [
+    changed(worst),
+    elsewhere && sparkline(elsewhere, "compare", { commit_order: worst.commit_order }),
+  ];
 }
 
 function suspectList({ project, suspects, commit_title }) {
-  if (!suspects?.length) return commit_title && element("p", { class: "facts" }, element("q", {}, commit_title));
-  const line = ({ pr, title }) => element("p", { class: "facts suspect" }, "Suspect ", pullLink(project, pr), " ", title);
+  if (!suspects?.length)
+    return commit_title && element("p", { class: "facts" }, element("q", {}, commit_title));
+  const line = ({ pr, title }) =>
+    element(
+      "p",
+      { class: "facts suspect" },
+      "Suspect ",
+      pullLink(project, pr),
+      " ",
+      title?.replace(` (#${pr})`, ""),
+    );
   const rest = suspects.slice(SUSPECTS_SHOWN);
   return [
     suspects.slice(0, SUSPECTS_SHOWN).map(line),
@@ -64,11 +116,18 @@ function incidentTests({ incident_id, status, changes }) {
     runnerColumn(),
     numberColumn("Change", "change_pct", changeLabel),
     levelsColumn(),
-    { title: "Verdict", cell: (change) => [badge(change.verdict), change.is_muted && badge("muted")], sortBy: (change) => change.verdict },
+    {
+      title: "Verdict",
+      cell: (change) => [badge(change.verdict), change.is_muted && badge("muted")],
+      sortBy: (change) => change.verdict,
+    },
     evidenceColumn(),
   ];
   const command = element("code", {}, `benchhouse ack ${incident_id} --note "…"`);
-  return [table(columns, changes), status === "open" && remark("Dealt with? ", command, " takes it off the open list.")];
+  return [
+    table(columns, changes),
+    status === "open" && remark("Dealt with? ", command, " takes it off the open list."),
+  ];
 }
 
 function incidentPage({ id }) {

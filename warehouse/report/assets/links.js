@@ -40,7 +40,9 @@ function testLink(series) {
 
 /** Undefined unless the project is named like a GitHub repository. */
 function githubAddress(project, path) {
-  return /^[a-z\d][\w-]*\/(?!\.+$)[\w.-]+$/i.test(project) ? `https://github.com/${project}/${path}` : undefined;
+  return /^[a-z\d][\w-]*\/(?!\.+$)[\w.-]+$/i.test(project)
+    ? `https://github.com/${project}/${path}`
+    : undefined;
 }
 
 function commitAddress(project, sha) {
@@ -56,13 +58,21 @@ function outwardLink(href, text) {
 }
 
 function commitLink(project, sha) {
-  return sha ? element("code", {}, outwardLink(commitAddress(project, sha), shortSha(sha))) : "an unnamed commit";
+  return sha
+    ? element("code", {}, outwardLink(commitAddress(project, sha), shortSha(sha)))
+    : "an unnamed commit";
 }
 
 function rangeLink({ project, previous_sha, commit_sha }) {
   if (!previous_sha || !commit_sha) return commitLink(project, commit_sha);
-  const href = [previous_sha, commit_sha].every(isSha) && githubAddress(project, `compare/${previous_sha}...${commit_sha}`);
-  return element("code", {}, outwardLink(href, `${shortSha(previous_sha)}…${shortSha(commit_sha)}`));
+  const href =
+    [previous_sha, commit_sha].every(isSha) &&
+    githubAddress(project, `compare/${previous_sha}...${commit_sha}`);
+  return element(
+    "code",
+    {},
+    outwardLink(href, `${shortSha(previous_sha)}…${shortSha(commit_sha)}`),
+  );
 }
 
 function pullLink(project, pr) {

@@ -5,8 +5,18 @@ function testsPage({ q = "" }) {
   const columns = [
     testColumn(),
     runnerColumn(),
-    numberColumn("Level", "level", (level, { unit }) => formatValue(level, unit), "The latest fitted level"),
-    numberColumn("Change", "total_change_pct", changeLabel, "From the first level to the latest; negative is worse"),
+    numberColumn(
+      "Level",
+      "level",
+      (level, { unit }) => formatValue(level, unit),
+      "The latest fitted level",
+    ),
+    numberColumn(
+      "Change",
+      "total_change_pct",
+      changeLabel,
+      "From the first level to the latest; negative is worse",
+    ),
     noiseColumn(formatPercent),
     numberColumn("Commits", "points", formatCount),
     { title: "State", cell: seriesBadges, sortBy: (series) => series.open_verdict },
@@ -16,11 +26,20 @@ function testsPage({ q = "" }) {
 
 function noisePage({ q = "" }) {
   if (!catalogue.series.length) return emptyPage();
-  const ranked = sorted(catalogue.series.filter((series) => isPresent(series.noise_pct)), (series) => series.noise_pct, -1);
+  const ranked = sorted(
+    catalogue.series.filter((series) => isPresent(series.noise_pct)),
+    (series) => series.noise_pct,
+    -1,
+  );
   const title = element("h1", {}, "Noisiest tests");
-  if (!ranked.length) return [title, remark("The history is too short to measure any test's noise.")];
+  if (!ranked.length)
+    return [title, remark("The history is too short to measure any test's noise.")];
   const bar = (noise) => [
-    element("span", { class: "bar" }, element("i", { style: `width: ${(100 * noise) / (ranked[0].noise_pct || 1)}%` })),
+    element(
+      "span",
+      { class: "bar" },
+      element("i", { style: `width: ${(100 * noise) / (ranked[0].noise_pct || 1)}%` }),
+    ),
     formatPercent(noise),
   ];
   const columns = [
@@ -28,8 +47,18 @@ function noisePage({ q = "" }) {
     runnerColumn(),
     noiseColumn(bar),
     { title: "Kind", cell: ({ label }) => badge(label), sortBy: ({ label }) => label },
-    numberColumn("One run shows", "detectable_pct", formatPercent, "The smallest slowdown that a single run can show"),
-    numberColumn("False alarms", "false_alarms", formatCount, "Dips that a 5% rule would have flagged"),
+    numberColumn(
+      "One run shows",
+      "detectable_pct",
+      formatPercent,
+      "The smallest slowdown that a single run can show",
+    ),
+    numberColumn(
+      "False alarms",
+      "false_alarms",
+      formatCount,
+      "Dips that a 5% rule would have flagged",
+    ),
   ];
   return [
     title,
@@ -45,7 +74,9 @@ function noiseColumn(format) {
 
 function seriesBadges({ open_verdict, is_drifting, label, is_muted }) {
   const isErratic = label === "spiky" || label === "two-speed";
-  return [open_verdict, is_drifting && "drifting", isErratic && label, is_muted && "muted"].filter(Boolean).map(badge);
+  return [open_verdict, is_drifting && "drifting", isErratic && label, is_muted && "muted"]
+    .filter(Boolean)
+    .map(badge);
 }
 
 function searchBox(query, onSearch) {
@@ -54,7 +85,13 @@ function searchBox(query, onSearch) {
     onSearch(target.value);
   };
   const label = "Search by test, metric or runner";
-  return element("input", { type: "search", value: query, placeholder: label, "aria-label": label, oninput });
+  return element("input", {
+    type: "search",
+    value: query,
+    placeholder: label,
+    "aria-label": label,
+    oninput,
+  });
 }
 
 function searchableTable(columns, allSeries, query) {

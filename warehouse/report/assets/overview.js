@@ -8,16 +8,25 @@ function overviewPage() {
   if (!catalogue.series.length) return emptyPage();
   const withStatus = (wanted) => catalogue.incidents.filter(({ status }) => status === wanted);
   const open = withStatus("open");
-  const drifting = catalogue.series.filter((series) => series.is_drifting && series.drift_pct < 0 && !series.is_muted);
+  const drifting = catalogue.series.filter(
+    (series) => series.is_drifting && series.drift_pct < 0 && !series.is_muted,
+  );
   const closed = { acknowledged: "Acknowledged", muted: "Muted", recovered: "Recovered" };
   return [
-    element("div", { class: "lead" }, element("div", {}, element("h1", {}, headline(open, drifting)), tally(open)), freshness()),
+    element(
+      "div",
+      { class: "lead" },
+      element("div", {}, element("h1", {}, headline(open, drifting)), tally(open)),
+      freshness(),
+    ),
     shortHistoryNotice(),
     incidentList(open),
     drifting.length > 0 && driftSection(drifting),
     Object.entries(closed)
       .filter(([status]) => withStatus(status).length)
-      .map(([status, title]) => section(`${title} (${withStatus(status).length})`, incidentList(withStatus(status)))),
+      .map(([status, title]) =>
+        section(`${title} (${withStatus(status).length})`, incidentList(withStatus(status))),
+      ),
     catalogue.triage.length > 0 && section("Decisions", decisionTable()),
   ];
 }
@@ -25,8 +34,13 @@ function overviewPage() {
 function emptyPage() {
   return [
     element("h1", {}, "No benchmark results yet"),
-    remark("There is nothing to judge. Load results with ", element("code", {}, "benchhouse ingest"), " or ",
-      element("code", {}, "benchhouse sync"), ", then write the report again."),
+    remark(
+      "There is nothing to judge. Load results with ",
+      element("code", {}, "benchhouse ingest"),
+      " or ",
+      element("code", {}, "benchhouse sync"),
+      ", then write the report again.",
+    ),
   ];
 }
 
@@ -37,31 +51,38 @@ function isTooShort(series) {
 function headline(open, drifting) {
   if (open.length) return counted(open.length, "open incident");
   if (catalogue.series.every(isTooShort)) return "Too little history to judge";
-  return drifting.length ? `No open incidents, but ${counted(drifting.length, "series", "series")} drifting` : "No open incidents";
+  return drifting.length
+    ? `No open incidents, but ${counted(drifting.length, "series", "series")} drifting`
+    : "No open incidents";
 }
 
 function tally(open) {
   const verdicts = distinct(open, ({ verdict }) => verdict).map(
-    ({ verdict }) => `${open.filter((incident) => incident.verdict === verdict).length} ${verdict.replace("_", "-")}`,
+    ({ verdict }) =>
+      `${open.filter((incident) => incident.verdict === verdict).length} ${verdictText(verdict)}`,
   );
-  const projects = distinct(catalogue.lanes, ({ project }) => project).map(({ project }) => project);
+  const projects = distinct(catalogue.lanes, ({ project }) => project).map(
+    ({ project }) => project,
+  );
   const dismissed = total(catalogue.series, (series) => series.false_alarms);
-  return remark(separated([
-    projects.length > 3 ? counted(projects.length, "project") : listed(projects),
-    verdicts.length > 0 && listed(verdicts),
-    dismissed > 0 && element("a", { href: "#/noise" }, `${counted(dismissed, "dip")} dismissed as noise`),
-  ]));
+  return remark(
+    separated([
+      projects.length > 3 ? counted(projects.length, "project") : listed(projects),
+      verdicts.length > 0 && listed(verdicts),
+      dismissed > 0 &&
+        element("a", { href: "#/noise" }, `${counted(dismissed, "dip")} dismissed as noise`),
+    ]),
+  );
 }
 
 function shortHistoryNotice() {
   const short = catalogue.series.filter(isTooShort);
   if (short.length * 2 < catalogue.series.length) return null;
-  const [, longest] = extent(short.map(({ points }) => points));
+  const share = short.length < catalogue.series.length ? "Most" : "All";
   return element(
     "p",
     { class: "notice" },
-    `The history is short: ${formatCount(short.length)} of ${counted(catalogue.series.length, "series", "series")} `,
-    `have at most ${counted(longest, "commit")} of main, too few to know their noise. Smaller slowdowns cannot show yet.`,
+    `${share} tests have too few commits of main to know their noise well, so small slowdowns cannot show yet.`,
   );
 }
 
@@ -69,10 +90,19 @@ function shortHistoryNotice() {
 function freshness() {
   const line = (lane) => {
     const age = lane.last_run_at
-      ? element("time", { class: daysSince(lane.last_run_at) > STALE_AFTER_DAYS && "stale" },
-        `last run ${formatAge(lane.last_run_at)} (${formatDate(lane.last_run_at)})`)
+      ? element(
+          "time",
+          { class: daysSince(lane.last_run_at) > STALE_AFTER_DAYS && "stale" },
+          `last ${lane.undated_runs ? "dated one" : "run"} ${formatAge(lane.last_run_at)} (${formatDate(lane.last_run_at)})`,
+        )
       : "none with a date";
-    return element("p", {}, element("a", { href: heatmapAddress(lane) }, laneName(lane)), ` ${counted(lane.runs, "run")}, `, age);
+    return element(
+      "p",
+      {},
+      element("a", { href: heatmapAddress(lane) }, laneName(lane)),
+      ` ${counted(lane.runs, "run")}, `,
+      age,
+    );
   };
   const lanes = sorted(catalogue.lanes, (lane) => lane.last_run_at);
   const rest = lanes.slice(LANES_SHOWN);
@@ -95,11 +125,25 @@ function driftSection(drifting) {
     `Drifting (${drifting.length})`,
     remark("Worse little by little, with no one commit to blame."),
     grid,
-    paged(grid, sorted(drifting, (series) => series.drift_pct), INCIDENTS_PER_PAGE, (series) => sparkline(series)),
+    paged(
+      grid,
+      sorted(drifting, (series) => series.drift_pct),
+      INCIDENTS_PER_PAGE,
+      (series) => sparkline(series, changeLabel(series.drift_pct)),
+    ),
   );
 }
 
-function decisionSubject({ decision, project, incident_id, pattern, old_test_id, new_test_id, runner, commit_sha }) {
+function decisionSubject({
+  decision,
+  project,
+  incident_id,
+  pattern,
+  old_test_id,
+  new_test_id,
+  runner,
+  commit_sha,
+}) {
   if (decision === "ack") return incidentLink(incident_id);
   if (decision === "mute") return element("code", {}, pattern);
   if (decision === "alias") return `${old_test_id} → ${new_test_id}`;
@@ -110,7 +154,12 @@ function decisionTable() {
   const columns = [
     { title: "When", style: "runner", cell: ({ decided_at }) => formatDate(decided_at) },
     { title: "Decision", cell: ({ decision }) => badge(decision) },
-    { title: "On", style: "name", cell: (decision) => separated([hasManyProjects && decision.project, decisionSubject(decision)]) },
+    {
+      title: "On",
+      style: "name",
+      cell: (decision) =>
+        separated([hasManyProjects && decision.project, decisionSubject(decision)]),
+    },
     { title: "Note", style: "prose", cell: ({ note }) => note },
   ];
   return element("div", { class: "card" }, table(columns, catalogue.triage));

@@ -10,12 +10,24 @@ function themeColor(name) {
 function plotText(text, limit) {
   const letters = [...text];
   const half = Math.floor(limit / 2);
-  const short = letters.length > limit ? [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("") : text;
-  return short.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("$", "&#36;");
+  const short =
+    letters.length > limit
+      ? [...letters.slice(0, half), "…", ...letters.slice(1 - half)].join("")
+      : text;
+  return short
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replaceAll("$", "&#36;");
 }
 
 function axisStyle() {
-  return { gridcolor: themeColor("grid"), linecolor: themeColor("border"), zeroline: false, automargin: true };
+  return {
+    gridcolor: themeColor("grid"),
+    linecolor: themeColor("border"),
+    zeroline: false,
+    automargin: true,
+  };
 }
 
 /**
@@ -28,7 +40,9 @@ function labelledAxis(labels, limit) {
 }
 
 function ticksWithin(range, { labels, limit }) {
-  const visible = labels.filter(([place]) => place >= Math.min(...range) && place <= Math.max(...range));
+  const visible = labels.filter(
+    ([place]) => place >= Math.min(...range) && place <= Math.max(...range),
+  );
   const step = Math.ceil(visible.length / limit);
   const chosen = visible.filter((_, index) => index % step === 0);
   return { tickvals: chosen.map(([place]) => place), ticktext: chosen.map(([, text]) => text) };
@@ -37,17 +51,26 @@ function ticksWithin(range, { labels, limit }) {
 /** `places` pairs each place on the axis with its commit. */
 function commitAxis(places, width) {
   const label = ({ commit_sha, committed_at }) =>
-    [commit_sha && plotText(shortSha(commit_sha), 12), formatDate(committed_at)].filter(Boolean).join("<br>");
+    [commit_sha && plotText(shortSha(commit_sha), 12), formatDate(committed_at)]
+      .filter(Boolean)
+      .join("<br>");
   const labels = places.map(([place, commit]) => [place, label(commit)]);
   const limit = Math.max(2, Math.floor(width / COMMIT_LABEL_WIDTH));
-  return { ...labelledAxis(labels, limit), tickangle: 0, showline: true, ticks: "outside", tickcolor: themeColor("border") };
+  return {
+    ...labelledAxis(labels, limit),
+    tickangle: 0,
+    showline: true,
+    ticks: "outside",
+    tickcolor: themeColor("border"),
+  };
 }
 
 function relabel(node) {
   const update = {};
   for (const axis of ["xaxis", "yaxis"]) {
     const { range, meta } = node.layout[axis];
-    for (const [key, value] of Object.entries(meta ? ticksWithin(range, meta) : {})) update[`${axis}.${key}`] = value;
+    for (const [key, value] of Object.entries(meta ? ticksWithin(range, meta) : {}))
+      update[`${axis}.${key}`] = value;
   }
   Plotly.update(node, {}, update); // unlike relayout, this does not raise the event again
 }
@@ -60,11 +83,25 @@ function annotationMarks(lane, placeOf) {
   const color = themeColor("text");
   return {
     shapes: notes.map(({ x }) => ({
-      type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { color, width: 1, dash: "dot" },
+      type: "line",
+      x0: x,
+      x1: x,
+      yref: "paper",
+      y0: 0,
+      y1: 1,
+      line: { color, width: 1, dash: "dot" },
     })),
     annotations: notes.map(({ x, note }) => ({
-      x, yref: "paper", y: 0, yanchor: "bottom", showarrow: false, text: plotText(note ?? "known change", 40),
-      font: { color }, bgcolor: themeColor("surface"), bordercolor: themeColor("border"), borderpad: 3,
+      x,
+      yref: "paper",
+      y: 0,
+      yanchor: "bottom",
+      showarrow: false,
+      text: plotText(note ?? "known change", 40),
+      font: { color },
+      bgcolor: themeColor("surface"),
+      bordercolor: themeColor("border"),
+      borderpad: 3,
     })),
   };
 }
@@ -80,8 +117,22 @@ async function plot(node, { traces, layout, describe, follow }) {
   await Plotly.newPlot(
     node,
     traces,
-    { font, modebar, dragmode, paper_bgcolor: clear, plot_bgcolor: clear, showlegend: false, hovermode: "closest", ...layout },
-    { responsive: true, displaylogo: false, showTips: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]] },
+    {
+      font,
+      modebar,
+      dragmode,
+      paper_bgcolor: clear,
+      plot_bgcolor: clear,
+      showlegend: false,
+      hovermode: "closest",
+      ...layout,
+    },
+    {
+      responsive: true,
+      displaylogo: false,
+      showTips: false,
+      modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+    },
   );
   node.on("plotly_relayout", () => relabel(node));
   node.on("plotly_hover", ({ points, event }) => showTooltip(describe(points[0]), event));
@@ -97,10 +148,14 @@ function releasePlots(container) {
 // The tooltip is the page's own rather than plotly's, so that titles stay text and can wrap.
 function showTooltip(lines, { clientX, clientY }) {
   const tooltip = document.getElementById("tooltip");
-  replaceContent(tooltip, lines.filter(Boolean).map((line) => element("div", {}, line)));
+  replaceContent(
+    tooltip,
+    lines.filter(Boolean).map((line) => element("div", {}, line)),
+  );
   tooltip.hidden = false;
   const gap = 14;
-  const beside = (pointer, size, room) => (pointer + gap + size < room ? pointer + gap : Math.max(0, pointer - gap - size));
+  const beside = (pointer, size, room) =>
+    pointer + gap + size < room ? pointer + gap : Math.max(0, pointer - gap - size);
   tooltip.style.left = `${beside(clientX, tooltip.offsetWidth, document.documentElement.clientWidth)}px`;
   tooltip.style.top = `${beside(clientY, tooltip.offsetHeight, innerHeight)}px`;
 }

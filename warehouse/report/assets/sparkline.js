@@ -1,46 +1,67 @@
 // The small charts of the first screen, in plain SVG so that it need not wait for plotly.
 
-const SPARKLINE = { width: 200, height: 60, padding: 5, pointsEitherSide: 60 };
+const SPARKLINE = { width: 200, height: 60, padding: 7, mostPerSide: 60, leastBefore: 15 };
 
-/** A link to the series' chart that shows its history: all of it, or that around `changeOrder`. */
-function sparkline(series, changeOrder) {
+/** A link to the series' chart that shows its history: all of it, or that around a `change`. */
+function sparkline(series, label, change = {}) {
   const picture = drawnLater(element("div", { class: "picture" }), async (node) => {
     const { points } = await loadHistory(series);
-    const change = points.findIndex(({ order }) => order >= changeOrder);
-    const reach = SPARKLINE.pointsEitherSide;
-    const shown = change < 0 ? points : points.slice(Math.max(0, change - reach), change + reach);
-    node.append(sparklinePicture(shown, changeOrder));
+    node.append(sparklinePicture(pointsAround(points, change), change));
   });
-  const name = shortTestName(series.test_id);
   const detail = separated([runnerName(series), hasManyMetrics && series.metric]);
   return element(
     "a",
     { class: "sparkline", href: chartAddress(series), title: series.test_id },
     picture,
-    element("span", {}, name),
-    element("span", {}, changeLabel(series.change_pct ?? series.drift_pct), " ", detail),
+    element("span", {}, label, " ", detail),
+    element("span", {}, shortTestName(series.test_id)),
   );
 }
 
-function sparklinePicture(points, changeOrder) {
+/** A recent change gets less of the past, so that its few points are not squeezed into a corner. */
+function pointsAround(points, { commit_order }) {
+  const start = points.findIndex(({ order }) => order >= commit_order);
+  if (start < 0) return points;
+  const { mostPerSide, leastBefore } = SPARKLINE;
+  const after = Math.min(mostPerSide, points.length - start);
+  const before = Math.min(mostPerSide, Math.max(leastBefore, 3 * after));
+  return points.slice(Math.max(0, start - before), start + after);
+}
+
+function sparklinePicture(points, { commit_order, level_before, level_after }) {
   const { width, height, padding } = SPARKLINE;
-  const scale = ([least, most], from, to) => (value) =>
-    (most > least ? from + ((value - least) / (most - least)) * (to - from) : (from + to) / 2).toFixed(1);
+  const scale =
+    ([least, most], from, to) =>
+    (value) =>
+      (most > least
+        ? from + ((value - least) / (most - least)) * (to - from)
+        : (from + to) / 2
+      ).toFixed(1);
   const steps = staircase(points);
   const x = scale(extent(steps.map(({ order }) => order)), padding, width - padding);
-  const y = scale(extent(points.flatMap(({ adjusted, level }) => [adjusted, level])), height - padding, padding);
+  const y = scale(
+    extent(points.flatMap(({ adjusted, level }) => [adjusted, level])),
+    height - padding,
+    padding,
+  );
   const dots = (style, chosen) =>
     svgElement("path", {
-      class: `dots ${style}`,
-      "stroke-width": points.length > 30 ? 2.5 : 5,
+      class: style,
+      "stroke-width": points.length > 60 ? 2.5 : points.length > 10 ? 3.5 : 6,
       d: chosen.map(({ order, adjusted }) => `M${x(order)} ${y(adjusted)}h0`).join(""),
     });
-  const isAfter = ({ order }) => order >= changeOrder;
+  const isSlowed = ({ order, level }) =>
+    order >= commit_order && (level - level_before) / (level_after - level_before) > 0.5;
   return svgElement(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
-    dots("before", points.filter((point) => !isAfter(point))),
-    dots("after", points.filter(isAfter)),
-    svgElement("polyline", { points: steps.map(({ order, level }) => `${x(order)},${y(level)}`).join(" ") }),
+    svgElement("polyline", {
+      points: steps.map(({ order, level }) => `${x(order)},${y(level)}`).join(" "),
+    }),
+    dots(
+      "usual",
+      points.filter((point) => !isSlowed(point)),
+    ),
+    dots("slowed", points.filter(isSlowed)),
   );
 }

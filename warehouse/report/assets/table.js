@@ -14,9 +14,18 @@ function table(columns, rows) {
       return element("th", { class: column.style, title: column.help, "aria-sort": order }, label);
     };
     const tableRow = (row) =>
-      element("tr", {}, columns.map((column) => element("td", { class: column.style }, column.cell(row))));
+      element(
+        "tr",
+        {},
+        columns.map((column) => element("td", { class: column.style }, column.cell(row))),
+      );
     const body = element("tbody", {});
-    const more = paged(body, sortColumn ? sorted(rows, sortColumn.sortBy, direction) : rows, ROWS_PER_PAGE, tableRow);
+    const more = paged(
+      body,
+      sortColumn ? sorted(rows, sortColumn.sortBy, direction) : rows,
+      ROWS_PER_PAGE,
+      tableRow,
+    );
     const head = element("thead", {}, element("tr", {}, columns.map(heading)));
     replaceContent(frame, element("table", {}, head, body), more);
   }
@@ -35,11 +44,22 @@ function sorted(rows, keyOf, direction = 1) {
 }
 
 function numberColumn(title, field, format, help) {
-  return { title, help, style: "number", cell: (row) => format(row[field], row), sortBy: (row) => row[field] };
+  return {
+    title,
+    help,
+    style: "number",
+    cell: (row) => format(row[field], row),
+    sortBy: (row) => row[field],
+  };
 }
 
 function testColumn() {
-  return { title: "Test", style: "name", cell: testLink, sortBy: (row) => shortTestName(row.test_id) };
+  return {
+    title: "Test",
+    style: "name",
+    cell: testLink,
+    sortBy: (row) => shortTestName(row.test_id),
+  };
 }
 
 function runnerColumn() {
@@ -47,7 +67,8 @@ function runnerColumn() {
 }
 
 function levelsColumn() {
-  const cell = (row) => `${formatValue(row.level_before, row.unit)} → ${formatValue(row.level_after, row.unit)}`;
+  const cell = (row) =>
+    `${formatValue(row.level_before, row.unit)} → ${formatValue(row.level_after, row.unit)}`;
   return { title: "Level", style: "number", cell };
 }
 

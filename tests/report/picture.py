@@ -1,0 +1,21 @@
+"""Remakes the README's picture from data/: `python -m tests.report.picture`."""
+
+import tempfile
+from pathlib import Path
+
+from tests.report.browser import chromium
+from tests.support import DATA, ROOT, run_ok
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        db, site = Path(folder, "sample.duckdb"), Path(folder, "site")
+        run_ok("ingest", "--db", db, DATA)
+        run_ok("report", "--db", db, site)
+        browser.emulate(width=1200, height=640)
+        browser.open(site)
+        browser.driver.save_screenshot(ROOT / "docs" / "images" / "report.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""`benchhouse report`, without a browser."""
+
+import re
+import sys
+from pathlib import Path
+
+from tests.support import run, run_ok
+
+
+def test_it_names_a_front_page_whose_files_all_lie_beside_it(sample_db):
+    outcome = run_ok("report", "--db", sample_db, "out/site")
+    page = Path("out/site/index.html")
+    assert str(page) in outcome.stdout
+    addresses = re.findall(r'(?:src|href)="(?!#|data:)([^"]+)"', page.read_text(encoding="utf-8"))
+    assert [(page.parent / address).is_file() for address in addresses] == [True] * 3
+
+
+def test_writing_again_changes_no_chart_data(sample_db):
+    def chart_files():
+        run_ok("report", "--db", sample_db, "site")
+        return {path for path in Path("site").glob("*/*") if "catalogue" not in path.name}
+
+    assert chart_files() == chart_files()
+
+
+def test_without_plotly_it_says_how_to_install_it(sample_db, monkeypatch):
+    monkeypatch.setitem(sys.modules, "plotly", None)
+    outcome = run("report", "--db", sample_db, "site")
+    assert outcome.status == 2
+    assert "pip install plotly" in outcome.stderr
+    assert not Path("site").exists()
+
+
+def test_a_missing_warehouse_is_an_error_that_creates_nothing():
+    outcome = run("report", "site")
+    assert outcome.status == 2
+    assert "no warehouse" in outcome.stderr
+    assert list(Path().iterdir()) == []

@@ -8,6 +8,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from benchhouse import store
+from benchhouse.build import is_current
 from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError, InputError
 from benchhouse.ingest.batch import Batch, Reject
@@ -15,6 +16,7 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 from benchhouse.load import Loaded, load
 from benchhouse.progress import Progress
+from benchhouse.sqlfiles import sql_text
 from benchhouse.update import updating
 
 
@@ -29,6 +31,7 @@ def ingest(
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
     with updating(config, progress=progress) as update:
+        known_ambiguities = _ambiguous_names(update.connection)
         loaded, found_anything = _load_paths(update.connection, paths, hints, progress)
         if strict:
             _refuse_problems(loaded)
@@ -36,7 +39,14 @@ def ingest(
             loaded = replace(loaded, changed=False)  # rejects alone do not make a warehouse
         if not loaded.changed:
             update.discard()
-    return loaded
+            return loaded
+    with store.reading(config.db) as connection:
+        warnings = [
+            f"{test_id} fits more than one test of {project}, so its results are kept apart; "
+            "`benchhouse alias` joins it to one of them"
+            for project, test_id in sorted(_ambiguous_names(connection) - known_ambiguities)
+        ]
+    return replace(loaded, warnings=loaded.warnings + warnings)
 
 
 def describe_reject(reject: Reject) -> str:
@@ -65,6 +75,12 @@ def _load_paths(
         source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
         loaded = replace(loaded, errors=[InputError(source, "no benchmark results could be read")])
     return loaded, found_anything
+
+
+def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:
+    if not is_current(connection):
+        return set()
+    return set(connection.sql(sql_text("queries/ambiguous_names")).fetchall())
 
 
 def _refuse_problems(loaded: Loaded) -> None:

@@ -172,7 +172,7 @@ def _explain(connection: DuckDBPyConnection, failure: duckdb.Error) -> str:
     if missing := _MISSING_VIEW.search(message):
         return _no_such_view(connection, missing[1])
     if missing := _MISSING_COLUMN.search(message):
-        return _no_such_column(missing[1], message.partition("Candidate bindings:")[2])
+        return _no_such_column(connection, missing[1], message.partition("Candidate bindings:")[2])
     if "read-only mode" in message:
         return "SQL cannot change the warehouse; ingest, forget and the other triage commands do"
     if isinstance(failure, duckdb.PermissionException):
@@ -189,8 +189,12 @@ def _no_such_view(connection: DuckDBPyConnection, name: str) -> str:
     return f"there is no view named {name}.{_did_you_mean(near)} `benchhouse schema` lists them"
 
 
-def _no_such_column(name: str, candidates: str) -> str:
+def _no_such_column(connection: DuckDBPyConnection, name: str, candidates: str) -> str:
     near = re.findall(r'"(?:\w+\.)?([^"]+)"', candidates)[:3]
+    if not near:
+        columns = "select distinct column_name from duckdb_columns() where schema_name = 'v1'"
+        known = [column for (column,) in connection.sql(columns).fetchall() if column != name]
+        near = get_close_matches(name, known, n=1)
     return (
         f"there is no column named {name}.{_did_you_mean(near)} "
         "`benchhouse schema VIEW` lists them, and text goes in 'single quotes'"

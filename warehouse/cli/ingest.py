@@ -11,6 +11,7 @@ from benchhouse.cli import ERROR_STATUS
 from benchhouse.cli.options import with_hints, with_warehouse
 from benchhouse.cli.output import counted, error, plain, warn
 from benchhouse.cli.progress import progress_display
+from benchhouse.cli.wording import percent, short_sha
 from benchhouse.ingest.hints import Hints
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
         error(str(problem))
     click.echo(plain(_what_was_added(loaded, warehouse)))
     if loaded.runs or loaded.known_runs:
+        for line in _what_was_found(warehouse):
+            click.echo(plain(line))
         next_step = f"check --pr {hints.pr}" if hints.pr else "regressions"
         click.echo(plain(f"Next: {_command_line(next_step)}"))
     if loaded.errors:
@@ -77,21 +80,21 @@ def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
     return f"Nothing new for {warehouse.db}{known}." if known else "Nothing was stored."
 
 
-def _what_was_found(warehouse: Warehouse) -> str:
+def _what_was_found(warehouse: Warehouse) -> list[str]:
     from benchhouse.sqlfiles import sql_text
 
     found = warehouse.query(sql_text("queries/findings")).row(0, named=True)
     if found["incidents"]:
-        others = f", with {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
-        commit = f" at {found['commit_sha'][:7]}" if found["commit_sha"] else ""
-        return (
-            f"{counted(found['incidents'], 'open incident')} ({found['verdicts']}). First: "
-            f"{found['test_id']}{commit}, {found['worst_change_pct']:+.0f}%{others}."
-        )
+        others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
+        return [
+            f"Found {counted(found['incidents'], 'open incident')} ({found['verdicts']}), such as:",
+            f"  {percent(found['worst_change_pct'])} at {short_sha(found['commit_sha'])}: "
+            f"{found['test_id']}{others}",
+        ]
     commits = counted(found["longest_history"], "commit")
     if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:
-        return f"The history of main is too short to rule out regressions ({commits} at most)."
-    return f"No open incidents in up to {commits} of main."
+        return [f"The history of main is too short to rule out regressions ({commits} at most)."]
+    return [f"No open incidents in up to {commits} of main."]
 
 
 def _command_line(arguments: str) -> str:

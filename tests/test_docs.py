@@ -1,0 +1,85 @@
+"""The manual's examples run, and nothing public is missing from it."""
+
+import re
+import shutil
+from dataclasses import fields
+from pathlib import Path
+
+import click
+import pytest
+
+from benchhouse import Hints, Warehouse
+from benchhouse.cli import MODULES, main
+from tests.support import DATA, ROOT, query
+
+DOCS = ROOT / "docs"
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def sections(name):
+    return dict(re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", page(name), re.MULTILINE | re.DOTALL))
+
+
+def code_blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def flags_in_tables(text):
+    first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
+    return set(re.findall(r"`(--?[a-z-]+)", " ".join(first_cells)))
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_each_command_is_documented_with_exactly_its_flags(name):
+    reference = sections("commands")
+    options = [each for each in main.get_command(None, name).params if type(each) is click.Option]
+    flags = {flag for option in options for flag in option.opts + option.secondary_opts}
+
+    common = flags_in_tables(reference["Common options"])
+    assert flags_in_tables(reference[name]) - common == flags - common
+
+
+def test_each_method_and_hint_is_documented():
+    text = page("python-api")
+    methods = [name for name, each in vars(Warehouse).items() if callable(each) and name[0] != "_"]
+
+    assert [name for name in methods if f"`{name}(" not in text] == []
+    assert [hint.name for hint in fields(Hints) if f"`{hint.name}`" not in text] == []
+
+
+def test_each_view_is_documented(sample_db):
+    listed = re.findall(r"^\| `(\w+)` \|", sections("data-model")["Views"], re.MULTILINE)
+
+    assert sorted(listed) == Warehouse(sample_db).schema()["view"].to_list()
+
+
+def test_the_python_example_runs(capsys):
+    shutil.copytree(DATA, "data")
+    [example] = code_blocks(page("python-api"), "python")
+
+    exec(example, {})
+
+    printed = capsys.readouterr().out
+    assert printed.startswith("7 new runs, 709 new results")
+    assert "test_rb_" in printed
+    assert Path("results.parquet").exists()
+
+
+@pytest.mark.parametrize("question", sections("cookbook"))
+def test_each_recipe_returns_rows(sample_db, question):
+    [sql] = code_blocks(sections("cookbook")[question], "sql")
+
+    assert query(sample_db, sql)
+
+
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(path):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
+
+    assert [target for target in targets if not (path.parent / target).exists()] == []

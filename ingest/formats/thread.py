@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from benchhouse.errors import InputError
 from benchhouse.ingest.batch import DEFAULT_NAME, Batch, CiFailure, PullRequest
-from benchhouse.ingest.bot_tables import has_table
+from benchhouse.ingest.bot_tables import find_tables, has_table
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.comments import add_tables
 from benchhouse.ingest.decoding import strip_log_marks
@@ -28,7 +28,9 @@ def recognises(document: Document) -> bool:
     if _JSON_START.match(document.head):
         return False
     head = _plain(document.head)
-    return is_drci(head) or has_table(head) or log_has(document, _LATE_TABLE)
+    if is_drci(head) or (has_table(head) and find_tables(head)):
+        return True
+    return log_has(document, _LATE_TABLE)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
@@ -36,8 +38,6 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if _HTML_START.match(text):
         problem = "is HTML; save the page as text, or use `gh pr view NUMBER --json comments`"
         raise InputError(document.source, problem)
-    if not (is_drci(text) or has_table(text)):
-        raise InputError(document.source, "holds no bot's benchmark table and no Dr. CI comment")
     builder = BatchBuilder(document.source)
     failures: list[CiFailure] = []
     pulls: list[PullRequest] = []
@@ -55,8 +55,10 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
             pulls.append(PullRequest(project, drci.pr, title))
     batch = builder.build()
     batch.ci_failures, batch.pull_requests = failures, pulls
-    if not (batch.runs or batch.rejects or batch.warnings):
-        batch.warnings.append(f"{document.source}: has no benchmark table")
+    if not (batch.runs or batch.rejects):
+        if not is_drci(text):
+            raise InputError(document.source, "holds no rows of a bot's benchmark table")
+        batch.warnings = batch.warnings or [f"{document.source}: has no benchmark table"]
     yield batch
 
 

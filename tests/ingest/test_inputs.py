@@ -77,6 +77,13 @@ def test_a_folder_is_read_in_order_and_says_what_it_skipped():
     assert found.warnings == ["in: skipped empty.txt, notes.md (not benchmark input)"]
 
 
+def test_notes_that_mention_a_bots_columns_are_unrelated():
+    write("in/page.txt", PAGE)
+    write("in/notes.md", "Compare Ops with Ops on Repo HEAD.")
+
+    assert read("in").warnings == ["in: skipped notes.md (not benchmark input)"]
+
+
 def test_a_link_back_into_a_folder_is_followed_once():
     write("in/page.txt", PAGE)
     Path("in/again").symlink_to(Path("in").absolute(), target_is_directory=True)
@@ -94,9 +101,10 @@ def test_a_link_back_into_a_folder_is_followed_once():
         (fixture("data.js")[:700], "the file may be truncated"),
         ('{\n"a": 1,\n}', "bad:3: not valid JSON"),
         (fixture("pytest-benchmark.json") * 2, "more text follows the JSON"),
+        (f"```json\n{fixture('comments.json')}```", "holds no rows of a bot"),
         ("window.BENCHMARK_DATA = []", 'has no "entries" object'),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unreadable_file_names_its_cause_and_spares_the_others(content, problem):
     found = read(write("bad", content), PAGES / "page.txt")
@@ -121,7 +129,7 @@ def test_a_dash_is_standard_input(monkeypatch):
 
 
 def test_input_format_overrides_detection_and_filters_a_folder():
-    assert "holds no bot's" in read(PAGES / "data.js", input_format="thread").errors[0]
+    assert "holds no rows of a bot" in read(PAGES / "data.js", input_format="thread").errors[0]
     assert len(read(PAGES, input_format="data-js").runs) == 3
     with pytest.raises(BenchhouseError, match="choose from thread"):
         read(PAGES, input_format="xml")
@@ -204,7 +212,7 @@ def test_the_builder_keeps_a_batchs_promises():
 @SEEDED
 @given(
     st.dictionaries(
-        st.from_regex(r"test_\w{1,9}(\[[a-z0-9|. -]{1,9}\])?", fullmatch=True),
+        st.builds("test_{}[{}]".format, st.text("ab_é"), st.text("a1|. -", max_size=9)),
         st.tuples(st.integers(1, 9_999_999), st.sampled_from([("", 0), ("K", 3), ("M", 6)])),
         min_size=1,
     ),

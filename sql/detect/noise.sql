@@ -16,6 +16,9 @@ select
     lane_key,
     points,
     scale,
+    is_timed,
+    min_size,
+    confidence_sigma,
     noise_samples,
     sensitivity,
     -- Residuals flatter a short history, whose levels were fitted to those same few points.

@@ -3,8 +3,8 @@ select
     series_key,
     subjects.lane_key,
     family,
-    confidence_sigma,
-    min_size,
+    subjects.confidence_sigma,
+    subjects.min_size,
     min_points,
     noise,
     -- The part of the farthest residuals that normal noise does not explain.

@@ -75,7 +75,7 @@ select
     format('{:.1f}% worse than the commit before, but ', -change_pct) || case
         when sensitivity * (hosts.host - earlier_hosts.host) < ln(1 + greatest(change_pct, -99) / 100) / 2
             then format('the whole suite ran {:.0f}% slower, as on a slow host', -analysis.pct(hosts.host - earlier_hosts.host))
-        when sigma < confidence_sigma then format('within its noise of {:.1f}%', 100 * noise)
+        when sigma < series.confidence_sigma then format('within its noise of {:.1f}%', 100 * noise)
         else 'its level did not change: a stall, or a lucky run before'
     end,
     null,

@@ -13,7 +13,7 @@ select
         when far > 4 * noise and far > 0.05 then 'spiky'
         else 'stable'
     end as label,
-    greatest(-analysis.pct(-greatest(confidence_sigma * noise, far)), min_change_pct) as detectable_pct,
+    greatest(-analysis.pct(-greatest(series.confidence_sigma * noise, far)), min_change_pct) as detectable_pct,
     round(sensitivity, 2) as host_sensitivity,
     false_alarms,
     is_muted

@@ -9,7 +9,7 @@ demo: $(INSTALLED)
 	$(BIN)/benchhouse ingest $(DEMO) data
 	$(BIN)/benchhouse regressions $(DEMO)
 	@echo
-	@echo "The rows that the PR bot marked as 5% or more slower, by what history says of them:"
+	@echo "The pull request results that a 5% rule marks as slower, by verdict:"
 	@$(BIN)/benchhouse query $(DEMO) \
 		"select verdict, count(*) as rows from pr_verdicts where change_pct <= -5 group by all order by rows desc"
 

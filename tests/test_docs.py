@@ -51,7 +51,8 @@ def test_each_method_and_hint_is_documented():
 
 
 def test_each_view_is_documented(sample_db):
-    listed = re.findall(r"^\| `(\w+)` \|", sections("data-model")["Views"], re.MULTILINE)
+    views_table = sections("data-model")["Views"].partition("| Schema |")[0]
+    listed = re.findall(r"^\| `(\w+)` \|", views_table, re.MULTILINE)
 
     assert sorted(listed) == Warehouse(sample_db).schema()["view"].to_list()
 

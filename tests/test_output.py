@@ -82,8 +82,8 @@ def test_a_log_gets_a_line_of_progress_now_and_then(capsys, monkeypatch):
     monkeypatch.setattr(progress, "monotonic", lambda: seconds)
 
     with progress.progress_display() as report:
-        for seconds in range(25):
-            report("Reading", seconds * 100, 2500)
+        for seconds in range(0, 75, 3):
+            report("Reading", seconds // 3 * 100, 2500)
 
     assert capsys.readouterr().err == "Reading: 1,000 of 2,500\nReading: 2,000 of 2,500\n"
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 SECONDS_BEFORE_BAR = 0.3
-SECONDS_BETWEEN_LINES = 10.0
+SECONDS_BETWEEN_LINES = 30.0
 
 
 @contextmanager
@@ -30,7 +30,7 @@ class _Lines:
         self._due = monotonic() + SECONDS_BETWEEN_LINES
 
     def __call__(self, stage: str, done: int, total: int | None) -> None:
-        if monotonic() >= self._due:
+        if monotonic() >= self._due and done != total:
             self._due = monotonic() + SECONDS_BETWEEN_LINES
             click.echo(f"{plain(stage)}: {_amount(done, total)}".removesuffix(": "), err=True)
 

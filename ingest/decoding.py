@@ -58,7 +58,8 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = text.replace("\ufeff", "")
         for garbled, sign in _GARBLED.items():
-            text = text.replace(garbled, sign)
+            if garbled[0] in text:  # one character is far quicker to look for than two
+                text = text.replace(garbled, sign)
     return text
 
 

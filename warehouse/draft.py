@@ -23,14 +23,13 @@ TURN_WAIT_S = 3600
 
 # A draft needs no write-ahead log: after a crash it is thrown away.
 _WRITABLE = "recovery_mode no_wal_writes"
-# Clients from DuckDB 1.4 on can open this format. Most tables are small, and each takes a block.
-_NEW_FILE = f"{_WRITABLE}, storage_version 'v1.4.0', block_size 16384"
+# Clients from DuckDB 1.4 on can open this format. Every small table takes a block, so the default
+# of 256 KB makes small files four times larger; below 64 KB integers are no longer bit-packed.
+_NEW_FILE = f"{_WRITABLE}, storage_version 'v1.4.0', block_size 65536"
 
-# Rewritten tables leave free blocks. Later updates reuse them, so a large file, which is slow to
-# compact, is left until half of it is free.
-_SMALL_FILE_BYTES = 32 * 2**20
-_SMALL_FILE_WASTE = 0.2
-_LARGE_FILE_WASTE = 0.5
+# Rewritten tables leave free blocks, which later updates reuse. So a file gets this empty only when
+# one update rewrites much of it, and compacting then costs little beside that work.
+_TOLERATED_WASTE = 0.25
 
 
 class Draft:
@@ -89,11 +88,10 @@ class Draft:
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
 
     def _is_wasteful(self) -> bool:
-        [(size, free)] = self.connection.execute(
-            "select total_blocks * block_size, free_blocks * block_size from pragma_database_size()"
+        [(total, free)] = self.connection.execute(
+            "select total_blocks, free_blocks from pragma_database_size()"
         ).fetchall()
-        tolerated = _SMALL_FILE_WASTE if size < _SMALL_FILE_BYTES else _LARGE_FILE_WASTE
-        return bool(free > tolerated * size)
+        return bool(free > _TOLERATED_WASTE * total)
 
     def _compacted(self) -> Path:
         compact = self._file.with_name("compact.duckdb")

@@ -1,7 +1,10 @@
 """The report as a maintainer uses it, in headless Chromium."""
 
 import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -104,11 +107,9 @@ def test_zooming_in_names_every_commit(browser, site):
     assert all(sha(index)[:7] in chart.text for index in (10, 11, 12))
 
 
-def test_each_chart_has_an_address_that_survives_a_reload(browser, site):
-    browser.open(site, "test", project=PROJECT, test=SLOWED)
-    browser.click("figure:last-child figcaption a")
-    browser.reload()
-    assert browser.texts("figure[aria-current] figcaption a") == ["GPU"]
+def test_an_address_from_before_the_file_was_known_still_finds_the_test(browser, site):
+    browser.open(site, "test", project=PROJECT, test="test_sort[1000]")
+    assert len(browser.all(".chart")) == 2
 
 
 def test_siblings_are_a_click_away(browser, site):
@@ -142,14 +143,6 @@ def test_the_heat_map_starts_afresh_at_an_annotation(browser, site):
     (row,) = browser.traces(heatmap)["heat"]["z"]
     assert min(row[ANNOTATED:SLOW_HOST]) > -10
     assert NOTE in heatmap.text
-
-
-def test_the_search_filters_as_you_type_and_is_kept_in_the_address(browser, site):
-    browser.open(site, "tests")
-    browser.one("[type=search]").send_keys("gpu SORT[1")
-    assert browser.texts("td.name a") == ["test_sort[1000]"]
-    browser.reload()
-    assert browser.texts("td.runner") == ["GPU"]
 
 
 def test_a_column_sorts_both_ways(browser, site):
@@ -201,6 +194,33 @@ def test_a_narrow_window_needs_no_sideways_scrolling(browser, site, page):
 def test_an_outdated_address_says_so(browser, site, page):
     browser.open(site, page, project=PROJECT, test="gone", runner="gone", id=999)
     assert browser.texts("h1") == ["Not in this report"]
+
+
+def test_each_chart_has_an_address_that_survives_a_reload(browser, site):
+    browser.open(site, "test", project=PROJECT, test=SLOWED)
+    browser.click("figure:last-child figcaption a")
+    browser.reload()
+    assert browser.texts("figure[aria-current] figcaption a") == ["GPU"]
+
+
+def test_the_search_filters_as_you_type_and_is_kept_in_the_address(browser, site):
+    browser.open(site, "tests")
+    browser.one("[type=search]").send_keys("gpu SORT[1")
+    assert browser.texts("td.name a") == ["test_sort[1000]"]
+    browser.reload()
+    assert browser.texts("td.runner") == ["GPU"]
+
+
+def test_it_works_in_a_subfolder_of_a_web_server(browser, site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            browser.driver.get(f"http://127.0.0.1:{server.server_port}/{site.name}/#/heatmap")
+            browser.settle()
+        finally:
+            server.shutdown()
+    assert "test_jumpy" in browser.one(".heatmap").text
 
 
 def test_a_short_history_is_not_called_free_of_regressions(browser):

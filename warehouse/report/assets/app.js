@@ -11,7 +11,7 @@ const PAGES = new Map([
 
 function missingPage(explanation) {
   return [
-    element("h1", {}, "Not in this report"),
+    element("h1", "Not in this report"),
     remark(explanation, " ", element("a", { href: "#/tests" }, "Search the tests"), "."),
   ];
 }

@@ -1,6 +1,8 @@
 // The chart of one series: points, fitted level, noise band, change points and pull requests.
 
 const BAND_DEVIATIONS = 2;
+const LEAST_SPAN = 0.08;
+const LOG_SCALE_RATIO = 30;
 
 /** `range` is the first and last commit to show, which charts side by side have in common. */
 function drawChart(node, series, { points, changes, pulls }, commits, [first, last]) {
@@ -16,9 +18,9 @@ function drawChart(node, series, { points, changes, pulls }, commits, [first, la
       changeTrace(changes),
     ],
     layout: {
-      margin: { l: 8, r: 24, t: 24, b: 8 },
+      margin: { l: 8, r: 36, t: 24, b: 8 },
       xaxis: { ...commitAxis(shown, node.clientWidth), range: [first - margin, last + margin] },
-      yaxis: valueAxis(series.unit),
+      yaxis: valueAxis(series.unit, points),
       shapes: [...changes.map(changeLine), ...notes.shapes],
       annotations: notes.annotations,
     },
@@ -44,11 +46,21 @@ function drawChart(node, series, { points, changes, pulls }, commits, [first, la
   });
 }
 
-function valueAxis(unit) {
-  const ticks = takesPrefix(unit)
-    ? { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit }
-    : {};
-  return { ...axisStyle(), ...ticks, nticks: 7, ticklabelstandoff: 6 };
+function valueAxis(unit, points) {
+  const [least, most] = extent(points.map(({ value }) => value));
+  const isWide = least > 0 && most > LOG_SCALE_RATIO * least;
+  const scale = isWide
+    ? { type: "log", dtick: 1 }
+    : { nticks: 7, autorangeoptions: { include: surroundings(points) } };
+  const isPrefixed = takesPrefix(unit) && (unit === "s" || most >= 1000);
+  const ticks = isPrefixed && { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit };
+  return { ...axisStyle(), ...scale, ...ticks, ticklabelstandoff: 6 };
+}
+
+/** Values around the level to keep in view, so that a quiet test's noise is not blown up. */
+function surroundings(points) {
+  const [least, most] = extent(points.map(({ level }) => level));
+  return [most * (1 - LEAST_SPAN), least * (1 + LEAST_SPAN)].filter(Number.isFinite);
 }
 
 /** The level as a staircase, which steps halfway between two measured commits. */
@@ -145,7 +157,7 @@ function changeLine(change) {
 
 function describePoint({ value, adjusted, level }, { unit }) {
   return [
-    ["Measured ", element("strong", {}, formatValue(value, unit))],
+    ["Measured ", element("strong", formatValue(value, unit))],
     adjusted !== value && `Allowing for the host ${formatValue(adjusted, unit)}`,
     `Level ${formatValue(level, unit)}`,
   ];
@@ -157,9 +169,9 @@ function describeChange({ change_pct, verdict }) {
 
 function describePull({ pr, title, value, change_pct, verdict }, base, { unit }) {
   return [
-    [element("strong", {}, `PR #${pr}`), base.commit_sha && ` on ${shortSha(base.commit_sha)}`],
+    [element("strong", `PR #${pr}`), base.commit_sha && ` on ${shortSha(base.commit_sha)}`],
     title,
-    ["Measured ", element("strong", {}, formatValue(value, unit))],
+    ["Measured ", element("strong", formatValue(value, unit))],
     [isPresent(change_pct) && [changeLabel(change_pct), " against its baseline "], badge(verdict)],
   ];
 }
@@ -174,7 +186,7 @@ function chartLegend() {
     pull: "pull request, at its base",
   };
   const entries = Object.entries(keys).map(([key, text]) =>
-    element("li", {}, element("i", { class: `key-${key}` }), text),
+    element("li", element("i", { class: `key-${key}` }), text),
   );
-  return element("ul", { class: "legend" }, entries);
+  return element("ul.legend", entries);
 }

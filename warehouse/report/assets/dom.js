@@ -1,7 +1,11 @@
 // Building elements. Strings become text nodes, never markup, whatever a test is called.
 
-function element(tag, attributes, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+/** `selector` is a tag and its classes, such as "p.remark". Attributes may precede the children. */
+function element(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  const className = classes.join(" ") || null;
+  return fill(document.createElement(tag), { class: className, ...attributes }, rest);
 }
 
 function svgElement(tag, attributes, ...children) {
@@ -31,20 +35,20 @@ function separated(items, separator = " · ") {
 }
 
 function remark(...children) {
-  return element("p", { class: "remark" }, children);
+  return element("p.remark", children);
 }
 
 function badge(kind) {
-  return element("span", { class: "badge", "data-kind": kind }, verdictText(kind));
+  return element("span.badge", { "data-kind": kind }, verdictText(kind));
 }
 
 function section(title, ...children) {
-  return element("section", {}, element("h2", {}, title), children);
+  return element("section", element("h2", title), children);
 }
 
 /** A folded block whose content is built when it is first opened. */
 function folded(summary, build) {
-  const details = element("details", {}, element("summary", {}, summary));
+  const details = element("details", element("summary", summary));
   details.addEventListener("toggle", () => fill(details, {}, [build()]), { once: true });
   return details;
 }
@@ -56,7 +60,7 @@ function drawnLater(node, draw) {
     try {
       await draw(node);
     } catch (error) {
-      replaceContent(node, element("p", { class: "notice", role: "alert" }, error.message));
+      replaceContent(node, element("p.notice", { role: "alert" }, error.message));
     }
     node.ariaBusy = null;
   });
@@ -66,7 +70,7 @@ function drawnLater(node, draw) {
 /** Put the first items into `container`, and return a button that adds more. */
 function paged(container, items, pageSize, build) {
   let shown = 0;
-  const button = element("button", { class: "more", onclick: showMore });
+  const button = element("button.more", { onclick: showMore });
   function showMore() {
     fill(container, {}, items.slice(shown, shown + pageSize).map(build));
     shown += pageSize;
@@ -77,12 +81,13 @@ function paged(container, items, pageSize, build) {
   return button;
 }
 
-/** A row of links, of which one is the current page. */
-function choices(label, options) {
-  const links = options.map(({ text, href, isCurrent }) =>
-    element("a", { href, "aria-current": isCurrent && "page" }, text),
-  );
-  return (
-    options.length > 1 && element("nav", { class: "choices" }, element("span", {}, label), links)
-  );
+/** A row of links, of which one is the current page; nothing when there is no other. */
+function choices(label, items, current, textOf, addressOf) {
+  const link = (item) =>
+    element(
+      "a",
+      { href: addressOf(item), "aria-current": item === current && "page" },
+      textOf(item),
+    );
+  return items.length > 1 && element("nav.choices", element("span", label), items.map(link));
 }

@@ -30,7 +30,9 @@ function listed(words) {
 
 function formatPercent(percent) {
   if (!Number.isFinite(percent)) return MISSING;
-  return `${Math.abs(percent).toFixed(Math.abs(percent) < 9.95 ? 1 : 0)}%`;
+  const size = Math.abs(percent);
+  const needsDecimal = size < 9.95 || (size >= 99 && size < 100);
+  return `${size.toFixed(needsDecimal ? 1 : 0)}%`;
 }
 
 function formatChange(percent) {
@@ -102,6 +104,10 @@ function splitTestId(testId) {
 function testFamily(testId) {
   const [path = "", name] = splitTestId(testId);
   return path + name.match(/^.?[^[(/]*/s)[0];
+}
+
+function testFile(testId) {
+  return splitTestId(testId)[0]?.slice(0, -"::".length);
 }
 
 function shortTestName(testId) {

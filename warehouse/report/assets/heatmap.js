@@ -2,117 +2,85 @@
 
 const HEATMAP = {
   fullColorPct: 30,
+  recentRuns: 300, // with many more, a single run's stripe is thinner than a pixel
   rowHeight: 16,
   fittedHeight: 600,
   axisHeight: 70,
   typingPauseMs: 200,
 };
 
-function heatmapPage({ project, runner, environment = "", q = "", rows }) {
+function heatmapPage({ project, runner, environment = "", q = "" }) {
   if (!catalogue.series.length) return emptyPage();
-  const lane = runner
-    ? catalogue.lanes.find((lane) => isSameLane(lane, { project, runner, environment }))
-    : catalogue.lanes[0];
+  const isWanted = (lane) => !runner || isSameLane(lane, { project, runner, environment });
+  const lane = catalogue.lanes.find(isWanted);
   if (!lane) return missingPage(`This report has no runner ${runner} in ${project}.`);
 
-  const view = { query: q, showsEveryName: rows === "named" };
-  const frame = element("figure", { class: "card" });
-  let pause;
+  const frame = element("figure.card");
   function show() {
+    const draw = (node) => drawHeatmap(node, lane, currentAddress().parameters);
     releasePlots(frame);
-    replaceContent(
-      frame,
-      drawnLater(element("div", { class: "heatmap" }), (node) => drawHeatmap(node, lane, view)),
-    );
-  }
-  function onSearch(query) {
-    view.query = query;
-    clearTimeout(pause);
-    pause = setTimeout(show, HEATMAP.typingPauseMs);
-  }
-  function onchange({ target }) {
-    view.showsEveryName = target.checked;
-    remember({ rows: target.checked && "named" });
-    show();
+    replaceContent(frame, drawnLater(element("div.heatmap"), draw));
   }
   show();
-  const checkbox = element("input", { type: "checkbox", checked: view.showsEveryName, onchange });
+  const controls = [
+    searchBox(q, debounced(show, HEATMAP.typingPauseMs)),
+    toggle("Name every row", "names", show),
+    lane.runs > HEATMAP.recentRuns && toggle("Show older runs", "older", show),
+    heatScale(),
+  ];
   return [
-    element("h1", {}, `Heat map of ${laneName(lane)}`),
+    element("h1", `Heat map of ${laneName(lane)}`),
     remark(
-      "Each run against the best level that the test had reached by then. A slow host is a vertical stripe; a regression is a horizontal bar.",
+      "Each run against the best level that the test had reached by then. ",
+      "A slow host is a vertical stripe; a regression is a horizontal bar.",
     ),
-    choices(
-      "Runner",
-      catalogue.lanes.map((other) => ({
-        text: laneName(other),
-        href: heatmapAddress(other),
-        isCurrent: other === lane,
-      })),
-    ),
-    element(
-      "div",
-      { class: "controls" },
-      searchBox(q, onSearch),
-      element("label", {}, checkbox, " Name every row"),
-      heatScale(),
-    ),
+    choices("Runner", catalogue.lanes, lane, laneName, heatmapAddress),
+    element("div.controls", controls),
     frame,
   ];
 }
 
-function heatScale() {
-  const limit = HEATMAP.fullColorPct;
-  return element(
-    "span",
-    { class: "scale" },
-    `${limit}% worse`,
-    element("i", {}),
-    `${limit}% better`,
-  );
+function debounced(action, pauseMs) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, pauseMs);
+  };
 }
 
-async function drawHeatmap(node, lane, { query, showsEveryName }) {
-  const [commits, map] = await Promise.all([
+/** A checkbox whose state is a parameter of the address. */
+function toggle(label, parameter, onToggle) {
+  const checked = parameter in currentAddress().parameters;
+  const onchange = ({ target }) => {
+    remember({ [parameter]: target.checked && "all" });
+    onToggle();
+  };
+  return element("label", element("input", { type: "checkbox", checked, onchange }), " ", label);
+}
+
+function heatScale() {
+  const limit = HEATMAP.fullColorPct;
+  return element("span.scale", `${limit}% worse`, element("i"), `${limit}% better`);
+}
+
+async function drawHeatmap(node, lane, { q = "", names, older }) {
+  const [commits, { orders = [], tests = [] } = {}] = await Promise.all([
     loadCommits(lane.project),
     loadData("heatmap", lane.project, lane.runner, lane.environment),
   ]);
-  if (!map)
-    return node.append(
-      remark("Nothing to draw: none of this runner's runs has a place in main's history."),
-    );
-  const rows = map.tests
-    .map((row) => ({ ...lane, ...row }))
-    .filter((row) => matchesSearch(row, query));
-  if (!rows.length) return node.append(remark("No test matches."));
+  const start = older ? 0 : -HEATMAP.recentRuns;
+  const runs = orders.slice(start).map((order) => commits.get(order));
+  const rows = tests
+    .map((test) => ({ ...lane, ...test, cells: test.cells.slice(start) }))
+    .filter((row) => row.cells.some(isPresent) && matchesSearch(row, q));
+  if (!rows.length) return node.append(remark(runs.length ? "No test matches." : NOTHING_ON_MAIN));
 
-  const namedHeight = rows.length * HEATMAP.rowHeight;
-  const height = Math.max(
-    120,
-    showsEveryName ? namedHeight : Math.min(namedHeight, HEATMAP.fittedHeight),
-  );
+  const tallest = names ? Infinity : Math.max(HEATMAP.fittedHeight, 2 * rows.length);
+  const height = Math.max(120, Math.min(tallest, rows.length * HEATMAP.rowHeight));
   node.style.height = `${height + HEATMAP.axisHeight}px`;
-  const nameLength = Math.min(48, Math.floor(node.clientWidth / 20));
-  const rowName = ({ test_id, metric }) =>
-    hasManyMetrics ? `${shortTestName(test_id)} · ${metric}` : shortTestName(test_id);
-  const names = rows.map((row, index) => [index, plotText(rowName(row), nameLength)]);
-  const runs = map.orders.map((order) => commits.get(order));
-  const placeOf = (annotated) => {
-    const place = map.orders.findIndex((order) => order >= annotated);
-    return isPresent(annotated) && place >= 0 ? place : NaN;
-  };
   return plot(node, {
     traces: [heatTrace(rows)],
-    layout: {
-      margin: { l: 8, r: 32, t: 62, b: 8 },
-      xaxis: { ...commitAxis([...runs.entries()], node.clientWidth * 0.7), side: "top" },
-      yaxis: {
-        ...labelledAxis(names, Math.ceil(height / HEATMAP.rowHeight)),
-        autorange: "reversed",
-        ticklabelstandoff: 6,
-      },
-      ...annotationMarks(lane, placeOf),
-    },
+    layout: heatLayout(lane, rows, runs, node.clientWidth, height),
     describe: ({ x, y, z }) => [
       `${rows[y].test_id} · ${rows[y].metric}`,
       ...describeCommit(runs[x]),
@@ -120,6 +88,24 @@ async function drawHeatmap(node, lane, { query, showsEveryName }) {
     ],
     follow: ({ y }) => location.assign(chartAddress(rows[y])),
   });
+}
+
+function heatLayout(lane, rows, runs, width, height) {
+  const showsMetric = distinct(rows, ({ metric }) => metric).length > 1;
+  const label = ({ test_id, metric }) =>
+    shortTestName(test_id) + (showsMetric ? ` · ${metric}` : "");
+  const labels = rows.map((row, index) => [index, plotText(label(row), Math.min(48, width / 20))]);
+  const testAxis = labelledAxis(labels, Math.ceil(height / HEATMAP.rowHeight));
+  const placeOf = (order) => {
+    const place = runs.findIndex(({ commit_order }) => commit_order >= order);
+    return place > 0 ? place : NaN;
+  };
+  return {
+    margin: { l: 8, r: 32, t: 62, b: 8 },
+    xaxis: { ...commitAxis([...runs.entries()], width * 0.7), side: "top" },
+    yaxis: { ...testAxis, autorange: "reversed", ticklabelstandoff: 6 },
+    ...annotationMarks(lane, placeOf),
+  };
 }
 
 function heatTrace(rows) {

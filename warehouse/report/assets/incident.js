@@ -4,57 +4,58 @@ const SUSPECTS_SHOWN = 3;
 const NAMES_SHOWN = 4;
 
 function incidentCard(incident, { isPage = false } = {}) {
-  const { incident_id, status, verdict, project, changes } = incident;
   const tests = () => incidentTests(incident);
+  const summary = `Evidence for ${counted(incident.tests, "test")}`;
   return element(
-    "article",
-    { class: "card incident", "data-status": status, "data-verdict": verdict },
-    element(
-      "div",
-      { class: "size" },
-      element("strong", { title: "The largest loss" }, formatChange(incident.worst_change_pct)),
-      changes.length > 1 &&
-        element("small", {}, `median ${formatChange(incident.typical_change_pct)}`),
-      badge(verdict),
-      status !== "open" && status !== verdict && badge(status),
-    ),
-    element(
-      "div",
-      { class: "story" },
-      element("h3", {}, incidentHeadline(incident)),
-      incident.tests > 1 && affectedNames(changes),
-      element("p", { class: "evidence" }, incident.reason),
-      incident.note && element("blockquote", {}, incident.note),
-      element(
-        "p",
-        { class: "facts" },
-        separated([
-          incidentLink(incident_id),
-          hasManyProjects && project,
-          ["commits ", rangeLink(incident)],
-          formatDate(incident.measured_at),
-        ]),
-      ),
-      suspectList(incident),
-    ),
-    element("div", { class: "sparklines" }, incidentSparklines(changes)),
-    element(
-      "div",
-      { class: "tests" },
-      isPage ? tests() : folded(`Evidence for ${counted(incident.tests, "test")}`, tests),
-    ),
+    "article.card.incident",
+    { "data-status": incident.status },
+    incidentSize(incident),
+    incidentStory(incident),
+    element("div.sparklines", incidentSparklines(incident.changes)),
+    element("div.tests", isPage ? tests() : folded(summary, tests)),
+  );
+}
+
+function incidentSize({ worst_change_pct, typical_change_pct, changes, verdict, status }) {
+  return element(
+    "div.size",
+    element("strong", { title: "The largest loss" }, formatChange(worst_change_pct)),
+    changes.length > 1 && element("small", `median ${formatChange(typical_change_pct)}`),
+    badge(verdict),
+    status !== "open" && status !== verdict && badge(status),
+  );
+}
+
+function incidentStory(incident) {
+  const facts = [
+    incidentLink(incident.incident_id),
+    incident.commit_sha && ["commits ", rangeLink(incident)],
+    incident.measured_at && element("time", formatDate(incident.measured_at)),
+  ];
+  return element(
+    "div.story",
+    element("h3", incidentHeadline(incident)),
+    incident.tests > 1 && affectedNames(incident.changes),
+    element("p.evidence", incident.reason),
+    incident.note && element("blockquote", incident.note),
+    element("p.facts", separated(facts)),
+    suspectList(incident),
   );
 }
 
 function incidentHeadline({ project, tests, runners, changes, commit_sha, verdict }) {
-  const subject = tests === 1 ? shortTestName(changes[0].test_id) : counted(tests, "test");
   const isSpeed = changes.every(({ unit }) => unit === "s" || unit.endsWith("/s"));
+  const hasOtherRunners = catalogue.lanes.filter((lane) => lane.project === project).length > 1;
   const where = runners.length > 3 ? counted(runners.length, "runner") : listed(runners);
-  const since = verdict === "recovered" ? "for a while from" : "since";
-  return [
-    `${subject} ${isSpeed ? "slower" : "worse"} on ${where} ${since} `,
+  const words = [
+    tests === 1 ? shortTestName(changes[0].test_id) : counted(tests, "test"),
+    hasManyProjects && `of ${project}`,
+    isSpeed ? "slower" : "worse",
+    hasOtherRunners && `on ${where}`,
+    verdict === "recovered" ? "for a while from" : "since",
     commitLink(project, commit_sha),
   ];
+  return separated(words, " ");
 }
 
 /** What got slower, worst first, with a test's parametrizations counted under one name. */
@@ -69,12 +70,7 @@ function affectedNames(changes) {
       count > 1 && `\u00a0×${count}`,
     ];
   });
-  return element(
-    "p",
-    { class: "names" },
-    separated(names, ", "),
-    families.length > NAMES_SHOWN && " and more",
-  );
+  return element("p.names", separated(names, ", "), families.length > NAMES_SHOWN && " and more");
 }
 
 /** The worst change, beside the worst on another runner, the next worst, or the test elsewhere. */
@@ -92,17 +88,9 @@ function incidentSparklines(changes) {
 }
 
 function suspectList({ project, suspects, commit_title }) {
-  if (!suspects?.length)
-    return commit_title && element("p", { class: "facts" }, element("q", {}, commit_title));
+  if (!suspects) return commit_title && element("p.facts", element("q", commit_title));
   const line = ({ pr, title }) =>
-    element(
-      "p",
-      { class: "facts suspect" },
-      "Suspect ",
-      pullLink(project, pr),
-      " ",
-      title?.replace(` (#${pr})`, ""),
-    );
+    element("p.facts", "Suspect ", pullLink(project, pr), " ", title?.replace(` (#${pr})`, ""));
   const rest = suspects.slice(SUSPECTS_SHOWN);
   return [
     suspects.slice(0, SUSPECTS_SHOWN).map(line),
@@ -123,7 +111,7 @@ function incidentTests({ incident_id, status, changes }) {
     },
     evidenceColumn(),
   ];
-  const command = element("code", {}, `benchhouse ack ${incident_id} --note "…"`);
+  const command = element("code", `benchhouse ack ${incident_id} --note "…"`);
   return [
     table(columns, changes),
     status === "open" && remark("Dealt with? ", command, " takes it off the open list."),
@@ -133,5 +121,5 @@ function incidentTests({ incident_id, status, changes }) {
 function incidentPage({ id }) {
   const incident = catalogue.incidents.find(({ incident_id }) => String(incident_id) === id);
   if (!incident) return missingPage(`This report has no incident ${id ?? ""}.`);
-  return [element("h1", {}, `Incident ${id}`), incidentCard(incident, { isPage: true })];
+  return [element("h1", `Incident ${id}`), incidentCard(incident, { isPage: true })];
 }

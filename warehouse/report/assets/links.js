@@ -33,9 +33,9 @@ function incidentLink(id) {
 }
 
 function testLink(series) {
-  const [file, name] = splitTestId(series.test_id);
-  const detail = separated([file?.slice(0, -2), hasManyMetrics && series.metric]);
-  return [element("a", { href: chartAddress(series) }, name), element("small", {}, detail)];
+  const link = element("a", { href: chartAddress(series) }, shortTestName(series.test_id));
+  const detail = [testFile(series.test_id), hasManyMetrics && series.metric];
+  return [link, element("small", separated(detail))];
 }
 
 /** Undefined unless the project is named like a GitHub repository. */
@@ -59,7 +59,7 @@ function outwardLink(href, text) {
 
 function commitLink(project, sha) {
   return sha
-    ? element("code", {}, outwardLink(commitAddress(project, sha), shortSha(sha)))
+    ? element("code", outwardLink(commitAddress(project, sha), shortSha(sha)))
     : "an unnamed commit";
 }
 
@@ -68,11 +68,7 @@ function rangeLink({ project, previous_sha, commit_sha }) {
   const href =
     [previous_sha, commit_sha].every(isSha) &&
     githubAddress(project, `compare/${previous_sha}...${commit_sha}`);
-  return element(
-    "code",
-    {},
-    outwardLink(href, `${shortSha(previous_sha)}…${shortSha(commit_sha)}`),
-  );
+  return element("code", outwardLink(href, `${shortSha(previous_sha)}…${shortSha(commit_sha)}`));
 }
 
 function pullLink(project, pr) {

@@ -21,7 +21,7 @@ function testsPage({ q = "" }) {
     numberColumn("Commits", "points", formatCount),
     { title: "State", cell: seriesBadges, sortBy: (series) => series.open_verdict },
   ];
-  return [element("h1", {}, "Tests"), searchableTable(columns, catalogue.series, q)];
+  return [element("h1", "Tests"), searchableTable(columns, catalogue.series, q)];
 }
 
 function noisePage({ q = "" }) {
@@ -31,13 +31,12 @@ function noisePage({ q = "" }) {
     (series) => series.noise_pct,
     -1,
   );
-  const title = element("h1", {}, "Noisiest tests");
+  const title = element("h1", "Noisiest tests");
   if (!ranked.length)
     return [title, remark("The history is too short to measure any test's noise.")];
   const bar = (noise) => [
     element(
-      "span",
-      { class: "bar" },
+      "span.bar",
       element("i", { style: `width: ${(100 * noise) / (ranked[0].noise_pct || 1)}%` }),
     ),
     formatPercent(noise),
@@ -46,7 +45,7 @@ function noisePage({ q = "" }) {
     testColumn(),
     runnerColumn(),
     noiseColumn(bar),
-    { title: "Kind", cell: ({ label }) => badge(label), sortBy: ({ label }) => label },
+    { title: "Pattern", cell: ({ label }) => badge(label), sortBy: ({ label }) => label },
     numberColumn(
       "One run shows",
       "detectable_pct",
@@ -95,13 +94,13 @@ function searchBox(query, onSearch) {
 }
 
 function searchableTable(columns, allSeries, query) {
-  const count = element("output", { class: "faint" });
-  const results = element("div", { class: "card" });
+  const count = element("output.faint");
+  const results = element("div.card");
   function show(text) {
     const found = allSeries.filter((series) => matchesSearch(series, text));
     count.textContent = `${formatCount(found.length)} of ${counted(allSeries.length, "series", "series")}`;
     replaceContent(results, found.length ? table(columns, found) : remark("No test matches."));
   }
   show(query);
-  return [element("div", { class: "controls" }, searchBox(query, show), count), results];
+  return [element("div.controls", searchBox(query, show), count), results];
 }

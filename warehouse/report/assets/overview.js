@@ -14,9 +14,8 @@ function overviewPage() {
   const closed = { acknowledged: "Acknowledged", muted: "Muted", recovered: "Recovered" };
   return [
     element(
-      "div",
-      { class: "lead" },
-      element("div", {}, element("h1", {}, headline(open, drifting)), tally(open)),
+      "div.lead",
+      element("div", element("h1", headline(open, drifting)), tally(open)),
       freshness(),
     ),
     shortHistoryNotice(),
@@ -33,12 +32,12 @@ function overviewPage() {
 
 function emptyPage() {
   return [
-    element("h1", {}, "No benchmark results yet"),
+    element("h1", "No benchmark results yet"),
     remark(
       "There is nothing to judge. Load results with ",
-      element("code", {}, "benchhouse ingest"),
+      element("code", "benchhouse ingest"),
       " or ",
-      element("code", {}, "benchhouse sync"),
+      element("code", "benchhouse sync"),
       ", then write the report again.",
     ),
   ];
@@ -80,47 +79,47 @@ function shortHistoryNotice() {
   if (short.length * 2 < catalogue.series.length) return null;
   const share = short.length < catalogue.series.length ? "Most" : "All";
   return element(
-    "p",
-    { class: "notice" },
+    "p.notice",
     `${share} tests have too few commits of main to know their noise well, so small slowdowns cannot show yet.`,
   );
 }
 
 /** Stalest first, so that a runner that has stopped reporting is never folded away. */
 function freshness() {
-  const line = (lane) => {
-    const age = lane.last_run_at
-      ? element(
-          "time",
-          { class: daysSince(lane.last_run_at) > STALE_AFTER_DAYS && "stale" },
-          `last ${lane.undated_runs ? "dated one" : "run"} ${formatAge(lane.last_run_at)} (${formatDate(lane.last_run_at)})`,
-        )
-      : "none with a date";
-    return element(
-      "p",
-      {},
-      element("a", { href: heatmapAddress(lane) }, laneName(lane)),
-      ` ${counted(lane.runs, "run")}, `,
-      age,
-    );
-  };
   const lanes = sorted(catalogue.lanes, (lane) => lane.last_run_at);
   const rest = lanes.slice(LANES_SHOWN);
   return element(
-    "div",
-    { class: "freshness" },
-    lanes.slice(0, LANES_SHOWN).map(line),
-    rest.length > 0 && folded(counted(rest.length, "more runner"), () => rest.map(line)),
+    "div.freshness",
+    lanes.slice(0, LANES_SHOWN).map(laneFreshness),
+    rest.length > 0 && folded(counted(rest.length, "more runner"), () => rest.map(laneFreshness)),
+  );
+}
+
+function laneFreshness(lane) {
+  const { runs, undated_runs, last_run_at } = lane;
+  const start = [
+    element("a", { href: heatmapAddress(lane) }, laneName(lane)),
+    " ",
+    counted(runs, "run"),
+  ];
+  if (!last_run_at) return element("p", start, ", none with a date");
+  const age = `${formatAge(last_run_at)} (${formatDate(last_run_at)})`;
+  const isStale = daysSince(last_run_at) > STALE_AFTER_DAYS;
+  return element(
+    "p",
+    start,
+    undated_runs ? ", the last with a date " : ", the last ",
+    element("time", { class: isStale && "stale" }, age),
   );
 }
 
 function incidentList(incidents) {
-  const list = element("div", { class: "incidents" });
+  const list = element("div.incidents");
   return [list, paged(list, incidents, INCIDENTS_PER_PAGE, (incident) => incidentCard(incident))];
 }
 
 function driftSection(drifting) {
-  const grid = element("div", { class: "card drifting" });
+  const grid = element("div.card.drifting");
   return section(
     `Drifting (${drifting.length})`,
     remark("Worse little by little, with no one commit to blame."),
@@ -145,7 +144,7 @@ function decisionSubject({
   commit_sha,
 }) {
   if (decision === "ack") return incidentLink(incident_id);
-  if (decision === "mute") return element("code", {}, pattern);
+  if (decision === "mute") return element("code", pattern);
   if (decision === "alias") return `${old_test_id} → ${new_test_id}`;
   return [`${runner} from `, commitLink(project, commit_sha)];
 }
@@ -162,5 +161,5 @@ function decisionTable() {
     },
     { title: "Note", style: "prose", cell: ({ note }) => note },
   ];
-  return element("div", { class: "card" }, table(columns, catalogue.triage));
+  return element("div.card", table(columns, catalogue.triage));
 }

@@ -1,6 +1,7 @@
 // What the plotly charts share: loading the library, the theme, commit axes and the tooltip.
 
 const COMMIT_LABEL_WIDTH = 115;
+const NOTHING_ON_MAIN = "Nothing to draw: no measurement has a place in the history of main.";
 
 function themeColor(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -39,12 +40,13 @@ function labelledAxis(labels, limit) {
   return { ...axisStyle(), ...ticksWithin([-Infinity, Infinity], meta), meta, showgrid: false };
 }
 
+/** Evenly spaced, and ending on the last place so that the newest commit is named. */
 function ticksWithin(range, { labels, limit }) {
   const visible = labels.filter(
     ([place]) => place >= Math.min(...range) && place <= Math.max(...range),
   );
   const step = Math.ceil(visible.length / limit);
-  const chosen = visible.filter((_, index) => index % step === 0);
+  const chosen = visible.filter((_, index) => (visible.length - 1 - index) % step === 0);
   return { tickvals: chosen.map(([place]) => place), ticktext: chosen.map(([, text]) => text) };
 }
 
@@ -150,7 +152,7 @@ function showTooltip(lines, { clientX, clientY }) {
   const tooltip = document.getElementById("tooltip");
   replaceContent(
     tooltip,
-    lines.filter(Boolean).map((line) => element("div", {}, line)),
+    lines.filter(Boolean).map((line) => element("div", line)),
   );
   tooltip.hidden = false;
   const gap = 14;
@@ -165,6 +167,6 @@ function hideTooltip() {
 }
 
 function describeCommit({ commit_sha, committed_at, commit_title }) {
-  const name = element("strong", {}, commit_sha ? shortSha(commit_sha) : "Unnamed commit");
+  const name = element("strong", commit_sha ? shortSha(commit_sha) : "Unnamed commit");
   return [separated([name, formatDate(committed_at)]), commit_title];
 }

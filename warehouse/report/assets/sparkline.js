@@ -4,17 +4,17 @@ const SPARKLINE = { width: 200, height: 60, padding: 7, mostPerSide: 60, leastBe
 
 /** A link to the series' chart that shows its history: all of it, or that around a `change`. */
 function sparkline(series, label, change = {}) {
-  const picture = drawnLater(element("div", { class: "picture" }), async (node) => {
+  const picture = drawnLater(element("div.picture"), async (node) => {
     const { points } = await loadHistory(series);
     node.append(sparklinePicture(pointsAround(points, change), change));
   });
   const detail = separated([runnerName(series), hasManyMetrics && series.metric]);
   return element(
-    "a",
-    { class: "sparkline", href: chartAddress(series), title: series.test_id },
+    "a.sparkline",
+    { href: chartAddress(series), title: series.test_id },
     picture,
-    element("span", {}, label, " ", detail),
-    element("span", {}, shortTestName(series.test_id)),
+    element("span", label, " ", detail),
+    element("span", shortTestName(series.test_id)),
   );
 }
 
@@ -28,19 +28,21 @@ function pointsAround(points, { commit_order }) {
   return points.slice(Math.max(0, start - before), start + after);
 }
 
+/** A function that maps a range of values onto the pixels from `from` to `to`. */
+function pixelScale([least, most], from, to) {
+  const share = (value) => (most > least ? (value - least) / (most - least) : 0.5);
+  return (value) => (from + share(value) * (to - from)).toFixed(1);
+}
+
 function sparklinePicture(points, { commit_order, level_before, level_after }) {
   const { width, height, padding } = SPARKLINE;
-  const scale =
-    ([least, most], from, to) =>
-    (value) =>
-      (most > least
-        ? from + ((value - least) / (most - least)) * (to - from)
-        : (from + to) / 2
-      ).toFixed(1);
   const steps = staircase(points);
-  const x = scale(extent(steps.map(({ order }) => order)), padding, width - padding);
-  const y = scale(
-    extent(points.flatMap(({ adjusted, level }) => [adjusted, level])),
+  const x = pixelScale(extent(steps.map(({ order }) => order)), padding, width - padding);
+  const y = pixelScale(
+    extent([
+      ...surroundings(points),
+      ...points.flatMap(({ adjusted, level }) => [adjusted, level]),
+    ]),
     height - padding,
     padding,
   );

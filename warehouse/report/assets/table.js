@@ -3,7 +3,7 @@
 const ROWS_PER_PAGE = 100;
 
 function table(columns, rows) {
-  const frame = element("div", { class: "table" });
+  const frame = element("div.table");
 
   function show(sortColumn, direction) {
     const heading = (column) => {
@@ -16,18 +16,17 @@ function table(columns, rows) {
     const tableRow = (row) =>
       element(
         "tr",
-        {},
         columns.map((column) => element("td", { class: column.style }, column.cell(row))),
       );
-    const body = element("tbody", {});
+    const body = element("tbody");
     const more = paged(
       body,
       sortColumn ? sorted(rows, sortColumn.sortBy, direction) : rows,
       ROWS_PER_PAGE,
       tableRow,
     );
-    const head = element("thead", {}, element("tr", {}, columns.map(heading)));
-    replaceContent(frame, element("table", {}, head, body), more);
+    const head = element("thead", element("tr", columns.map(heading)));
+    replaceContent(frame, element("table", head, body), more);
   }
 
   show();

@@ -2,89 +2,72 @@
 
 function testPage({ project = "", test = "", metric, runner, environment = "" }) {
   const inProject = catalogue.series.filter((series) => series.project === project);
-  const metrics = inProject.filter((series) => series.test_id === test);
-  const lanes = metrics.filter((series) => series.metric === (metric ?? metrics[0].metric));
+  const testId = presentId(test, project, inProject);
+  const ofTest = inProject.filter((series) => series.test_id === testId);
+  const lanes = ofTest.filter((series) => series.metric === (metric ?? ofTest[0].metric));
   if (!lanes.length) return missingPage(`This report has no test ${test} in ${project}.`);
 
-  const isChosen = (series) => isSameRunner(series, { runner, environment });
-  const [file, name] = splitTestId(test);
-  const [{ unit, higher_is_better }] = lanes;
-  const direction = `${higher_is_better ? "higher" : "lower"} is better`;
-  const body = drawnLater(element("div", {}), (node) =>
-    drawTest(
-      node,
-      sorted(lanes, (series) => Number(!isChosen(series))),
-      isChosen,
-    ),
-  );
+  const chosen = lanes.find((series) => isSameRunner(series, { runner, environment }));
+  const metrics = distinct(ofTest, (series) => series.metric);
   return [
-    element("h1", {}, name),
-    remark(
-      separated([
-        project,
-        file?.slice(0, -2),
-        unit.startsWith(lanes[0].metric) ? unit : `${lanes[0].metric}${unit && ` in ${unit}`}`,
-        direction,
-      ]),
+    element("h1", shortTestName(testId)),
+    testSubtitle(lanes[0]),
+    choices("Metric", metrics, lanes[0], (series) => series.metric, testAddress),
+    drawnLater(element("div"), (node) =>
+      drawTest(node, lanes, chosen, siblingChoices(lanes[0], inProject)),
     ),
-    siblingChoices(lanes[0], inProject),
-    choices(
-      "Metric",
-      distinct(metrics, (series) => series.metric).map((series) => ({
-        text: series.metric,
-        href: testAddress(series),
-        isCurrent: series.metric === lanes[0].metric,
-      })),
-    ),
-    body,
   ];
 }
 
-function siblingChoices(current, inProject) {
-  const name = testFamily(current.test_id);
-  const siblings = inProject.filter(
-    ({ test_id, metric }) => metric === current.metric && testFamily(test_id) === name,
+/** An address may date from before the test was renamed, or before its file was known. */
+function presentId(testId, project, inProject) {
+  const ids = new Set(inProject.map(({ test_id }) => test_id));
+  if (ids.has(testId)) return testId;
+  const alias = catalogue.triage.find(
+    (row) => row.project === project && row.old_test_id === testId,
   );
-  const inOrder = distinct(siblings, ({ test_id }) => test_id).sort((one, other) =>
-    one.test_id.localeCompare(other.test_id, "en", { numeric: true }),
-  );
-  return choices(
-    "Parameters",
-    inOrder.map((series) => ({
-      text: series.test_id.slice(name.length).replace(/^\[(.*)\]$|^\//s, "$1") || "none",
-      href: testAddress(series),
-      isCurrent: series.test_id === current.test_id,
-    })),
-  );
+  const fuller = [...ids].filter((id) => id.endsWith(`::${testId}`));
+  return alias?.new_test_id ?? (fuller.length === 1 ? fuller[0] : undefined);
 }
 
-async function drawTest(node, lanes, isChosen) {
-  const [commits, ...histories] = await Promise.all([
-    loadCommits(lanes[0].project),
-    ...lanes.map(loadHistory),
-  ]);
-  const range = extent(
-    histories.flatMap(({ points, pulls }) => [...points, ...pulls].map(({ order }) => order)),
+function testSubtitle({ project, test_id, metric, unit, higher_is_better }) {
+  const measure = unit.startsWith(metric) ? unit : metric + (unit && ` in ${unit}`);
+  const direction = `${higher_is_better ? "higher" : "lower"} is better`;
+  return remark(separated([project, testFile(test_id), measure, direction]));
+}
+
+function siblingChoices(current, inProject) {
+  const family = testFamily(current.test_id);
+  const related = inProject.filter(
+    ({ test_id, metric }) => metric === current.metric && testFamily(test_id) === family,
   );
+  const siblings = distinct(related, ({ test_id }) => test_id);
+  siblings.sort((one, other) => one.test_id.localeCompare(other.test_id, "en", { numeric: true }));
+  const parameters = ({ test_id }) =>
+    test_id.slice(family.length).replace(/^\[(.*)\]$|^\//s, "$1") || "none";
+  return choices("Parameters", siblings, current, parameters, testAddress);
+}
+
+async function drawTest(node, lanes, chosen, siblings) {
+  const commits = await loadCommits(lanes[0].project);
+  const histories = await Promise.all(lanes.map(loadHistory));
+  const measured = histories.flatMap(({ points, pulls }) => [...points, ...pulls]);
+  const range = extent(measured.map(({ order }) => order));
   const figures = lanes.map((series, index) =>
-    chartFigure(series, histories[index], commits, range, isChosen(series)),
+    chartFigure(series, histories[index], commits, range, series === chosen),
   );
   const changes = lanes.flatMap((series, index) =>
     histories[index].changes.map((change) => ({ ...series, ...change })),
   );
+  changes.sort((one, other) => other.order - one.order);
   replaceContent(
     node,
-    element("div", { class: "charts" }, figures),
+    element("div.charts", figures),
     chartLegend(),
-    changes.length > 0 &&
-      section(
-        "Changes",
-        changeTable(
-          sorted(changes, ({ order }) => order, -1),
-          commits,
-        ),
-      ),
+    siblings,
+    changes.length > 0 && section("Changes", changeTable(changes, commits)),
   );
+  figures[lanes.indexOf(chosen)]?.scrollIntoView({ block: "nearest" });
 }
 
 function chartFigure(series, history, commits, range, isChosen) {
@@ -95,22 +78,19 @@ function chartFigure(series, history, commits, range, isChosen) {
   ];
   const caption = element(
     "figcaption",
-    {},
     element(
       "a",
       { href: chartAddress(series), title: "The address of this chart" },
       runnerName(series),
     ),
-    element("span", { class: "faint" }, separated(facts)),
+    element("span.faint", separated(facts)),
     seriesBadges(series),
   );
   const chart =
     history.points.length || history.pulls.length
-      ? drawnLater(element("div", { class: "chart" }), (node) =>
-          drawChart(node, series, history, commits, range),
-        )
-      : remark("Nothing to draw: no measurement of this test has a place in main's history.");
-  return element("figure", { class: "card", "aria-current": isChosen && "true" }, caption, chart);
+      ? drawnLater(element("div.chart"), (node) => drawChart(node, series, history, commits, range))
+      : remark(NOTHING_ON_MAIN);
+  return element("figure.card", { "aria-current": isChosen && "true" }, caption, chart);
 }
 
 function changeTable(changes, commits) {
@@ -120,7 +100,7 @@ function changeTable(changes, commits) {
       style: "runner",
       cell: (change) => [
         rangeLink(change),
-        element("small", {}, formatDate(commits.get(change.order).committed_at)),
+        element("small", formatDate(commits.get(change.order).committed_at)),
       ],
     },
     runnerColumn(),
@@ -131,10 +111,10 @@ function changeTable(changes, commits) {
       style: "runner",
       cell: ({ verdict, incident_id }) => [
         badge(verdict),
-        incident_id && element("small", {}, incidentLink(incident_id)),
+        incident_id && element("small", incidentLink(incident_id)),
       ],
     },
     evidenceColumn(),
   ];
-  return element("div", { class: "card" }, table(columns, changes));
+  return element("div.card", table(columns, changes));
 }

@@ -27,8 +27,8 @@ _WRITABLE = "recovery_mode no_wal_writes"
 # of 256 KB makes small files four times larger; below 64 KB integers are no longer bit-packed.
 _NEW_FILE = f"{_WRITABLE}, storage_version 'v1.4.0', block_size 65536"
 
-# Rewritten tables leave free blocks, which later updates reuse. So a file gets this empty only when
-# one update rewrites much of it, and compacting then costs little beside that work.
+# Later updates reuse free blocks, so a large file gets this empty only after much of it has been
+# rewritten, and compacting then costs little beside that work.
 _TOLERATED_WASTE = 0.25
 
 
@@ -54,7 +54,9 @@ class Draft:
     def publish(self) -> None:
         # Closing would checkpoint too, but it hides a failure.
         self.connection.execute(f"checkpoint {store.CATALOG}")
-        finished = self._compacted() if self.original and self._is_wasteful() else self._file
+        finished = (
+            self._compacted() if self.original and _is_wasteful(self.connection) else self._file
+        )
         self.connection.close()
         with finished.open("r+b") as file:
             os.fsync(file.fileno())
@@ -86,12 +88,6 @@ class Draft:
     def _target_state(self) -> list[tuple[int, int, int]]:
         found = [path.stat() for path in (self._target, _log_of(self._target)) if path.exists()]
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
-
-    def _is_wasteful(self) -> bool:
-        [(total, free)] = self.connection.execute(
-            "select total_blocks, free_blocks from pragma_database_size()"
-        ).fetchall()
-        return bool(free > _TOLERATED_WASTE * total)
 
     def _compacted(self) -> Path:
         compact = self._file.with_name("compact.duckdb")
@@ -166,6 +162,23 @@ def _writers_turn(target: Path, progress: Progress | None) -> Iterator[None]:
         with suppress(OSError):
             path.unlink()
         lock.release()
+
+
+def _is_wasteful(connection: DuckDBPyConnection) -> bool:
+    """Space is lost to free blocks, and to deleted rows that share a row group with live ones."""
+    [(blocks, used_blocks)] = connection.execute(
+        "select total_blocks, used_blocks from pragma_database_size()"
+    ).fetchall()
+    large_tables = connection.execute(
+        "select schema_name, table_name, estimated_size from duckdb_tables()"
+        " where not temporary and estimated_size > 10000"
+    ).fetchall()
+    rows = live_rows = 1
+    for schema, table, stored_rows in large_tables:
+        name = ".".join('"{}"'.format(part.replace('"', '""')) for part in (schema, table))
+        rows += stored_rows
+        live_rows += connection.execute(f"select count(*) from {name}").fetchall()[0][0]
+    return bool(used_blocks / blocks * live_rows / rows < 1 - _TOLERATED_WASTE)
 
 
 def _log_of(database: Path) -> Path:

@@ -49,6 +49,7 @@ def test_version():
     [
         (["regresions"], "Did you mean 'regressions'?"),
         (["--nonsense"], "--help"),
+        (["--db", "a.duckdb", "schema"], "after the command"),
         (["query", "--formt", "csv"], "--format"),
         (["query", "--format", "xml", "select 1"], "'markdown'"),
         (["query", "--file", "absent.sql"], "absent.sql"),

@@ -21,7 +21,7 @@ def test_sql_comes_inline_from_a_file_or_from_stdin(sample_db):
     Path("powershell.sql").write_text(sql, encoding="utf-16")
     command = ["query", "--db", sample_db, "--format", "json"]
 
-    for source in (["--", sql], ["--file", "utf8.sql"], ["--file", "powershell.sql"], [], ["-"]):
+    for source in ([sql], ["--file", "utf8.sql"], ["--file", "powershell.sql"], [], ["-"]):
         assert run(*command, *source, stdin=sql).json() == [{"µ": 7}]
 
 

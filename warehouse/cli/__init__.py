@@ -1,6 +1,7 @@
 """The command line: which commands there are, and how each of them fails."""
 
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -53,6 +54,8 @@ class Commands(click.Group):
             near = get_close_matches(args[0], MODULES, n=1)
             hint = f" Did you mean '{near[0]}'?" if near else ""
             ctx.fail(f"No such command '{args[0]}'.{hint}")
+        # SQL that opens with a comment is not an option, and a leading space tells click so.
+        args = [f" {arg}" if re.match(r"--[^=]*\s", arg) and "\n" in arg else arg for arg in args]
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -119,6 +122,8 @@ def _describe(failure: BaseException) -> str:
     match failure:
         case BenchhouseError():
             return str(failure)
+        case click.NoSuchOption(option_name="--db" | "--config", ctx=click.Context(parent=None)):
+            return f"{failure.option_name} goes after the command's name"
         case click.UsageError(ctx=click.Context(command_path=command)):
             return f"{failure.format_message()} (see '{command} --help')"
         case click.ClickException():

@@ -1,5 +1,6 @@
 """What the terminal shows around the rows of an answer: its context, and the points to draw."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,13 +8,15 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse import questions
+from benchhouse.frames import fetch, registered
 from benchhouse.questions import Filters
 from benchhouse.sqlfiles import sql_text
 from benchhouse.store import reading
 
 INCIDENTS_IN_FULL = 10
 TESTS_PER_RUNNER = 10
-MOST_SPARKLINES = 150
+TESTS_PER_INCIDENT = 20
+WIDEST_SPARKLINE = 24
 MOST_CHARTS = 4
 MOST_TRENDS_LISTED = 40
 
@@ -21,16 +24,24 @@ MOST_TRENDS_LISTED = 40
 @dataclass(frozen=True)
 class Briefing:
     series: pl.DataFrame  # a summary of each one in the project and on the runner
-    slowdowns: pl.DataFrame  # as `questions.slowdowns` gives them, and `is_listed`
+    slowdowns: pl.DataFrame  # as `questions.slowdowns` gives them, and whether each `is_listed`
+    listed: pl.DataFrame  # those that are, with the points `before` and `after` the change
     incidents: pl.DataFrame  # of the chosen slowdowns
-    points: pl.DataFrame  # of the first listed ones
 
 
 @dataclass(frozen=True)
-class Histories:
+class Charts:
     series: pl.DataFrame
-    points: pl.DataFrame  # of the first MOST_TRENDS_LISTED
-    events: pl.DataFrame  # changes and annotations; empty when there are too many series to chart
+    points: pl.DataFrame
+    events: pl.DataFrame  # changes and annotations
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Too many series to chart."""
+
+    series: pl.DataFrame
+    listed: pl.DataFrame  # the first ones, with all their points in `after`
 
 
 def briefing(db: Path, filters: Filters) -> Briefing:
@@ -42,29 +53,33 @@ def briefing(db: Path, filters: Filters) -> Briefing:
             in_full = incidents["incident_id"].head(INCIDENTS_IN_FULL).to_list()
             is_listed &= pl.col("incident_id").is_in(in_full) & (pl.col("verdict") != "suite_wide")
             is_listed &= is_listed.cum_sum().over("incident_id", "runner") <= TESTS_PER_RUNNER
+            is_listed &= is_listed.cum_sum().over("incident_id") <= TESTS_PER_INCIDENT
         rows = rows.with_columns(is_listed=is_listed.fill_null(False))
-        drawn = rows.filter("is_listed").head(MOST_SPARKLINES)
         return Briefing(
             series=questions.summaries(connection, filters.get("project"), filters.get("runner")),
             slowdowns=rows,
+            listed=_with_sparklines(connection, rows.filter("is_listed"), WIDEST_SPARKLINE),
             incidents=incidents,
-            points=_points(connection, drawn),
         )
 
 
 def histories(
     db: Path, test: str, project: str | None, runner: str | None, metric: str | None
-) -> Histories:
+) -> Charts | Matches:
     with reading(db) as connection:
         series = questions.series_matching(connection, test, project, runner, metric)
-        charted = series if series.height <= MOST_CHARTS else series.clear()
-        return Histories(
-            series=series,
-            points=_points(connection, series.head(MOST_TRENDS_LISTED)),
-            events=questions.rows_of(connection, sql_text("queries/series_events"), charted),
-        )
+        if series.height > MOST_CHARTS:
+            first = series.head(MOST_TRENDS_LISTED).with_columns(position=0)
+            return Matches(series, _with_sparklines(connection, first, reach=sys.maxsize))
+        points = questions.rows_of(connection, sql_text("queries/series_points"), series)
+        events = questions.rows_of(connection, sql_text("queries/series_events"), series)
+        return Charts(series, points.sort("position"), events.sort("position", "event"))
 
 
-def _points(connection: DuckDBPyConnection, series: pl.DataFrame) -> pl.DataFrame:
-    points = questions.rows_of(connection, sql_text("queries/series_points"), series)
-    return points.sort("position")
+def _with_sparklines(
+    connection: DuckDBPyConnection, rows: pl.DataFrame, reach: int
+) -> pl.DataFrame:
+    key = [*questions.SERIES, "position"]
+    with registered(connection, "wanted", rows.select(key).unique()):
+        lines = fetch(connection, sql_text("queries/sparklines"), {"reach": reach})
+    return rows.join(lines, key, maintain_order="left")

@@ -49,9 +49,7 @@ def new_alias(
     if renaming["old_test_id"] == renaming["new_test_id"]:
         raise BenchhouseError(f"{old} and {new} are already one test")
     if fetch(connection, sql_text("queries/measured_side_by_side"), renaming).item():
-        raise BenchhouseError(
-            f"{old} and {new} are both in the latest run that has either, so they are two tests"
-        )
+        raise BenchhouseError(f"{old} and {new} were measured side by side, so they are two tests")
     return renaming
 
 

@@ -1,5 +1,17 @@
--- Whether two tests end on the same commit on every runner that has measured both.
-select coalesce(bool_and(old.last_sha is not distinct from new.last_sha), false)
-from v1.trend_summary as old
-inner join v1.trend_summary as new using (project, runner, environment, metric)
-where project = $project and old.test_id = $old_test_id and new.test_id = $new_test_id
+-- Whether two tests overlap on some runner, other than while the old one hands over to the new.
+with spans as (
+    select lane_key, test_id, metric, first_position, last_position
+    from analysis.summaries
+    inner join analysis.series using (series_key, lane_key)
+    where project = $project
+)
+
+select count(*) > 0
+from spans as old
+inner join spans as new using (lane_key, metric)
+where
+    old.test_id = $old_test_id
+    and new.test_id = $new_test_id
+    and old.first_position <= new.last_position
+    and new.first_position <= old.last_position
+    and not (old.first_position < new.first_position and old.last_position < new.last_position)

@@ -1,5 +1,5 @@
 -- One row per run that can be forgotten or, with $forgotten, brought back; newest first.
--- $source may be a glob, a folder, or a path with more or fewer folders than were stored.
+-- Unless $source is stored just so, it may be a glob, a folder, or a longer or shorter path.
 with given as (
     select '/' || trim(regexp_replace(replace($source, '\', '/'), '^\./', ''), '/') || '/' as path
 ),
@@ -19,9 +19,13 @@ select
     run_at,
     result_count,
     source,
-    contains(stored.path, given.path)
-    or ends_with(given.path, stored.path)
-    or analysis.glob_matches(stored.path, '*' || given.path) as is_from_source
+    case
+        when bool_or(source = $source) over () then source = $source
+        else
+            contains(stored.path, given.path)
+            or ends_with(given.path, stored.path)
+            or analysis.glob_matches(stored.path, '*' || given.path)
+    end as is_from_source
 from stored
 cross join given
 where

@@ -9,6 +9,5 @@ select
     commit_sha,
     measured_at,
     value,
-    adjusted_value,
     level
 from v1.trends

@@ -73,7 +73,7 @@ def _print_verdict(outcome: Check) -> None:
     screen = Screen()
     colour = "green" if outcome.passed else "red"
     screen.paragraph(Styled(check_summary.headline(outcome), colour, bold=True))
-    for suite in outcome.suites.iter_rows(named=True):
+    for suite in check_summary.runs(outcome)[:MOST_LISTED]:
         screen.paragraph(f"{check_summary.run_name(suite)}: {sentence(suite['reason'])}", indent=2)
     for section in check_summary.sections(outcome):
         if not section.is_folded:

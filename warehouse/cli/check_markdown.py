@@ -31,7 +31,7 @@ def comment(outcome: Check) -> str:
     text = f"### Benchmarks {_prose(_uncapitalised(check_summary.headline(outcome)))}\n\n"
     notes = [
         f"- {_code(check_summary.run_name(suite))}: {_prose(sentence(suite['reason']))}\n"
-        for suite in outcome.suites.iter_rows(named=True)
+        for suite in check_summary.runs(outcome)
     ]
     notes += [f"- Warning: {_prose(warning)}\n" for warning in outcome.warnings]
     text += _what_fits(notes[:MOST_NOTES], len(notes), room=COMMENT_LIMIT // 4)

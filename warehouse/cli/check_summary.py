@@ -19,7 +19,6 @@ OPEN_SECTIONS = {
     "accepted": "Accepted slowdowns",
 }
 FOLDED_SECTIONS = {
-    "suite_wide": "Slower with the whole suite",
     "unjudged": "Too little history to judge",
     "muted": "Muted",
     "noisy": "Slower, but within the noise",
@@ -73,11 +72,14 @@ def sections(outcome: Check) -> list[Section]:
             row | {"name": names[row["test_id"]] + f" ({row['metric']})" * has_metrics}
             for row in results.filter(verdict=verdict).iter_rows(named=True)
         ]
-        if verdict == "improved":
-            rows.sort(key=lambda row: -row["change_pct"])
         if rows:
             found.append(Section(f"{title} ({len(rows):,})", rows, verdict in FOLDED_SECTIONS))
     return found
+
+
+def runs(outcome: Check) -> list[Row]:
+    """The judged runs, with those that slowed as a whole first."""
+    return sorted(outcome.suites.to_dicts(), key=lambda suite: suite["verdict"] == "unchanged")
 
 
 def run_name(suite: Row) -> str:

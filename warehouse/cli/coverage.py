@@ -64,8 +64,8 @@ def caveats(found: Briefing, filters: Filters) -> Iterator[str]:
 def dismissed(found: Briefing) -> Iterator[str]:
     hidden = found.slowdowns.filter("is_wanted", ~pl.col("is_chosen"))
     if not (found.slowdowns["verdict"] == "noisy").any():
-        alarms = int(found.series["false_alarms"].sum())
-        yield f"Dismissed as noise: {counted(alarms, 'drop')} of 5% or more (--verdict noisy)."
+        drops = counted(int(found.series["false_alarms"].sum()), "drop")
+        yield f"Dismissed as noise: {drops} of 5% or more in all (--verdict noisy)."
     closed = []
     for status, column, noun in [
         ("acknowledged", "incident_id", "incident"),

@@ -24,11 +24,16 @@ class Glyphs(NamedTuple):
     level: str
     step: str
     tick: str
-    corner: str
+    fall: tuple[str, str]  # the upper and the lower corner of a step down
+    rise: tuple[str, str]
 
 
-UNICODE = Glyphs(bars="▁▂▃▄▅▆▇█", point="•", level="─", step="│", tick="┤", corner="└")
-ASCII = Glyphs(bars="_.-~^", point="o", level="-", step="|", tick="+", corner="+")
+UNICODE = Glyphs(
+    bars="▁▂▃▄▅▆▇█", point="•", level="─", step="│", tick="┤", fall=("┐", "└"), rise=("┌", "┘")
+)
+ASCII = Glyphs(
+    bars="_.-~^", point="o", level="-", step="|", tick="+", fall=("+", "+"), rise=("+", "+")
+)
 
 
 def glyphs(screen: Screen) -> Glyphs:
@@ -78,7 +83,7 @@ class Chart:
             else Styled(self._glyphs.level, dim=True)
             for column in range(self.width)
         )
-        yield [Styled(self._glyphs.corner.rjust(self.margin), dim=True), *_merged(axis)]
+        yield [Styled(self._glyphs.fall[1].rjust(self.margin), dim=True), *_merged(axis)]
 
     def _axis_labels(self, unit: str) -> dict[int, str]:
         """With as many digits as it takes to tell the labels apart."""
@@ -99,9 +104,10 @@ class Chart:
         starts = {self._first_column(index): level for index, level in enumerate(self._levels)}
         for column in range(self.width):
             row = self._row(starts[column]) if column in starts else previous
-            for between in range(min(row, previous), max(row, previous) + 1):
-                cells[between, column] = Styled(self._glyphs.step, "cyan")
-            cells[row, column] = Styled(self._glyphs.level, "cyan")
+            upper, lower = self._glyphs.fall if row < previous else self._glyphs.rise
+            stroke = lower + self._glyphs.step * (abs(row - previous) - 1) + upper
+            for height, glyph in enumerate(stroke if row != previous else self._glyphs.level):
+                cells[min(row, previous) + height, column] = Styled(glyph, "cyan")
             previous = row
         return cells
 

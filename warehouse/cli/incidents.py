@@ -1,21 +1,22 @@
 """The table that `regressions` prints: incidents with their evidence, gravest first."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
-from benchhouse.briefing import INCIDENTS_IN_FULL, Briefing
+from benchhouse.briefing import INCIDENTS_IN_FULL, WIDEST_SPARKLINE, Briefing
 from benchhouse.cli import coverage
 from benchhouse.cli.drawing import glyphs, sparkline
 from benchhouse.cli.output import counted
 from benchhouse.cli.screen import Screen, Span, Styled
 from benchhouse.cli.wording import VERDICT_COLOURS, Row, joined, lane, percent, sentence, short_sha
 from benchhouse.lookup import listed, short_names
-from benchhouse.questions import SERIES, Filters
+from benchhouse.questions import Filters
 
 MOST_INCIDENTS_IN_BRIEF = 20
 MOST_NOISY_DROPS = 20
 CHANGE_WIDTH = 9
 NARROWEST_SPARKLINE = 8
-WIDEST_SPARKLINE = 24
 
 
 def print_briefing(found: Briefing, filters: Filters) -> None:
@@ -44,7 +45,7 @@ class _Page:
     def __init__(self, screen: Screen, found: Briefing) -> None:
         self._screen = screen
         self._rows = found.slowdowns.filter("is_chosen")
-        self._points = found.points.partition_by(SERIES, as_dict=True)
+        self._listed = found.listed
         self._names = {
             project: short_names(group["test_id"])
             for (project,), group in found.series.group_by("project")
@@ -57,10 +58,12 @@ class _Page:
         screen.entry(_label(incident), Styled(_whereabouts(incident), bold=True))
         for fact in _facts(incident):
             screen.paragraph(fact, indent=2)
-        width = self._sparkline_width(rows.filter("is_listed"))
+        tests = self._listed.filter(incident_id=incident["incident_id"]).to_dicts()
+        width = self._sparkline_width(tests)
         keys = ["runner", "environment", "metric", "verdict", "status"]
-        for _, group in rows.group_by(keys, maintain_order=True):
-            self._print_tests(group, width)
+        for values, group in rows.group_by(keys, maintain_order=True):
+            shown = [row for row in tests if tuple(row[key] for key in keys) == values]
+            self._print_tests(group, shown, width)
 
     def print_in_brief(self, incidents: pl.DataFrame) -> None:
         if incidents.is_empty():
@@ -87,14 +90,13 @@ class _Page:
             self._screen.paragraph(Styled(why, dim=True), indent=CHANGE_WIDTH)
         self._print_rest(noisy.height - MOST_NOISY_DROPS, "--format csv")
 
-    def _print_tests(self, group: pl.DataFrame, width: int) -> None:
+    def _print_tests(self, group: pl.DataFrame, shown: Sequence[Row], width: int) -> None:
         first = group.row(0, named=True)
         states = dict.fromkeys([first["verdict"], first["status"]])
         heading = (
             f"{lane(first)}, {first['metric']}: {counted(group.height, 'test')}"
             f" {joined(state for state in states if state != 'open')}"
         )
-        shown = group.filter("is_listed").to_dicts()
         if not shown:
             more = f"--incident {first['incident_id']}"
             heading += f", worst {percent(first['change_pct'])} ({more})"
@@ -110,25 +112,18 @@ class _Page:
             rest = Styled(f"and {count:,} more ({option})", dim=True)
             self._screen.paragraph(rest, indent=CHANGE_WIDTH)
 
-    def _sparkline_width(self, rows: pl.DataFrame) -> int:
+    def _sparkline_width(self, rows: Sequence[Row]) -> int:
         """As wide as the names allow, leaving aside those that must wrap in any case."""
-        names = map(self._name, rows.iter_rows(named=True))
-        rooms = [self._screen.width - CHANGE_WIDTH - len(name) - 1 for name in names]
+        rooms = [self._screen.width - CHANGE_WIDTH - len(self._name(row)) - 1 for row in rows]
         enough = [room for room in rooms if room >= NARROWEST_SPARKLINE]
         return min(*enough, WIDEST_SPARKLINE) if enough else NARROWEST_SPARKLINE
 
     def _sparkline(self, row: Row, width: int) -> list[Span]:
         """The commits on either side of the change, with those after it in colour."""
-        points = self._points.get(tuple(row[column] for column in SERIES))
-        if points is None:
-            return []
-        step = int((points["position"] < row["position"]).sum())
-        start = max(min(step - width // 2, points.height - width), 0)
-        values = points["adjusted_value"].slice(start, width)
-        goodness = values if row["higher_is_better"] else -values
-        line = sparkline(goodness.to_list(), width, glyphs(self._screen).bars)
-        before, after = line[: step - start], line[step - start :]
-        return [before, Styled(after, VERDICT_COLOURS.get(row["verdict"])), " "]
+        step = min(len(row["before"]), max(width // 2, width - len(row["after"])))
+        values = (row["before"][len(row["before"]) - step :] + row["after"])[:width]
+        line = sparkline(values, width, glyphs(self._screen).bars)
+        return [line[:step], Styled(line[step:], VERDICT_COLOURS.get(row["verdict"])), " "]
 
     def _name(self, row: Row) -> str:
         return self._names[row["project"]][row["test_id"]]

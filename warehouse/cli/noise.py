@@ -52,20 +52,19 @@ def _print_ranking(series: pl.DataFrame, limit: int) -> None:
     screen = Screen()
     names = short_names(series["test_id"])
     rows = series.head(limit).to_dicts()
-    has_projects, has_metrics = (series[column].n_unique() > 1 for column in ("project", "metric"))
+    has_projects = series["project"].n_unique() > 1
     places = [f"{row['project']} " * has_projects + lane(row) for row in rows]
     width = max(map(len, ["runner", *places]))
-
-    def figures(noise: str, shows: str, alarms: str, label: str, place: str) -> str:
-        return f"{noise:>6} {shows:>6} {alarms:>6}  {label:9}  {place:{width}}  "
-
-    screen.line(Styled(figures("noise", "shows", "alarms", "kind", "runner") + "test", bold=True))
+    layout = f"{{:>6}} {{:>6}} {{:>6}}  {{:9}}  {{:{width}}}  "
+    heading = layout.format("noise", "shows", "alarms", "kind", "runner")
+    screen.entry([Styled(heading, bold=True)], Styled("test", bold=True))
     for row, place in zip(rows, places, strict=True):
         sizes = _size(row["noise_pct"]), _size(row["detectable_pct"])
-        remarks = [row["metric"]] * has_metrics + ["muted"] * row["is_muted"]
+        has_metrics = series.filter(test_id=row["test_id"])["metric"].n_unique() > 1
+        remarks = ", ".join([row["metric"]] * has_metrics + ["muted"] * row["is_muted"])
         screen.entry(
-            [figures(*sizes, f"{row['false_alarms']:,}", row["label"], place)],
-            names[row["test_id"]] + f" ({', '.join(remarks)})" * bool(remarks),
+            [layout.format(*sizes, row["false_alarms"], row["label"], place)],
+            names[row["test_id"]] + f" ({remarks})" * bool(remarks),
         )
     screen.line()
     screen.paragraph(_summary(series, len(rows)))

@@ -13,9 +13,10 @@ from benchhouse.cli.output import plain
 
 WIDTH_OF_A_PIPE = 100
 WIDEST = 140
-NARROWEST = 30
+NARROWEST = 40
 # With less room than this beside its figures, a name starts on the next line instead.
-NARROWEST_NAME = 30
+NARROWEST_NAME = 50
+SMALL_INDENT = 10
 
 
 class Styled(NamedTuple):
@@ -51,11 +52,15 @@ class Screen:
     def entry(self, figures: Sequence[Span], text: Span) -> None:
         """The figures, then text that wraps beside them. Nothing is cut, so names stay apart."""
         span = _styled(text)
-        indent = sum(len(self._printable(_styled(figure).text)) for figure in figures)
-        words = self._printable(span.text)
-        if self.width - indent < min(NARROWEST_NAME, len(words)) and indent > 8:
-            self.line(*figures)
-            figures, indent = ["    "], 4
+        head = "".join(self._printable(_styled(figure).text) for figure in figures)
+        words, indent = self._printable(span.text), len(head)
+        is_cramped = self.width - indent < min(NARROWEST_NAME, len(words))
+        if is_cramped and indent > SMALL_INDENT and head.strip():
+            if indent > self.width:
+                self.paragraph(head)
+            else:
+                self.line(*figures)
+            figures, indent = [" " * SMALL_INDENT], SMALL_INDENT
         for piece in textwrap.wrap(words, max(self.width - indent, 1)) or [""]:
             self.line(*figures, span._replace(text=piece))
             figures = [" " * indent]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+from operator import itemgetter
 from string import ascii_letters
 from typing import TYPE_CHECKING
 
@@ -26,7 +28,7 @@ from benchhouse.lookup import short_names
 if TYPE_CHECKING:
     import polars as pl
 
-    from benchhouse.briefing import Histories
+    from benchhouse.briefing import Charts, Matches
 
 MARKS = "123456789" + ascii_letters
 SPARKLINE_WIDTH = 16
@@ -56,26 +58,25 @@ def trend(
         rows = warehouse.trend(test, project=project, runner=runner, metric=metric)
         print_frame(rows, output_format)
         return
-    from benchhouse.briefing import MOST_CHARTS, histories
+    from benchhouse.briefing import Charts, histories
 
     found = histories(warehouse.db, test, project, runner, metric)
-    if found.series.height <= MOST_CHARTS:
+    if isinstance(found, Charts):
         _print_charts(Screen(), found)
     else:
         _print_list(Screen(), found)
 
 
-def _print_charts(screen: Screen, found: Histories) -> None:
+def _print_charts(screen: Screen, found: Charts) -> None:
     from benchhouse.questions import SERIES
 
     for series in found.series.iter_rows(named=True):
         key = {column: series[column] for column in SERIES}
-        events = found.events.filter(**key).sort("position", "event").tail(len(MARKS))
+        events = found.events.filter(**key).tail(len(MARKS))
         better = "higher" if series["higher_is_better"] else "lower"
         screen.paragraph(Styled(series["test_id"], bold=True))
         screen.paragraph(
-            f"{series['project']} on {lane(series)}: {series['metric']} in {series['unit']},"
-            f" {better} is better"
+            f"{series['project']} on {lane(series)}: {series['metric']}, {better} is better"
         )
         _print_chart(screen, series["unit"], found.points.filter(**key), events)
         for mark, event in zip(MARKS, events.iter_rows(named=True), strict=False):
@@ -119,37 +120,32 @@ def _summary(series: Row) -> str:
         return (
             f"{text}. Too little history to know its noise: {counted(series['points'], 'commit')}."
         )
-    text += (
-        f", {percent(series['total_change_pct'])} over {counted(series['points'], 'commit')}."
-        f" Noise {series['noise_pct']:.1f}% ({series['label']})."
-    )
+    change = percent(series["total_change_pct"]) if series["total_change_pct"] else "unchanged"
+    text += f", {change} over {counted(series['points'], 'commit')}."
+    text += f" Noise {series['noise_pct']:.1f}% ({series['label']})."
     if series["is_drifting"]:
         text += f" Drifting: {percent(series['drift_pct'])} came gradually."
     return f"{text} Muted." if series["is_muted"] else text
 
 
-def _print_list(screen: Screen, found: Histories) -> None:
-    from benchhouse.briefing import MOST_TRENDS_LISTED
-    from benchhouse.questions import SERIES
-
+def _print_list(screen: Screen, found: Matches) -> None:
     names = short_names(found.series["test_id"])
-    points = found.points.partition_by(SERIES, as_dict=True)
-    listed = found.series.head(MOST_TRENDS_LISTED)
     screen.paragraph(f"{found.series.height:,} series of {counted(len(names), 'test')} match.")
-    for _, group in listed.group_by(
-        "project", "runner", "environment", "metric", maintain_order=True
-    ):
-        rows = group.to_dicts()
+    # Whichever there are fewer of, tests or places, become the headings.
+    rows = [
+        (f"{row['project']} on {lane(row)}: {row['metric']}", names[row["test_id"]], row)
+        for row in found.listed.iter_rows(named=True)
+    ]
+    if len({name for _, name, _ in rows}) < len({place for place, _, _ in rows}):
+        rows = [(name, place, row) for place, name, row in rows]
+    for heading, group in groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0)):
         screen.line()
-        heading = f"{rows[0]['project']} on {lane(rows[0])}: {rows[0]['metric']}"
         screen.paragraph(Styled(heading, bold=True))
-        for row in rows:
-            values = points[tuple(row[column] for column in SERIES)]["adjusted_value"]
-            goodness = values if row["higher_is_better"] else -values
-            line = sparkline(goodness.to_list(), SPARKLINE_WIDTH, glyphs(screen).bars)
+        for _, label, row in group:
+            line = sparkline(row["after"], SPARKLINE_WIDTH, glyphs(screen).bars)
             change = f"{percent(row['total_change_pct']):>8} "
-            screen.entry([change, f"{line:{SPARKLINE_WIDTH}} "], names[row["test_id"]])
+            screen.entry([change, f"{line:{SPARKLINE_WIDTH}} "], label)
     screen.line()
-    rest = found.series.height - listed.height
+    rest = found.series.height - found.listed.height
     advice = "Down is worse. For charts, give a whole name, or --project, --runner or --metric."
     screen.paragraph(Styled(f"{rest:,} more are not listed. " * bool(rest) + advice, dim=True))

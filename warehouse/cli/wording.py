@@ -29,7 +29,9 @@ def quantity(value: float | None, unit: str, digits: int = 3) -> str:
         (scale for scale in scales if abs(value) >= scale[0]), (1.0, "s" if unit == "s" else "")
     )
     number = f"{value / size:.{max(digits, 6)}g}"
-    return f"{number} {name}" if unit == "s" else f"{number}{name} {unit}".rstrip()
+    if unit == "s":
+        return f"{number} {name}"
+    return f"{number} {name}{unit}" if unit in ("B", "B/s") else f"{number}{name} {unit}".rstrip()
 
 
 def short_sha(sha: str | None) -> str:

@@ -1,0 +1,30 @@
+-- One row per series and position in the frame `wanted`, with the series' goodness, host allowed
+-- for, up to $reach commits before that position and from it on. v1.trends takes ten times as long.
+with scored as (
+    select
+        project,
+        runner,
+        environment,
+        test_id,
+        metric,
+        wanted.position,
+        points.position - wanted.position as distance,
+        analysis.score(value, scale) + adjustment as goodness
+    from wanted
+    inner join analysis.series using (project, runner, environment, test_id, metric)
+    inner join analysis.noise using (series_key, lane_key)
+    inner join analysis.points using (series_key, lane_key)
+    where abs(distance) <= $reach
+)
+
+select
+    project,
+    runner,
+    environment,
+    test_id,
+    metric,
+    position,
+    coalesce(list(goodness order by distance) filter (distance < 0), []) as before,
+    coalesce(list(goodness order by distance) filter (distance >= 0), []) as after
+from scored
+group by all

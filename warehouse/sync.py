@@ -72,7 +72,7 @@ def _named(config: Config, name: str) -> Repository:
 
 
 def _bring_up_to_date(config: Config, progress: Progress) -> None:
-    """Also refuses, before any request is spent, a file that could not be written."""
+    """This also refuses a foreign, newer or misplaced file before any request is spent."""
     if store.exists(config.db):
         with store.reading(config.db, wait_s=config.lock_wait_s) as connection:
             if not is_stale(connection, config):

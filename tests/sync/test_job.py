@@ -34,7 +34,7 @@ def test_a_backfill_of_3000_pull_requests_fits_in_a_workflows_limit(github):
     assert rows("select status, requests, runs from sync_log") == [
         ("ok", len(github.requests), 3000)
     ]
-    assert len(github.requests) < 130
+    assert len(github.requests) == 123
 
 
 def test_a_long_rate_limit_saves_progress_and_the_next_sync_resumes(github):

@@ -17,8 +17,8 @@ select
     proposals.first_step as stretch,
     min(step) as first_step,
     count(*) as points,
-    sum(noise ** -2) as weight,
-    sum(analysis.clamp(score, level - 2 * noise, level + 2 * noise) / noise ** 2) as total
+    sum(1 / (noise * noise)) as weight,
+    sum(analysis.clamp(score, level - 2 * noise, level + 2 * noise) / (noise * noise)) as total
 from adjusted
 inner join slot_cuts using (lane_key, position)
 inner join proposals

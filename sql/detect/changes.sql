@@ -1,13 +1,13 @@
 -- One row per change of level, either way, marked when it is a drift's or the whole suite's.
 -- kept
 with suites as (
-    select lane_key, position, count(*) as tests from scores where is_timed group by all
+    select lane_key, position, count(*) as tests from scores where is_voter and step > 1 group by all
 ),
 
 crowds as (
     select lane_key, position, count(*) as movers, bool_or(is_upheaval) as is_upheaval
     from moves
-    semi join (from subjects where is_timed) using (series_key)
+    semi join (from subjects where is_voter) using (series_key)
     where points_after >= (select min(min_points) from subjects) or is_upheaval
     group by all
 ),
@@ -25,7 +25,11 @@ suite_wide as (
     inner join suites using (lane_key, position)
     where is_upheaval or (tests >= analysis.smallest_suite() and movers > tests / 2)
     union
-    select lane_key, position from suite_steps
+    select lane_key, suite_steps.position
+    from suite_steps
+    inner join crowds using (lane_key)
+    inner join suites on crowds.lane_key = suites.lane_key and crowds.position = suites.position
+    where abs(crowds.position - suite_steps.position) <= 2 and movers > tests / 4
 )
 
 select

@@ -15,11 +15,11 @@ with blocks as (
     from eras
 ),
 
-timed as not materialized (
+timed as (
     select series_key, lane_key, position, block, score
     from scores
     inner join blocks using (lane_key, position)
-    where is_timed
+    where is_voter
 ),
 
 levels as (

@@ -26,11 +26,12 @@ own as (
         series_key,
         count(*) as n,
         analysis.robust_sd(deviation) as noise,
-        quantile_disc(abs(deviation), 0.94) as far
+        -- Runs at one speed differ little, so two speeds show as a gap between these quantiles.
+        quantile_disc(abs(deviation), [0.3, 0.7]) as quantiles
     from (
         select series_key, (difference - sensitivity * host_difference) / sqrt(2) as deviation
         from samples
-        inner join sensitivities using (series_key)
+        inner join rough_sensitivities using (series_key)
     )
     group by series_key
 ),
@@ -47,7 +48,7 @@ blended as (
     select
         series_key,
         coalesce(n, 0) as n,
-        far,
+        quantiles,
         -- One difference alone may be the very change that is to be judged.
         if(n >= 2, own.noise, null) as own_noise,
         coalesce(typical.noise, if(n >= 3, own_noise, analysis.assumed_noise())) as prior_noise
@@ -64,5 +65,5 @@ select
         sqrt((n * coalesce(own_noise, prior_noise) ** 2 + 3 * prior_noise ** 2) / (n + 3)),
         analysis.least_noise()
     ) as noise,
-    if(n >= 17, sqrt(2) * far, 0) as far
+    n >= 12 and quantiles[2] > greatest(8 * quantiles[1], 0.04) as is_two_speed
 from blended

@@ -5,6 +5,7 @@ with blocks as (
         era,
         min(step) as first_step,
         count(*) as points,
+        any_value(noise) as noise,
         -- A median is noisier than a mean.
         count(*) / (1.1 * any_value(noise)) ** 2 as weight,
         weight * median(score) as total
@@ -20,7 +21,9 @@ pieces as (
         needed_sigma,
         min_size,
         least(min_points, 3) as min_points,
-        0::double as spike
+        -- Slow hosts come in streaks.
+        if(series_key < 0, 2.5 * noise, 0) as spike,
+        0::double as wander
     from blocks
     inner join rough_rules using (series_key)
 )

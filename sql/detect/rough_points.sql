@@ -23,7 +23,7 @@ select series_key, lane_key, step, position, era, score - sensitivity * coalesce
 from scores
 inner join eras using (lane_key, position)
 left join rough_hosts using (lane_key, position)
-inner join sensitivities using (series_key)
+inner join rough_sensitivities using (series_key)
 inner join rough_noise using (series_key)
 union all
 select -lane_key, lane_key, step, position, era, host, noise

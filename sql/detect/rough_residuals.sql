@@ -16,7 +16,7 @@ select
     level + sensitivity * coalesce(suite_level, 0) as fitted,
     score - fitted as residual
 from scores
-inner join sensitivities using (series_key)
+inner join rough_sensitivities using (series_key)
 left join suite_levels using (lane_key, position)
 inner join rough_levels
     on scores.series_key = rough_levels.series_key and step >= first_step and step < next_step

@@ -4,6 +4,7 @@ select
     main_values.lane_key,
     position,
     is_timed,
+    is_voter,
     (row_number() over series)::integer as step,
     lag(position) over series as previous_position,
     value,

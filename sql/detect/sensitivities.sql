@@ -1,22 +1,11 @@
--- One row per series: how strongly it follows the host. The slope of its differences on the host's
--- is shrunk towards 1, with a prior standard deviation of 0.5, while there is little to go on.
-with sums as (
-    select
-        series_key,
-        count(*) as n,
-        sum(difference * host_difference) as cross_moment,
-        sum(host_difference ** 2) as host_moment,
-        avg((difference - host_difference) ** 2) / 0.5 ** 2 + 1e-9 as prior_moment
-    from differences
+-- One row per series: how strongly it follows the host, now that its steps are out of the way.
+with slopes as (
+    select series_key, analysis.sensitivity(residual - host, host) as sensitivity
+    from rough_residuals
+    inner join hosts using (lane_key, position)
     group by series_key
 )
 
-select
-    series_key,
-    case
-        when not is_timed then 0
-        when n is null then 1
-        else analysis.clamp((cross_moment + prior_moment) / (host_moment + prior_moment), 0, 4)
-    end::double as sensitivity
+select series_key, if(is_timed, coalesce(sensitivity, 1), 0) as sensitivity
 from subjects
-left join sums using (series_key)
+left join slopes using (series_key)

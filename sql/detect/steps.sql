@@ -16,11 +16,13 @@ pieces as (
         coalesce(starts.needed_sigma, confidence_sigma) as needed_sigma,
         min_size,
         min_points,
-        spike
+        spike,
+        coalesce(wander_share, 0) * noise ** 2 as wander
     from cells
     asof inner join starts
         on cells.series_key = starts.series_key and cells.first_step >= starts.first_step
     inner join rules on starts.series_key = rules.series_key
+    left join wanders on rules.lane_key = wanders.lane_key
     group by all
 )
 

@@ -11,12 +11,13 @@ ends as (
         adjusted.series_key,
         next_step,
         list(score order by step desc) as scores,
-        list(noise ** -2 order by step desc) as weights
+        list(noise ** -2 order by step desc) as weights,
+        max(position, 3) as positions
     from last_stretches
     inner join adjusted
         on
             last_stretches.series_key = adjusted.series_key
-            and step >= greatest(first_step, next_step - 32)
+            and step >= greatest(first_step, next_step - 24)
             and step < next_step
     group by all
 ),
@@ -24,23 +25,50 @@ ends as (
 tried as (
     select
         series_key,
+        lane_key,
+        family,
+        next_step,
         (next_step - length)::integer as first_step,
+        positions[length] as first_position,
         list_median(scores[length + 1:]) as before,
         before - list_median(scores[:length]) as size,
-        before - list_max(scores[:length]) as least_size,
         size / sqrt(
             analysis.level_variance(list_sum(weights[:length]), length, spike)
             + 1 / list_sum(weights[length + 1:])
         ) as sigma,
-        next_step,
-        min_size,
         confidence_sigma
     from ends
     inner join rules using (series_key)
     inner join range(1, 4) as lengths (length) on length < least(min_points, len(scores))
+    where before - list_max(scores[:length]) >= greatest(min_size, size / 2)
+),
+
+-- Pull requests made on those commits inherit a real drop. If they lack it, a baseline stalled.
+refuted as (
+    select tried.series_key, first_step
+    from tried
+    inner join subjects using (series_key)
+    inner join pr_rows on tried.series_key = pr_rows.series_key and position >= first_position
+    group by tried.series_key, first_step, size
+    having median(analysis.score(value, scale) - analysis.score(baseline_value, scale)) > size / 2
+),
+
+plausible as (
+    select * from tried anti join refuted using (series_key, first_step)
+    where sigma >= 0.6 * confidence_sigma
 )
 
 select series_key, first_step, sigma
-from tried
-where sigma >= confidence_sigma and least_size >= greatest(min_size, size / 2)
+from plausible
+where
+    -- A drop needs less evidence of its own when a sibling surely has the same one.
+    exists (
+        select 1
+        from plausible as leaders
+        where
+            (leaders.lane_key, leaders.family, leaders.first_position)
+            = (plausible.lane_key, plausible.family, plausible.first_position)
+            and leaders.sigma >= leaders.confidence_sigma
+            and analysis.is_similar(leaders.size, plausible.size)
+    )
 qualify row_number() over (partition by series_key, next_step order by sigma::float desc, first_step) = 1

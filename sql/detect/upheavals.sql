@@ -8,7 +8,7 @@ recent as (
     select series_key, lane_key, position, score, difference, position > last_position - 3 as is_new
     from scores
     inner join ends using (lane_key)
-    where is_timed and position > last_position - 40
+    where is_voter and position > last_position - 40
 ),
 
 usual as (

@@ -1,30 +1,28 @@
 -- One row per change that is no part of a drift, in words and commits, with its verdict if a drop.
 -- kept
 with steps as (
-    select * from analysis.changes where not is_gradual
-),
-
--- A drop has recovered once later changes have undone two thirds of it. Faster hardware does not
--- undo a test's own regression, so a suite-wide change only counts against another.
-running as (
     select
-        series_key,
-        position,
-        is_suite_wide,
-        sum(size) over (partition by series_key, is_suite_wide order by position) as total
-    from steps
+        *,
+        sum(size) over series as total,
+        sum(if(is_suite_wide, 0, size)) over series as own_total,
+        -- What is left of a drop must be small, or within the uncertainty of its size.
+        -size * analysis.clamp(3 / strength, 0.25, 0.5) as tolerance,
+        coalesce(lag(size) over series > -size - tolerance, false) as follows_rise
+    from analysis.changes
+    where not is_gradual
+    window series as (partition by series_key order by position)
 ),
 
+-- A drop has recovered once the level is back, or would be but for slower hardware.
 recoveries as (
     select steps.series_key, steps.position, min(later.position) as recovered_position
     from steps
-    inner join running as own using (series_key, position)
-    inner join running as later
-        on
-            steps.series_key = later.series_key
-            and steps.is_suite_wide = later.is_suite_wide
-            and later.position > steps.position
-    where size < 0 and later.total - own.total >= -size * 2 / 3
+    inner join steps as later on steps.series_key = later.series_key and later.position > steps.position
+    where
+        steps.size < 0
+        and steps.size + greatest(
+            later.total - steps.total, if(steps.is_suite_wide, null, later.own_total - steps.own_total)
+        ) >= -steps.tolerance
     group by all
 ),
 
@@ -78,10 +76,12 @@ select
     is_suite_wide,
     lasted >= confirm_runs and not is_upheaval as is_confirmed,
     recovered_position is not null as is_recovered,
+    size < 0 and follows_rise and points_before < 2 * confirm_runs as ends_brief_rise,
     recovery.commit_sha as recovered_sha,
     recovery.commit_ref as recovered_ref,
     case
         when size > 0 then null
+        when ends_brief_rise then 'noisy'
         when is_suite_wide then 'suite_wide'
         when is_recovered then if(is_confirmed, 'recovered', 'noisy')
         when is_confirmed then 'persistent'

@@ -101,7 +101,7 @@ select
             when not is_confirmed then analysis.still_needed(lasted, confirm_runs)
             else 'held for ' || analysis.counted(lasted, 'commit')
         end,
-        if(recoveries > 0 and not is_recovered, format('{} of {} have recovered', recoveries, drops), null),
+        if(recoveries > 0 and not is_recovered, format('{} of {} recovered', recoveries, drops), null),
         unmoved_runners || ' did not move',
         if(is_order_guessed, 'the order of commits is guessed from pull request numbers', null)
     ) as reason,

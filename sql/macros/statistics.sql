@@ -11,10 +11,17 @@ create macro analysis.robust_sd(deviation) as greatest(
 
 -- The variance of a level fitted to `points` points whose inverse variances sum to `weight`. The
 -- second term is the chance that a short stretch is only a streak of the test's usual spikes.
-create macro analysis.level_variance(weight, points, spike) as 1 / weight + (spike / points) ** 2;
+create macro analysis.level_variance(weight, points, spike) as
+    1 / weight + if(points < 8, (spike / points) ** 2, 0);
 
 -- The log-likelihood of a deviation, in units of its noise, under Student's t with four degrees of
 -- freedom: one stall counts for little.
 create macro analysis.log_likelihood(z) as -2.5 * ln(1 + z * z / 4);
 
 create macro analysis.is_similar(size, other_size) as size / other_size between 0.5 and 2;
+
+-- An aggregate: the slope of a test on the host, given what the test does in `excess` of it. The
+-- slope is shrunk towards 1, with a prior standard deviation of 0.5, while the host has moved little.
+create macro analysis.sensitivity(excess, host) as analysis.clamp(
+    1 + sum(excess * host) / (sum(host * host) + avg(excess * excess) / 0.5 ** 2 + 1e-9), 0, 4
+);

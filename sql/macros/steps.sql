@@ -2,14 +2,14 @@
 --
 -- A series is cut into pieces, each a row with series_key, first_step, points, weight (the sum of
 -- inverse variances) and total (of weight times score). The other columns govern the boundary at
--- the piece's start: is_fixed, or else needed_sigma, min_size, min_points and spike.
+-- the piece's start: is_fixed, or else needed_sigma, min_size, min_points, spike and wander.
 
 -- Joins neighbouring pieces, least different first, until every boundary left is significant.
 create macro analysis.merge_pieces(pieces) as table
 with recursive rounds as (
     select
         series_key, first_step, points, weight, total,
-        is_fixed, needed_sigma, min_size, min_points, spike,
+        is_fixed, needed_sigma, min_size, min_points, spike, wander,
         0::double as sigma,
         false as is_settled
     from query_table(pieces)
@@ -20,7 +20,7 @@ with recursive rounds as (
                 * exclude (sigma),
                 abs(total / weight - lag(total / weight) over series) as size,
                 size / sqrt(
-                    analysis.level_variance(weight, points, spike)
+                    wander + analysis.level_variance(weight, points, spike)
                     + lag(analysis.level_variance(weight, points, spike)) over series
                 ) as sigma,
                 -- Two points will do for the level that a history starts at.
@@ -49,7 +49,7 @@ with recursive rounds as (
             if(absorbs, points + next_points, points),
             if(absorbs, weight + next_weight, weight),
             if(absorbs, total + next_total, total),
-            is_fixed, needed_sigma, min_size, min_points, spike, sigma,
+            is_fixed, needed_sigma, min_size, min_points, spike, wander, sigma,
             isinf(weakest)
         from (
             select

@@ -31,6 +31,7 @@ select
         if(is_suite_wide, 'most of the suite moved with it', null),
         if(is_suite_wide, analysis.suite_cause(len(runners)), null),
         case
+            when ends_brief_rise then 'this only ends a brief rise'
             when is_recovered then format(
                 'came back at {} after {}', analysis.short_sha(recovered_ref), analysis.counted(lasted, 'commit')
             )

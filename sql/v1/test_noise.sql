@@ -9,8 +9,8 @@ select
     round(100 * noise, 2) as noise_pct,
     case
         when summaries.points < 8 then 'unknown'
-        when noise > 2.5 * core_noise and noise > 0.02 then 'two-speed'
-        when far > 4 * noise and far > 0.05 then 'spiky'
+        when is_two_speed then 'two-speed'
+        when noise > 0.1 or far > greatest(4 * noise, 0.05) then 'spiky'
         else 'stable'
     end as label,
     greatest(-analysis.pct(-greatest(series.confidence_sigma * noise, far)), min_change_pct) as detectable_pct,

@@ -2,9 +2,8 @@
 -- the one which landed it. Whether it merged, and where, is left to the judging phase.
 -- kept
 with drops as (
-    select series_key, changes.lane_key, position as drop_position, level_before, level_after, size, is_suite_wide, noise.noise
+    select series_key, changes.lane_key, position as drop_position, level_before, level_after, size, is_suite_wide
     from changes
-    inner join noise using (series_key)
     where size < 0 and not is_gradual and changes.lane_key in (select lane_key from pr_scores)
 ),
 
@@ -13,11 +12,11 @@ heads as (
     select
         drops.series_key, drops.lane_key, drop_position, run_key, position, size,
         -- A pull request that slows everything looks like a slow host, so it is taken as measured.
-        if(is_suite_wide, level_before + against_baseline, adjusted_score) as score,
-        analysis.log_likelihood((score - level_after) / pr_scores.noise)
-        - analysis.log_likelihood((score - level_before) / pr_scores.noise) as evidence,
+        if(is_suite_wide, level_before + against_baseline, level + against_main) as score,
+        analysis.log_likelihood((score - level_after) / run_noise)
+        - analysis.log_likelihood((score - level_before) / run_noise) as evidence,
         score - level_before < size / 3
-        and score - level_after > least(size / 2, -3 * pr_scores.noise)
+        and score - level_after > least(size / 2, -3 * run_noise)
         and coalesce(if(is_suite_wide, against_baseline, change), 0) < 0 as is_alike
     from drops
     inner join pr_scores

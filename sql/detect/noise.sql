@@ -1,27 +1,15 @@
--- One row per series: its noise in a typical run, and how far its rare spikes reach.
+-- One row per series, with all that is needed to judge a single new measurement of it.
+--
+-- A test that has never stalled may do so next. How likely that is shows in how often the lane's
+-- tests have had a first surprise, so `chance_drop` is at least the size that surprises reach in one
+-- run out of twenty. What a test borrows from others is capped, so that a 20% drop always counts.
 -- kept
-with calmed as not materialized (
-    select series_key, residual / unrest as residual, step > points - 3 as is_recent
-    from residuals
-    inner join unrest using (lane_key, position)
+with surprises as (
+    select lane_key, list(surprise order by surprise desc)[1 + max(points) // 20] as surprise
+    from spreads
     inner join subjects using (series_key)
-),
-
-measured as (
-    select series_key, analysis.robust_sd(residual) as noise from calmed group by series_key
-),
-
--- The newest points are left out, or a new drop would pass for the test's usual spikes.
-spikes as (
-    select
-        series_key,
-        max(abs(residual), 2) as farthest,
-        -- One freak value is not yet a habit.
-        least(quantile_disc(abs(residual), 0.97), farthest[2]) as spike_size,
-        greatest(least(quantile_disc(-residual, 0.99), max(-residual)), 0) as dip_size
-    from calmed
-    where not is_recent
-    group by series_key
+    where is_timed
+    group by lane_key
 )
 
 select
@@ -34,16 +22,19 @@ select
     confidence_sigma,
     noise_samples,
     sensitivity,
-    -- Residuals flatter a short history, whose levels were fitted to those same few points.
-    sqrt(
-        (greatest(points - 8, 0) * coalesce(measured.noise, 0) ** 2 + 8 * rough.noise ** 2)
-        / (greatest(points - 8, 0) + 8)
-    ).greatest(analysis.least_noise()) as noise,
-    if(points >= 12, spike_size, 0) as far,
-    if(points >= 8, dip_size, 0) as dip_size,
-    is_two_speed
+    spreads.noise,
+    far,
+    is_two_speed,
+    greatest(
+        1.3 * deep_dip,
+        1.3 * far,
+        least(0.16, greatest(
+            0.8 * max(if(deep_dip > 4 * spreads.noise, deep_dip, 0)) over (partition by lane_key, family, is_timed),
+            if(is_timed, 1.2 * surprises.surprise, 0)
+        ))
+    ) as chance_drop
 from subjects
+inner join spreads using (series_key)
 inner join sensitivities using (series_key)
-inner join rough_noise as rough using (series_key)
-left join measured using (series_key)
-left join spikes using (series_key)
+inner join rough_noise using (series_key)
+left join surprises using (lane_key)

@@ -2,7 +2,7 @@
 -- is then a relative change in goodness, whatever the unit. A series' `scale` holds its direction,
 -- a shift that lifts negative values and a floor that stands in for zero.
 create macro analysis.score(value, scale) as
-    if(value is not null, scale.direction * ln(greatest(value + scale.shift, scale.floor)), null);
+    scale.direction * ln(case when value + scale.shift < scale.floor then scale.floor else value + scale.shift end);
 
 -- Derived values are rounded, so that the order in which sums were taken never shows.
 create macro analysis.six_digits(value) as printf('%.6g', value)::double;
@@ -12,15 +12,15 @@ create macro analysis.unscore(score, scale) as case
     else analysis.six_digits(exp(scale.direction * score) - scale.shift)
 end;
 
-create macro analysis.pct(score_change) as round(100 * (exp(score_change) - 1), 2) + 0;
+create macro analysis.pct(score_change) as round(100 * (exp(score_change::double) - 1), 2) + 0;
 
 -- The change in goodness between two values. A ratio to zero has no size, so it counts as 100%.
 create macro analysis.change_pct(before, after, higher_is_better) as case
     when before = after then 0
     when before > 0 and after > 0
-        then 100 * (if(higher_is_better, after / before, before / after) - 1)
+        then 100 * (case when higher_is_better then after / before else before / after end - 1)
     when before < 0 and after < 0
-        then 100 * (if(higher_is_better, before / after, after / before) - 1)
+        then 100 * (case when higher_is_better then before / after else after / before end - 1)
     when (after > before) = higher_is_better then 100
     when (after > before) != higher_is_better then -100
 end;

@@ -25,3 +25,6 @@ create macro analysis.is_similar(size, other_size) as size / other_size between 
 create macro analysis.sensitivity(excess, host) as analysis.clamp(
     1 + sum(excess * host) / (sum(host * host) + avg(excess * excess) / 0.5 ** 2 + 1e-9), 0, 4
 );
+
+-- An aggregate: how the typical test moved, or 0 when there are too few tests to tell.
+create macro analysis.host(move) as if(count(move) >= analysis.smallest_suite(), median(move), 0);

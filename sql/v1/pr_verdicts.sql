@@ -19,7 +19,7 @@ judged as (
         baseline_value,
         analysis.change_pct(baseline_value, value, series.higher_is_better) as own_change_pct,
         analysis.pct(change) as adjusted_change_pct,
-        round(100 * scores.noise, 2) as noise_pct,
+        round(100 * run_noise::double, 2) as noise_pct,
         -- Earlier pushes of a pull request that is to blame may not have had the slowdown.
         findings.verdict != 'noisy' and least(change, against_baseline) < 0 as is_to_blame,
         case
@@ -48,7 +48,7 @@ judged as (
                 end
             )
         end as reason,
-        if(is_to_blame, incident_id, null) as incident_id,
+        case when is_to_blame then incident_id end as incident_id,
         series.is_muted
     from store.measurements
     inner join (from analysis.runs where pr is not null and forgotten_at is null) as runs using (run_key)

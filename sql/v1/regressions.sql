@@ -28,8 +28,8 @@ select
             '{:.1f}% worse than the {} before, against noise of {:.1f}%',
             -change_pct, analysis.counted(points_before, 'commit'), noise_pct
         ),
-        if(is_suite_wide, 'most of the suite moved with it', null),
-        if(is_suite_wide, analysis.suite_cause(len(runners)), null),
+        case when is_suite_wide then 'most of the suite moved with it' end,
+        case when is_suite_wide then analysis.suite_cause(len(runners)) end,
         case
             when ends_brief_rise then 'this only ends a brief rise'
             when is_recovered then format(

@@ -42,7 +42,7 @@ test_rows as (
         environment,
         test_id,
         metric,
-        list(try_cast(change_pct as integer) order by commit_order) as cells
+        list(round(change_pct, 1) order by commit_order) as cells
     from (select distinct project, runner, environment, test_id, metric from compared)
     inner join measured_commits using (project, runner, environment)
     left join compared using (project, runner, environment, test_id, metric, commit_order)

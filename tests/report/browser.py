@@ -86,6 +86,11 @@ class Browser:
         actions.perform()
         return self.wait_until(lambda: self.one("#tooltip").text)
 
+    def press_mouse(self):
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.click()
+        actions.perform()
+
     def errors(self):
         """What the console has logged as an error since the last call, blocked requests too."""
         entries = self.driver.get_log("browser")

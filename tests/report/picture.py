@@ -12,8 +12,9 @@ def main():
         db, site = Path(folder, "sample.duckdb"), Path(folder, "site")
         run_ok("ingest", "--db", db, DATA)
         run_ok("report", "--db", db, site)
-        browser.emulate(width=1200, height=640)
         browser.open(site)
+        browser.emulate(height=browser.script("return document.body.scrollHeight") + 1)
+        browser.settle()
         browser.driver.save_screenshot(ROOT / "docs" / "images" / "report.png")
 
 

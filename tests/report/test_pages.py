@@ -31,10 +31,18 @@ def hrefs(browser, selector):
     return [link.get_attribute("href") for link in browser.all(selector)]
 
 
-def report_of(series, **options):
-    run_ok("ingest", write_history("history.csv", series, **options))
-    run_ok("report", "site")
-    return Path("site").absolute()
+def report_of(folder, series, **options):
+    db = folder / "history.duckdb"
+    run_ok("ingest", "--db", db, write_history(folder / "history.csv", series, **options))
+    run_ok("report", "--db", db, folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def young_site(tmp_path_factory):
+    """Many tests, and three commits."""
+    series = {f"test_{index}": [100] * 3 for index in range(450)} | {"z": [100, 80, 100]}
+    return report_of(tmp_path_factory.mktemp("young"), series)
 
 
 def test_the_first_screen_lists_open_incidents_worst_first(browser, site):
@@ -96,7 +104,7 @@ def test_hovering_shows_the_commit(browser, site):
     browser.open(site, "test", project=PROJECT, test=SLOWED)
     chart = browser.one(".chart")
     points = browser.traces(chart)["main"]
-    assert sha(10)[:7] in browser.hover(chart, points["x"][10], points["y"][10])
+    assert f"{sha(10)[:7]} · 2024-01-11" in browser.hover(chart, points["x"][10], points["y"][10])
 
 
 def test_zooming_in_names_every_commit(browser, site):
@@ -135,6 +143,14 @@ def test_a_slow_host_is_a_stripe_and_a_regression_is_a_bar(browser, site):
     assert slow_runs(slowed) == [SLOW_HOST, *range(CHANGE, COMMITS)]
     assert [slow_runs(row) for row in others] == [[SLOW_HOST]] * 14
     assert sha(SLOW_HOST)[:7] in browser.hover(heatmap, SLOW_HOST, 3)
+
+
+def test_a_cell_of_the_heat_map_opens_its_chart(browser, site):
+    browser.open(site, "heatmap", project=PROJECT, runner="GPU")
+    heatmap = browser.one(".heatmap")
+    browser.hover(heatmap, CHANGE, 0)
+    browser.press_mouse()
+    browser.wait_until(lambda: browser.texts("h1") == ["test_sort[1000]"])
 
 
 def test_the_heat_map_starts_afresh_at_an_annotation(browser, site):
@@ -223,9 +239,18 @@ def test_it_works_in_a_subfolder_of_a_web_server(browser, site):
     assert "test_jumpy" in browser.one(".heatmap").text
 
 
-def test_a_short_history_is_not_called_free_of_regressions(browser):
-    browser.open(report_of({"test_a": [100, 100]}))
+def test_a_short_history_is_not_called_free_of_regressions(browser, young_site):
+    browser.open(young_site)
     assert browser.texts("h1") == ["Too little history to judge"]
+
+
+def test_a_large_suite_is_shown_in_parts(browser, young_site):
+    browser.open(young_site, "tests")
+    browser.click(".more")
+    assert len(browser.texts("td.name")) == 200
+    browser.open(young_site, "heatmap")
+    assert "400 of 451" in browser.one("figure").text
+    assert browser.texts(".ytick")[-1] == "z"
 
 
 def test_an_empty_warehouse_says_so(browser):
@@ -236,8 +261,8 @@ def test_an_empty_warehouse_says_so(browser):
     assert browser.texts("h1") == ["No benchmark results yet"]
 
 
-def test_only_a_project_named_like_a_repository_links_to_github(browser):
-    browser.open(report_of({"test_a": [100] * 15 + [50] * 15}, project="in-house"))
+def test_only_a_project_named_like_a_repository_links_to_github(browser, tmp_path):
+    browser.open(report_of(tmp_path, {"test_a": [100] * 15 + [50] * 15}, project="in-house"))
     assert browser.all(OPEN)
     assert not browser.all("a[href^=http]")
 

@@ -3,9 +3,11 @@
 const HEATMAP = {
   fullColorPct: 30,
   recentRuns: 300, // with many more, a single run's stripe is thinner than a pixel
+  mostRows: 400, // likewise for a single test's bar
   rowHeight: 16,
   fittedHeight: 600,
   axisHeight: 70,
+  letterWidth: 7,
   typingPauseMs: 200,
 };
 
@@ -70,12 +72,17 @@ async function drawHeatmap(node, lane, { q = "", names, older }) {
   ]);
   const start = older ? 0 : -HEATMAP.recentRuns;
   const runs = orders.slice(start).map((order) => commits.get(order));
-  const rows = tests
+  const found = tests
     .map((test) => ({ ...lane, ...test, cells: test.cells.slice(start) }))
     .filter((row) => row.cells.some(isPresent) && matchesSearch(row, q));
-  if (!rows.length) return node.append(remark(runs.length ? "No test matches." : NOTHING_ON_MAIN));
+  if (!found.length) return node.append(remark(runs.length ? "No test matches." : NOTHING_ON_MAIN));
+  const rows = worstRows(found);
+  if (rows.length < found.length) {
+    const share = `${rows.length} of ${formatCount(found.length)}`;
+    node.before(remark(`These are the ${share} series that lost most. Search for the others.`));
+  }
 
-  const tallest = names ? Infinity : Math.max(HEATMAP.fittedHeight, 2 * rows.length);
+  const tallest = names ? Infinity : HEATMAP.fittedHeight;
   const height = Math.max(120, Math.min(tallest, rows.length * HEATMAP.rowHeight));
   node.style.height = `${height + HEATMAP.axisHeight}px`;
   return plot(node, {
@@ -90,20 +97,30 @@ async function drawHeatmap(node, lane, { q = "", names, older }) {
   });
 }
 
+/** As many rows as can be drawn, in their original order. */
+function worstRows(rows) {
+  const losses = new Map(rows.map((row) => [row, total(row.cells, (cell) => Math.min(cell, 0))]));
+  const worst = new Set(sorted(rows, (row) => losses.get(row)).slice(0, HEATMAP.mostRows));
+  return rows.filter((row) => worst.has(row));
+}
+
 function heatLayout(lane, rows, runs, width, height) {
   const showsMetric = distinct(rows, ({ metric }) => metric).length > 1;
   const label = ({ test_id, metric }) =>
     shortTestName(test_id) + (showsMetric ? ` · ${metric}` : "");
-  const labels = rows.map((row, index) => [index, plotText(label(row), Math.min(48, width / 20))]);
+  const [, longest] = extent(rows.map((row) => label(row).length));
+  const letters = Math.min(longest, 48, width / 20);
+  const labels = rows.map((row, index) => [index, plotText(label(row), letters)]);
   const testAxis = labelledAxis(labels, Math.ceil(height / HEATMAP.rowHeight));
   const placeOf = (order) => {
     const place = runs.findIndex(({ commit_order }) => commit_order >= order);
     return place > 0 ? place : NaN;
   };
   return {
-    margin: { l: 8, r: 32, t: 62, b: 8 },
+    margin: { l: 16 + letters * HEATMAP.letterWidth, r: 40, t: 62, b: 8 },
     xaxis: { ...commitAxis([...runs.entries()], width * 0.7), side: "top" },
-    yaxis: { ...testAxis, autorange: "reversed", ticklabelstandoff: 6 },
+    // plotly takes seconds to fit a margin to hundreds of labels.
+    yaxis: { ...testAxis, automargin: false, autorange: "reversed", ticklabelstandoff: 6 },
     ...annotationMarks(lane, placeOf),
   };
 }

@@ -48,8 +48,8 @@ function incidentHeadline({ project, tests, runners, changes, commit_sha, verdic
   const hasOtherRunners = catalogue.lanes.filter((lane) => lane.project === project).length > 1;
   const where = runners.length > 3 ? counted(runners.length, "runner") : listed(runners);
   const words = [
+    hasManyProjects && `${project}:`,
     tests === 1 ? shortTestName(changes[0].test_id) : counted(tests, "test"),
-    hasManyProjects && `of ${project}`,
     isSpeed ? "slower" : "worse",
     hasOtherRunners && `on ${where}`,
     verdict === "recovered" ? "for a while from" : "since",

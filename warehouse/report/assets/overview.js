@@ -77,10 +77,10 @@ function tally(open) {
 function shortHistoryNotice() {
   const short = catalogue.series.filter(isTooShort);
   if (short.length * 2 < catalogue.series.length) return null;
-  const share = short.length < catalogue.series.length ? "Most" : "All";
+  const share = short.length < catalogue.series.length ? "most tests'" : "any test's";
   return element(
     "p.notice",
-    `${share} tests have too few commits of main to know their noise well, so small slowdowns cannot show yet.`,
+    `The history is too short to know ${share} noise well, so small slowdowns cannot show yet.`,
   );
 }
 
@@ -108,7 +108,7 @@ function laneFreshness(lane) {
   return element(
     "p",
     start,
-    undated_runs ? ", the last with a date " : ", the last ",
+    undated_runs ? ", latest known date " : ", latest ",
     element("time", { class: isStale && "stale" }, age),
   );
 }

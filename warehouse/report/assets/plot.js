@@ -2,6 +2,13 @@
 
 const COMMIT_LABEL_WIDTH = 115;
 const NOTHING_ON_MAIN = "Nothing to draw: no measurement has a place in the history of main.";
+const PLOT_CONFIG = {
+  responsive: true,
+  displaylogo: false,
+  showTips: false,
+  doubleClickDelay: 300,
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+};
 
 function themeColor(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -52,8 +59,8 @@ function ticksWithin(range, { labels, limit }) {
 
 /** `places` pairs each place on the axis with its commit. */
 function commitAxis(places, width) {
-  const label = ({ commit_sha, committed_at }) =>
-    [commit_sha && plotText(shortSha(commit_sha), 12), formatDate(committed_at)]
+  const label = ({ commit_sha, dated_at }) =>
+    [commit_sha && plotText(shortSha(commit_sha), 12), formatDate(dated_at)]
       .filter(Boolean)
       .join("<br>");
   const labels = places.map(([place, commit]) => [place, label(commit)]);
@@ -112,34 +119,36 @@ function annotationMarks(lane, placeOf) {
 async function plot(node, { traces, layout, describe, follow }) {
   await loadScript(catalogue.plotly);
   if (!node.isConnected) return;
-  const font = { family: getComputedStyle(node).fontFamily, size: 11, color: themeColor("faint") };
-  const clear = "rgba(0, 0, 0, 0)";
-  const modebar = { bgcolor: clear, color: themeColor("faint"), activecolor: themeColor("text") };
-  const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom"; // a finger has to scroll
-  await Plotly.newPlot(
-    node,
-    traces,
-    {
-      font,
-      modebar,
-      dragmode,
-      paper_bgcolor: clear,
-      plot_bgcolor: clear,
-      showlegend: false,
-      hovermode: "closest",
-      ...layout,
-    },
-    {
-      responsive: true,
-      displaylogo: false,
-      showTips: false,
-      modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
-    },
-  );
+  // A finger drags to scroll and taps to see the tooltip, so it neither zooms nor follows.
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  const dragmode = !isTouch && "zoom";
+  await Plotly.newPlot(node, traces, { ...themedLayout(node), dragmode, ...layout }, PLOT_CONFIG);
   node.on("plotly_relayout", () => relabel(node));
   node.on("plotly_hover", ({ points, event }) => showTooltip(describe(points[0]), event));
   node.on("plotly_unhover", hideTooltip);
-  node.on("plotly_click", ({ points }) => follow(points[0]));
+  if (!isTouch) onSingleClick(node, follow);
+}
+
+function themedLayout(node) {
+  const [faint, clear] = [themeColor("faint"), "rgba(0, 0, 0, 0)"];
+  return {
+    font: { family: getComputedStyle(node).fontFamily, size: 11, color: faint },
+    modebar: { bgcolor: clear, color: faint, activecolor: themeColor("text") },
+    paper_bgcolor: clear,
+    plot_bgcolor: clear,
+    showlegend: false,
+    hovermode: "closest",
+  };
+}
+
+/** plotly also reports the first click of a double click, which is meant to zoom out. */
+function onSingleClick(node, action) {
+  let timer;
+  node.on("plotly_click", ({ points, event }) => {
+    clearTimeout(timer);
+    if (event.detail < 2) timer = setTimeout(action, PLOT_CONFIG.doubleClickDelay, points[0]);
+  });
+  node.on("plotly_doubleclick", () => clearTimeout(timer));
 }
 
 function releasePlots(container) {
@@ -166,7 +175,7 @@ function hideTooltip() {
   document.getElementById("tooltip").hidden = true;
 }
 
-function describeCommit({ commit_sha, committed_at, commit_title }) {
+function describeCommit({ commit_sha, dated_at, commit_title }) {
   const name = element("strong", commit_sha ? shortSha(commit_sha) : "Unnamed commit");
-  return [separated([name, formatDate(committed_at)]), commit_title];
+  return [separated([name, formatDate(dated_at)]), commit_title];
 }

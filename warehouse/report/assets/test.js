@@ -100,7 +100,7 @@ function changeTable(changes, commits) {
       style: "runner",
       cell: (change) => [
         rangeLink(change),
-        element("small", formatDate(commits.get(change.order).committed_at)),
+        element("small", formatDate(commits.get(change.order).dated_at)),
       ],
     },
     runnerColumn(),

@@ -80,7 +80,7 @@ def test_a_suite_that_is_slower_than_its_baseline_fails_only_on_one_host(tmp_pat
     for name, ops in [("main", 100), ("pr", 70)]:
         rows = "".join(f"{test_id},{ops}\n" for test_id in LEVELS)
         (tmp_path / f"{name}.csv").write_text(f"test_id,ops\n{rows}")
-    command = ["check", "pr.csv", "--baseline", "main.csv"]
+    command = ["check", "pr.csv", "--baseline", "main.csv", "--pr", 8]
     outcome = run(*command, "--same-host")
     assert outcome.status == 1
     assert outcome.stdout.startswith("Failed: the whole suite is slower.\n")

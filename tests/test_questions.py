@@ -215,8 +215,8 @@ def test_trend_marks_each_change_under_its_commit():
     axis = next(line for line in lines if line.lstrip().startswith("└")).partition("└")[2]
     assert [round(axis.index(mark) / len(axis) * DAYS) for mark in "12"] == [30, 38]
     text = " ".join(" ".join(lines).split())
-    assert re.search(rf"1 {sha(30)[:7]} -(29|30)\.\d% recovered, incident \d", text)
-    assert re.search(rf"2 {sha(38)[:7]} \+4\d\.\d% improved", text)
+    assert re.search(rf"1 {sha(30)[:7]} \(2024-01-31\) -(29|30)\.\d% recovered, incident \d", text)
+    assert re.search(rf"2 {sha(38)[:7]} \(2024-02-08\) \+4\d\.\d% improved", text)
 
 
 def test_trend_lists_many_matches_instead_of_charting_them():

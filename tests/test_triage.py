@@ -93,10 +93,14 @@ def test_an_ack_keeps_its_note_and_can_be_undone(original, db):
     assert open_slowdowns(db)["CPU", FLAKY, sha(22)] == incident
 
 
-def test_a_mute_keeps_the_data_and_can_be_undone(db):
+def test_a_mute_keeps_the_data_opens_the_gate_and_can_be_undone(db, tmp_path):
+    columns = "project,runner,pr,test_id,ops,baseline_ops"
+    (tmp_path / "pr.csv").write_text(f"{columns}\nacme/lib,CPU,7,{HUSHED},35,70\n")
     assert points(db, HUSHED) == DAYS
+    assert run("check", "pr.csv").status == 0
     assert "matches 1 test" in run_ok("mute", "test_hushed[b*]", "--undo").stdout
     assert ("CPU", HUSHED, sha(12)) in open_slowdowns(db)
+    assert run("check", "pr.csv").status == 1
 
 
 def test_aliases_form_a_chain_that_can_be_undone(db):

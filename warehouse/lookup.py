@@ -70,7 +70,8 @@ def short_names(test_ids: Iterable[str]) -> dict[str, str]:
 
 def is_named(test_id: str, name: str) -> bool:
     """Whether `name` is the test's id, with all, some or none of its path."""
-    return test_id == name or test_id.endswith((f"::{name}", f"/{name}"))
+    separators = ("::", "/") if "::" in name else ("::",)
+    return test_id == name or any(test_id.endswith(before + name) for before in separators)
 
 
 def no_such_test(name: str, test_ids: Iterable[str]) -> BenchhouseError:

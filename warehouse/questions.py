@@ -18,8 +18,7 @@ from benchhouse.frames import fetch
 from benchhouse.sqlfiles import sql_text
 from benchhouse.store import reading
 
-LANE = ["project", "runner", "environment"]
-SERIES = [*LANE, "test_id", "metric"]
+SERIES = ["project", "runner", "environment", "test_id", "metric"]
 
 
 class Filters(TypedDict, total=False):
@@ -86,33 +85,18 @@ def require_history(
 
 def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
     """The lanes' slowdowns. `is_wanted` meets the filters, and `is_chosen` is also not closed."""
-    unknown = filters.keys() - Filters.__annotations__.keys()
-    if unknown:
+    names = Filters.__annotations__.keys()
+    if unknown := filters.keys() - names:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    project, runner, incident = (
-        filters.get("project"),
-        filters.get("runner"),
-        filters.get("incident"),
-    )
-    since, until = filters.get("since"), filters.get("until")
-    require_history(connection, project, runner)
-    if incident is not None:
-        lookup.require_incident(connection, incident)
+    require_history(connection, filters.get("project"), filters.get("runner"))
+    lookup.require_incident(connection, filters.get("incident"))
     verdicts = list(filters.get("verdicts", ()))
     for verdict in verdicts:
         lookup.require("verdict", verdict, lookup.VERDICTS)
+    since, until = filters.get("since"), filters.get("until")
     if since and until and since > until:
         raise BenchhouseError(f"--since {since} is after --until {until}")
-    parameters = {
-        "project": project,
-        "runner": runner,
-        "incident": incident,
-        "verdicts": verdicts,
-        "with_noise": "noisy" in verdicts,
-        "since": since,
-        "until": until,
-        "include_closed": filters.get("include_closed", False),
-    }
+    parameters = {name: filters.get(name) for name in names} | {"verdicts": verdicts}
     return fetch(connection, sql_text("queries/slowdowns"), parameters)
 
 

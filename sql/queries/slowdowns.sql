@@ -20,7 +20,7 @@ with with_status as (
     from v1.regressions
     left join v1.incidents using (incident_id)
     where
-        (regressions.verdict != 'noisy' or $with_noise)
+        (regressions.verdict != 'noisy' or 'noisy' in $verdicts::varchar[])
         and regressions.project = coalesce($project, regressions.project)
         and runner = coalesce($runner, runner)
         and ($incident is null or incident_id = $incident)
@@ -32,7 +32,10 @@ select
     and coalesce(measured_at::date >= $since::date, $since is null)
     and coalesce(measured_at::date <= $until::date, $until is null) as is_wanted,
     is_wanted and (
-        status = 'open' or status in $verdicts::varchar[] or $include_closed or $incident is not null
+        status = 'open'
+        or status in $verdicts::varchar[]
+        or $include_closed::boolean is true
+        or $incident is not null
     ) as is_chosen
 from with_status
 order by gravity, incident_id, change_pct, project, runner, environment, test_id, metric, position

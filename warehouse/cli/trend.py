@@ -21,7 +21,6 @@ from benchhouse.cli.wording import (
     lane,
     percent,
     quantity,
-    short_sha,
 )
 from benchhouse.lookup import short_names
 
@@ -107,7 +106,7 @@ def _print_event(screen: Screen, mark: str, event: Row) -> None:
     screen.entry(
         [
             Styled(f"  {mark}  ", bold=True),
-            f"{short_sha(event['commit_sha'])} ",
+            f"{dated_commit(event['commit_sha'], event['measured_at'])} ",
             Styled(f"{percent(event['change_pct']):>7}  ", VERDICT_COLOURS.get(event["event"])),
         ],
         f"{what}: {event['remark']}" if event["remark"] else what,

@@ -41,7 +41,9 @@ def short_sha(sha: str | None) -> str:
 
 
 def dated_commit(sha: str | None, time: datetime | None) -> str:
-    return f"{short_sha(sha)} ({time:%Y-%m-%d})" if time else short_sha(sha)
+    if time is None:
+        return short_sha(sha)
+    return f"{short_sha(sha)} ({time:%Y-%m-%d})" if sha else f"{time:%Y-%m-%d}"
 
 
 def lane(row: Row) -> str:

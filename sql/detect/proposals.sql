@@ -2,14 +2,13 @@
 -- lower than in the end, because a step that other tests share needs less evidence of its own.
 with pieces as (
     select
-        series_key, first_step, points, weight, total,
-        first_step = min(first_step) over (partition by series_key, era) as is_fixed,
+        first_pieces.*,
         0.8 * confidence_sigma as needed_sigma,
         0.8 * min_size as min_size,
         1 as min_points,
         0::double as spike,
         0::double as wander
-    from blocks
+    from analysis.first_pieces('blocks') as first_pieces
     inner join rules using (series_key)
 ),
 

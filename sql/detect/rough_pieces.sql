@@ -5,7 +5,6 @@ with blocks as (
         era,
         min(step) as first_step,
         count(*) as points,
-        any_value(noise) as noise,
         -- A median is noisier than a mean.
         count(*) / (1.1 * any_value(noise)) ** 2 as weight,
         weight * median(score) as total
@@ -16,15 +15,14 @@ with blocks as (
 
 pieces as (
     select
-        blocks.*,
-        first_step = min(first_step) over (partition by series_key, era) as is_fixed,
+        first_pieces.*,
         needed_sigma,
         min_size,
         least(min_points, 3) as min_points,
         -- Slow hosts come in streaks.
-        if(series_key < 0, 2.5 * noise, 0) as spike,
+        if(series_key < 0, 2.3 * sqrt(points / weight), 0) as spike,
         0::double as wander
-    from blocks
+    from analysis.first_pieces('blocks') as first_pieces
     inner join rough_rules using (series_key)
 )
 

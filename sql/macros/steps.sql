@@ -4,6 +4,45 @@
 -- inverse variances) and total (of weight times score). The other columns govern the boundary at
 -- the piece's start: is_fixed, or else needed_sigma, min_size, min_points, spike and wander.
 
+-- Makes pieces of `blocks`, which have series_key, era, first_step, points, weight and total. Most
+-- of a history is flat, so each 32 points whose blocks agree, by a chi-squared test, become one
+-- piece at once. That spares merge_pieces five sixths of its work.
+create macro analysis.first_pieces(blocks) as table
+with spans as (
+    select
+        series_key,
+        era,
+        (first_step - 1) // 32 as span,
+        min(first_step) as span_step,
+        sum(total * total / weight) - sum(total) ** 2 / sum(weight)
+        < count(*) - 1 + 2 * sqrt(2 * count(*) - 2) as is_flat
+    from query_table(blocks)
+    group by all
+),
+
+pieces as (
+    select
+        blocks.series_key,
+        blocks.era,
+        if(is_flat, span_step, first_step) as start,
+        sum(points)::integer as points,
+        sum(weight) as weight,
+        sum(total) as total
+    from query_table(blocks) as blocks
+    inner join spans
+        on blocks.series_key = spans.series_key and blocks.era = spans.era and (first_step - 1) // 32 = span
+    group by all
+)
+
+select
+    series_key,
+    start as first_step,
+    points,
+    weight,
+    total,
+    start = min(start) over (partition by series_key, era) as is_fixed
+from pieces;
+
 -- Joins neighbouring pieces, least different first, until every boundary left is significant.
 create macro analysis.merge_pieces(pieces) as table
 with recursive rounds as (

@@ -1,6 +1,6 @@
 """The order in which the SQL files are run, derived from the tables that each one reads."""
 
-from collections.abc import Iterator
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from sqlglot.optimizer.scope import traverse_scope
 from benchhouse.sqlfiles import SQL_ROOT
 
 
-def ordered_steps(folder: str) -> Iterator[tuple[str, list[str]]]:
+@cache
+def ordered_steps(folder: str) -> list[tuple[str, list[str]]]:
     """Each file's name, after those it depends on, with everything that it reads."""
     reads = {path.stem: _tables_read(path) for path in sorted((SQL_ROOT / folder).glob("*.sql"))}
     # Steps name each other bare, and published views by their schema.
@@ -18,9 +19,8 @@ def ordered_steps(folder: str) -> Iterator[tuple[str, list[str]]]:
         name: [table.removeprefix(f"{folder}.") for table in tables]
         for name, tables in reads.items()
     }
-    for name in TopologicalSorter(needs).static_order():
-        if name in reads:
-            yield name, reads[name]
+    order = TopologicalSorter(needs).static_order()
+    return [(name, reads[name]) for name in order if name in reads]
 
 
 def _tables_read(path: Path) -> list[str]:

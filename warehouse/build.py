@@ -40,6 +40,9 @@ def build(
         _define(connection)
     _run_phase(connection, "catalog")
     batches = list(_stale_lane_batches(connection)) or ([[]] if afresh else [])
+    # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
+    # hundred times slower than the ones written.
+    connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
     for done, lane_keys in enumerate(batches):
         if progress:
             progress("Analysing", done, len(batches))
@@ -48,6 +51,7 @@ def build(
             [lane_keys],
         )
         _run_phase(connection, "detect", only_batch=True)
+    connection.execute("reset disabled_optimizers")
     connection.execute("create or replace table analysis.analysed_lanes as from analysis.lanes")
     _run_phase(connection, "judge")
     if afresh:

@@ -18,14 +18,16 @@ heads as (
         score - level_before < size / 3
         and score - level_after > least(size / 2, -3 * run_noise)
         and coalesce(if(is_suite_wide, against_baseline, change), 0) < 0 as is_alike
-    from drops
-    inner join pr_scores
+    from pr_scores
+    inner join drops
         on drops.series_key = pr_scores.series_key and position between drop_position - 60 and drop_position + 6
 ),
 
 near as (
-    select series_key, drop_position, level_before, level_after, unnest(range(drop_position - 6, drop_position + 7))::integer as position
+    select series_key, drop_position, level_before, level_after, position, slot
     from drops
+    inner join batch_slots using (lane_key)
+    where position between drop_position - 6 and drop_position + 6
 ),
 
 evidence as (
@@ -33,8 +35,8 @@ evidence as (
         series_key, drop_position, position,
         analysis.log_likelihood((score - level_after) / noise)
         - analysis.log_likelihood((score - level_before) / noise) as evidence
-    from near
-    inner join adjusted using (series_key, position)
+    from adjusted
+    inner join near using (series_key, slot)
     union all
     select series_key, drop_position, position, evidence from heads where position >= drop_position - 6
 ),

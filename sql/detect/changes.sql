@@ -1,7 +1,9 @@
 -- One row per change of level, either way, marked when it is a drift's or the whole suite's.
 -- kept
 with suites as (
-    select lane_key, position, count(*) as tests from scores where is_voter and step > 1 group by all
+    select lane_key, position, tests
+    from (select slot, count(*) as tests from scores where is_voter and step > 1 group by slot)
+    inner join batch_slots using (slot)
 ),
 
 crowds as (
@@ -13,8 +15,9 @@ crowds as (
 ),
 
 suite_steps as (
-    select -series_key as lane_key, first_position as position
+    select lane_key, position
     from rough_levels
+    inner join batch_slots on first_slot = slot
     where series_key < 0 and not is_fixed
 ),
 

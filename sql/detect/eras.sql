@@ -1,20 +1,20 @@
--- One row per lane and slot, with the slot at which its era began. No level is fitted across the
--- start of an era: an annotated commit, or an upheaval.
-with starts as (
-    select lane_key, position, true as is_annotated from analysis.restarts
-    union all
-    select lane_key, position, false from upheavals
-),
-
-slots as (
-    select lane_key, position from analysis.slots semi join batch using (lane_key)
+-- One row per slot, with the slot at which its era began. No level is fitted across the start of an
+-- era: a lane's first commit, an annotated one, or an upheaval.
+with marked as (
+    select
+        batch_slots.*,
+        restarts.position is not null as is_annotated,
+        batch_slots.position = 1 or is_annotated or upheavals.slot is not null as starts_era
+    from batch_slots
+    left join (select distinct lane_key, position from analysis.restarts) as restarts
+        using (lane_key, position)
+    left join upheavals using (slot)
 )
 
 select
-    slots.lane_key,
-    slots.position,
-    coalesce(max(starts.position), 1) as era,
-    coalesce(arg_max(is_annotated, (starts.position, is_annotated)), false) as is_annotated
-from slots
-left join starts on slots.lane_key = starts.lane_key and starts.position <= slots.position
-group by all
+    slot,
+    lane_key,
+    position,
+    is_annotated,
+    max(slot) filter (starts_era) over (order by slot) as era
+from marked

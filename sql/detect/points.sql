@@ -1,13 +1,5 @@
 -- One row per series and main commit, as the trend line shows it.
 -- kept
-select
-    series_key,
-    scores.lane_key,
-    scores.position,
-    step,
-    value,
-    (adjusted.score - scores.score)::float as adjustment,
-    measurements,
-    is_inferred
-from scores
-inner join adjusted using (series_key, step)
+select series_key, lane_key, position, value, measurements, is_inferred
+from main_values
+inner join batch_slots using (slot)

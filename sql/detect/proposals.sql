@@ -9,19 +9,23 @@ with pieces as (
         0::double as spike,
         0::double as wander
     from analysis.first_pieces('blocks') as first_pieces
-    inner join rules using (series_key)
+    inner join subjects using (series_key)
 ),
 
-merged as (
+merged as materialized (
     select * from analysis.merge_pieces('pieces')
+),
+
+stretches as materialized (
+    select * from analysis.locate_steps('merged', 'adjusted')
+),
+
+levels as (
+    select series_key, first_step, min(slot) as first_slot, median(score) as level
+    from adjusted
+    inner join stretches using (series_key)
+    where step >= first_step and step < next_step
+    group by series_key, first_step
 )
 
-select
-    located.*,
-    any_value(lane_key) as lane_key,
-    min(position) as first_position,
-    median(score) as level
-from analysis.locate_steps('merged', 'adjusted') as located
-inner join adjusted
-    on located.series_key = adjusted.series_key and step >= first_step and step < next_step
-group by all
+select * from stretches inner join levels using (series_key, first_step)

@@ -1,23 +1,21 @@
 -- One row per point: what is left once the level, the host's speed and two further patterns that
 -- tests share are taken out. Patterns fitted to a short history would only be its noise.
-with without_host as (
-    select
-        series_key,
-        rough_residuals.lane_key,
-        step,
-        position,
-        fitted,
-        residual - sensitivity * coalesce(host, 0) as residual,
-        if(subjects.is_timed and points >= 50, noise, null) as pattern_noise
-    from rough_residuals
-    left join hosts using (lane_key, position)
-    inner join sensitivities using (series_key)
-    inner join rough_noise using (series_key)
+with pattern_scales as (
+    select series_key, noise as scale
+    from rough_noise
     inner join subjects using (series_key)
+    where is_timed and points >= 50
 ),
 
-once as (
-    select * from analysis.without_pattern('without_host')
+without_host as materialized (
+    select series_key, step, slot, fitted, residual - sensitivity * host as residual
+    from rough_residuals
+    inner join slot_hosts using (slot)
+    inner join sensitivities using (series_key)
+),
+
+once as materialized (
+    select * from analysis.without_pattern('without_host', 'pattern_scales', 'subjects', 'batch_slots')
 )
 
-select * exclude (pattern_noise) from analysis.without_pattern('once')
+select * from analysis.without_pattern('once', 'pattern_scales', 'subjects', 'batch_slots')

@@ -1,45 +1,54 @@
--- One row per slot with enough timed tests: a first estimate of how fast the whole suite ran.
+-- One row per slot: a first estimate of how fast the whole suite ran, or 0 with too few tests.
 --
 -- It is the median test's distance from its own level. Levels are not fitted yet, so each test's
 -- median over a block of 16 slots stands in, and blocks are chained by the median test's move from
 -- one to the next. A rolling median would instead lose the slow part of the host's noise.
-with blocks as (
+with slot_blocks as (
     select
+        slot,
         lane_key,
-        position,
         -- An era's last few slots join the block before them.
-        era + 16 * least(
-            (position - era) // 16,
-            greatest((count(*) over (partition by lane_key, era)) // 16 - 1, 0)
-        ) as block
+        (era + 16 * least(
+            (slot - era) // 16, greatest(count(*) over (partition by era) // 16 - 1, 0)
+        ))::integer as block
     from eras
 ),
 
-timed as (
-    select series_key, lane_key, position, block, score
+votes as not materialized (
+    select series_key, slot, block, score
     from scores
-    inner join blocks using (lane_key, position)
+    inner join slot_blocks using (slot)
     where is_voter
 ),
 
-levels as (
-    select series_key, lane_key, block, median(score) as level from timed group by all
+levels as materialized (
+    select series_key, block, median(score) as level from votes group by series_key, block
 ),
 
-moves as (
-    select lane_key, block, level - lag(level) over (partition by series_key order by block) as move
-    from levels
+links as (
+    select block, coalesce(median(move), 0) as move
+    from (
+        select block, level - lag(level) over (partition by series_key order by block) as move
+        from levels
+    )
+    group by block
 ),
 
 chain as (
-    select lane_key, block, sum(coalesce(median(move), 0)) over (partition by lane_key order by block) as base
-    from moves
-    group by lane_key, block
+    select slot, sum(if(slot = first_slot, move, 0)) over (partition by lane_key order by slot) as base
+    from (select *, min(slot) over (partition by block) as first_slot from slot_blocks)
+    inner join links using (block)
+),
+
+distances as materialized (
+    select slot, median(score - level) as distance
+    from votes
+    inner join levels using (series_key, block)
+    group by slot
+    having count(*) >= analysis.smallest_suite()
 )
 
-select lane_key, position, base + median(score - level) as host
-from timed
-inner join levels using (series_key, lane_key, block)
-inner join chain using (lane_key, block)
-group by lane_key, position, base
-having count(*) >= analysis.smallest_suite()
+select eras.*, coalesce(base + distance, 0) as host, distance is not null as is_measured
+from eras
+left join chain using (slot)
+left join distances using (slot)

@@ -1,16 +1,14 @@
 -- One row per series and stretch between the steps of the first fit, with its level.
-with located as (
-    select * from analysis.locate_steps('rough_pieces', 'rough_points')
+with ends as (
+    select series_key, max(first_step + points) as end_step from rough_pieces group by series_key
 ),
 
 -- A stretch too short to be confirmed is no level: above all, not one slow host.
 long_enough as (
-    select series_key, first_step, is_fixed, size
-    from located
+    select series_key, first_step, is_fixed
+    from analysis.locate_steps('rough_pieces', 'rough_points')
     inner join rough_rules using (series_key)
-    inner join (
-        select series_key, max(first_step + points)::integer as end_step from rough_pieces group by all
-    ) using (series_key)
+    inner join ends using (series_key)
     window series as (partition by series_key order by first_step)
     qualify
         is_fixed
@@ -24,20 +22,26 @@ long_enough as (
         )
 ),
 
-stretches as (
-    select *, lead(first_step, 1, 2147483647) over (partition by series_key order by first_step) as next_step
+stretches as materialized (
+    select
+        *,
+        lead(first_step, 1, analysis.beyond()) over (
+            partition by series_key order by first_step
+        ) as next_step
     from long_enough
+),
+
+levels as (
+    select
+        series_key,
+        first_step,
+        min(slot) as first_slot,
+        max(slot) as last_slot,
+        median(score) as level
+    from rough_points
+    inner join stretches using (series_key)
+    where step >= first_step and step < next_step
+    group by series_key, first_step
 )
 
-select
-    stretches.series_key,
-    first_step,
-    next_step,
-    is_fixed,
-    min(position) as first_position,
-    max(position) as last_position,
-    median(score) as level
-from stretches
-inner join rough_points
-    on stretches.series_key = rough_points.series_key and step >= first_step and step < next_step
-group by all
+select * from stretches inner join levels using (series_key, first_step)

@@ -60,10 +60,12 @@ blended as (
 select
     series_key,
     n as noise_samples,
-    (1 + 2 / greatest(n, 1)) * greatest(
-        own_noise,
-        sqrt((n * coalesce(own_noise, prior_noise) ** 2 + 3 * prior_noise ** 2) / (n + 3)),
-        analysis.least_noise()
+    analysis.inflated(
+        greatest(
+            own_noise,
+            sqrt((n * coalesce(own_noise, prior_noise) ** 2 + 3 * prior_noise ** 2) / (n + 3))
+        ),
+        n
     ) as noise,
     n >= 12 and quantiles[2] > greatest(8 * quantiles[1], 0.04) as is_two_speed
 from blended

@@ -1,18 +1,20 @@
 -- One row per point. `step` counts the series' own points, which may skip some of the lane's slots.
+with sequenced as (
+    select
+        series_key,
+        slot,
+        value,
+        (row_number() over series)::integer as step,
+        lag(slot) over series as previous_slot,
+        lag(value) over series as previous_value
+    from main_values
+    window series as (partition by series_key order by slot)
+)
+
 select
-    series_key,
-    main_values.lane_key,
-    position,
-    is_timed,
+    sequenced.*,
     is_voter,
-    (row_number() over series)::integer as step,
-    lag(position) over series as previous_position,
-    value,
-    lag(value) over series as previous_value,
     analysis.score(value, scale) as score,
-    score - analysis.score(previous_value, scale) as difference,
-    measurements,
-    is_inferred
-from main_values
+    score - analysis.score(previous_value, scale) as difference
+from sequenced
 inner join subjects using (series_key)
-window series as (partition by series_key order by position)

@@ -6,33 +6,43 @@ with starts as (
     select series_key, first_step, false, sigma from tails
 ),
 
-stretches as (
-    select *, lead(first_step, 1, 2147483647) over (partition by series_key order by first_step) as next_step
+stretches as materialized (
+    select
+        *,
+        lead(first_step, 1, analysis.beyond()) over (
+            partition by series_key order by first_step
+        ) as next_step
     from starts
 ),
 
 scored as (
-    select series_key, points.lane_key, position, step, adjustment, analysis.score(value, scale) as score
-    from points
-    inner join subjects using (series_key)
+    select series_key, first_step, step, position, score, score + sensitivity * host as raw_score
+    from adjusted
+    inner join slot_hosts using (slot)
+    inner join sensitivities using (series_key)
+    inner join stretches using (series_key)
+    where step >= first_step and step < next_step
+),
+
+fits as (
+    select
+        series_key,
+        first_step,
+        min(position) as first_position,
+        max(position) as last_position,
+        count(*)::integer as points,
+        median(score) as level,
+        avg(score) as mean,
+        points * (points::double * points - 1) / 12 as step_moment,
+        points * covar_pop(score, step) as cross_moment,
+        points * var_pop(score) as score_moment,
+        points * covar_pop(raw_score, step) as raw_cross_moment,
+        points * var_pop(raw_score) as raw_score_moment
+    from scored
+    group by series_key, first_step
 )
 
-select
-    stretches.series_key,
-    lane_key,
-    first_step,
-    is_fixed,
-    sigma,
-    min(position) as first_position,
-    max(position) as last_position,
-    count(*)::integer as points,
-    median(score + adjustment) as level,
-    avg(score + adjustment) as mean,
-    regr_sxx(score + adjustment, step) as step_moment,
-    regr_sxy(score + adjustment, step) as cross_moment,
-    regr_syy(score + adjustment, step) as score_moment,
-    regr_sxy(score, step) as raw_cross_moment,
-    regr_syy(score, step) as raw_score_moment
-from stretches
-inner join scored on stretches.series_key = scored.series_key and step >= first_step and step < next_step
-group by all
+select fits.*, lane_key, is_fixed, sigma
+from fits
+inner join stretches using (series_key, first_step)
+inner join subjects using (series_key)

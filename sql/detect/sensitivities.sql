@@ -2,7 +2,7 @@
 with slopes as (
     select series_key, analysis.sensitivity(residual - host, host) as sensitivity
     from rough_residuals
-    inner join hosts using (lane_key, position)
+    inner join slot_hosts using (slot)
     group by series_key
 )
 

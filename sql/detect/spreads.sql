@@ -6,7 +6,7 @@ with calmed as (
         -- The newest points are left out of the spikes, or a new drop would pass for one.
         case when step <= points - 3 then residual / unrest end as settled
     from residuals
-    inner join unrest using (lane_key, position)
+    inner join unrest using (slot)
     inner join subjects using (series_key)
 ),
 

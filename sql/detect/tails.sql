@@ -12,9 +12,9 @@ ends as (
         next_step,
         list(score order by step desc) as scores,
         list(noise ** -2 order by step desc) as weights,
-        max(position, 3) as positions
-    from last_stretches
-    inner join adjusted
+        max(slot, 3) as slots
+    from adjusted
+    inner join last_stretches
         on
             last_stretches.series_key = adjusted.series_key
             and step >= greatest(first_step, next_step - 24)
@@ -25,11 +25,10 @@ ends as (
 tried as (
     select
         series_key,
-        lane_key,
         family,
         next_step,
         (next_step - length)::integer as first_step,
-        positions[length] as first_position,
+        slots[length] as first_slot,
         list_median(scores[length + 1:]) as before,
         before - list_median(scores[:length]) as size,
         size / sqrt(
@@ -48,7 +47,8 @@ refuted as (
     select tried.series_key, first_step
     from tried
     inner join subjects using (series_key)
-    inner join pr_rows on tried.series_key = pr_rows.series_key and position >= first_position
+    inner join batch_slots as start on first_slot = start.slot
+    inner join pr_rows on tried.series_key = pr_rows.series_key and pr_rows.position >= start.position
     group by tried.series_key, first_step, size
     having median(analysis.score(value, scale) - analysis.score(baseline_value, scale)) > size / 2
 ),
@@ -66,8 +66,8 @@ where
         select 1
         from plausible as leaders
         where
-            (leaders.lane_key, leaders.family, leaders.first_position)
-            = (plausible.lane_key, plausible.family, plausible.first_position)
+            leaders.family = plausible.family
+            and leaders.first_slot = plausible.first_slot
             and leaders.sigma >= leaders.confidence_sigma
             and analysis.is_similar(leaders.size, plausible.size)
     )

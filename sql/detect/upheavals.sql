@@ -1,44 +1,42 @@
 -- At most one row per lane: a commit, too recent to be confirmed, since which many tests have moved
--- far in both directions. A slow host moves them all one way, so this is provisionally new hardware.
-with ends as (
-    select lane_key, max(position) as last_position from scores group by lane_key
+-- far in both directions. A slow host moves them all one way, so this may be new hardware.
+with latest_slots as (
+    select lane_key, slot, max(slot) over (partition by lane_key) - slot as age
+    from batch_slots
+    qualify age < 40
 ),
 
 recent as (
-    select series_key, lane_key, position, score, difference, position > last_position - 3 as is_new
+    select series_key, lane_key, slot, age, score, difference
     from scores
-    inner join ends using (lane_key)
-    where is_voter and position > last_position - 40
+    inner join latest_slots using (slot)
+    where is_voter
 ),
 
-usual as (
-    select series_key, analysis.robust_sd(difference) as wobble, arg_max(score, position) as latest
+limits as (
+    select
+        series_key,
+        arg_max(score, slot) as latest,
+        -- With too few points to know the noise, only the size can tell.
+        greatest(0.08, if(count(*) > 5, 3 * analysis.robust_sd(difference), 0)) as far
     from recent
     group by series_key
 ),
 
-moves as (
+shares as (
     select
         lane_key,
-        position,
-        -- With too few points to know the wobble, only the size can tell.
-        greatest(0.08, if(points > 5, 3 * wobble, 0)) as far,
-        difference > far and latest - (score - difference) > far as rose,
-        difference < -far and latest - (score - difference) < -far as fell
+        slot,
+        avg((least(difference, latest - score + difference) > far)::integer) as risen,
+        avg((greatest(difference, latest - score + difference) < -far)::integer) as fallen
     from recent
-    inner join usual using (series_key)
-    inner join (select series_key, points from subjects) using (series_key)
-    where is_new and difference is not null
-),
-
-shares as (
-    select lane_key, position, avg(rose::integer) as risen, avg(fell::integer) as fallen
-    from moves
-    group by all
+    inner join limits using (series_key)
+    where age < 3 and difference is not null
+    group by lane_key, slot
     having count(*) >= analysis.smallest_suite()
 )
 
-select lane_key, arg_max(position, (risen + fallen, position)) as position
+select lane_key, arg_max(slot, (risen + fallen, slot)) as slot
 from shares
 where least(risen, fallen) >= 0.1 and risen + fallen >= 0.5
 group by lane_key

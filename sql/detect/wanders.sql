@@ -1,13 +1,14 @@
--- One row per lane with enough data: the share of its noise that neighbouring commits have in
--- common. Real runners wander, and more points do not average that part away.
+-- One row per lane: the share of its noise that neighbouring commits have in common. Real runners
+-- wander, and more points do not average that part away.
 with correlations as (
-    select lane_key, series_key, sum(points) as points, sum(cross_products) / sum(squares) as correlation
+    select series_key, sum(cross_products) / sum(squares) as correlation
     from blocks
-    group by all
+    group by series_key
     having sum(squares) > 0
 )
 
--- Less what chance and steps too small to find would leave in any case.
+-- Less what chance, and steps too small to find, would leave in any case.
 select lane_key, greatest(median(correlation) - 0.04 - 1 / sqrt(sum(points)), 0) as wander_share
 from correlations
+inner join subjects using (series_key)
 group by lane_key

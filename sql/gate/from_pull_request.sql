@@ -19,7 +19,7 @@ latest_commits as (
 select
     run_key, project, runner, environment, pr, runs.commit_sha, same_host, runs.lane_key,
     -- A base that is off main is compared with main as it is now.
-    coalesce(position, 2147483646) as position,
+    coalesce(position, analysis.beyond() - 1) as position,
     test_key, series_key, test_id, metric, unit, higher_is_better,
     status, value, baseline_value, mean_s, max_s, samples
 from store.measurements

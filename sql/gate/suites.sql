@@ -46,7 +46,7 @@ limited as (
     select
         *,
         -- One host leaves little to chance, however much hosts differ from each other.
-        if(same_host, analysis.clamp(usual, 0.08, 0.25), greatest(coalesce(usual, 0.25), rare, 0.15)) as limit_size,
+        if(same_host, analysis.clamp(coalesce(usual, 0), 0.08, 0.25), greatest(coalesce(usual, 0.25), rare, 0.15)) as limit_size,
         case
             when size is null or size > -0.08 then 'unchanged'
             when size > -limit_size or not has_baseline or not coalesce(same_host, true) then 'suite_wide'

@@ -35,7 +35,7 @@ lasted as (
         on
             steps.series_key = segments.series_key
             and first_position >= steps.position
-            and first_position < coalesce(recovered_position, 2147483647)
+            and first_position < coalesce(recovered_position, analysis.beyond())
     group by all
 )
 

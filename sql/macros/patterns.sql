@@ -1,42 +1,48 @@
 -- Takes the strongest shared pattern out of `residuals`: hosts differ in more than speed, so the
 -- memory-bound tests, say, rise and fall together. This is one round of power iteration towards the
--- first principal component. A residual with no `pattern_noise` takes no part and is left alone.
-create macro analysis.without_pattern(residuals) as table
+-- first principal component. Of all `series` and `slots`, only the series in `scales` take part.
+create macro analysis.without_pattern(residuals, scales, series, slots) as table
 with standardised as not materialized (
-    select
-        series_key, lane_key, position, pattern_noise,
-        analysis.clamp(residual / pattern_noise, -3, 3) as z
+    select series_key, slot, scale, analysis.clamp(residual / scale, -3, 3) as z
     from query_table(residuals)
-    where pattern_noise is not null
+    inner join query_table(scales) using (series_key)
 ),
 
-guess as (
-    select lane_key, position, avg(z) as strength from standardised group by all
+guess as materialized (
+    select slot, avg(z) as strength from standardised group by slot
 ),
 
-loadings as (
+loadings as materialized (
     select series_key, avg(z * strength) as loading
     from standardised
-    inner join guess using (lane_key, position)
-    group by all
+    inner join guess using (slot)
+    group by series_key
 ),
 
-pattern as (
-    select lane_key, position, avg(z * loading) as strength
-    from standardised
-    inner join loadings using (series_key)
-    group by all
-    having count(*) >= analysis.smallest_suite()
+pattern as materialized (
+    select slot, coalesce(strength, 0) as strength
+    from query_table(slots)
+    left join (
+        select slot, avg(z * loading) as strength
+        from standardised
+        inner join loadings using (series_key)
+        group by slot
+        having count(*) >= analysis.smallest_suite()
+    ) using (slot)
 ),
 
-slopes as (
-    select series_key, sum(z * pattern_noise * strength) / nullif(sum(strength * strength), 0) as slope
-    from standardised
-    inner join pattern using (lane_key, position)
-    group by all
+slopes as materialized (
+    select series_key, coalesce(slope, 0) as slope
+    from query_table(series)
+    left join (
+        select series_key, sum(z * scale * strength) / nullif(sum(strength * strength), 0) as slope
+        from standardised
+        inner join pattern using (slot)
+        group by series_key
+    ) using (series_key)
 )
 
-select points.* replace (residual - coalesce(slope * strength, 0) as residual)
+select points.* replace (residual - slope * strength as residual)
 from query_table(residuals) as points
-left join pattern using (lane_key, position)
-left join slopes using (series_key);
+inner join pattern using (slot)
+inner join slopes using (series_key);

@@ -25,4 +25,6 @@ create macro analysis.change_pct(before, after, higher_is_better) as case
     when (after > before) != higher_is_better then -100
 end;
 
-create macro analysis.clamp(value, low, high) as least(greatest(value, low), high);
+create macro analysis.clamp(value, low, high) as
+    case when value < low then low when value > high then high else value end;
+

@@ -28,3 +28,7 @@ create macro analysis.sensitivity(excess, host) as analysis.clamp(
 
 -- An aggregate: how the typical test moved, or 0 when there are too few tests to tell.
 create macro analysis.host(move) as if(count(move) >= analysis.smallest_suite(), median(move), 0);
+
+-- Noise estimated from few samples is inflated, much as Student's t would inflate it.
+create macro analysis.inflated(noise, samples) as
+    (1 + 2 / greatest(samples, 1)) * greatest(noise, analysis.least_noise());

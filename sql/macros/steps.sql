@@ -113,7 +113,7 @@ select * exclude (is_settled) from rounds where is_settled;
 
 -- Moves each boundary between merged pieces to its likeliest point. A commit at which other tests
 -- moved by a similar size is likelier, which is what places a step in a noisy test exactly.
--- `scores` has series_key, lane_key, step, position, score and noise.
+-- `scores` has series_key, step, slot, score and noise.
 create macro analysis.locate_steps(pieces, scores) as table
 with boundaries as (
     select
@@ -123,20 +123,24 @@ with boundaries as (
         sigma,
         lag(total / weight) over series as before,
         total / weight as after,
-        greatest(first_step - 16, lag(first_step) over series) as reach_from,
-        least(first_step + 16, first_step + points) as reach_to
+        -- A step that stands far out of the noise is within a block or two of its boundary.
+        if(abs(after - before) * sqrt(weight / points) > 5, 6, 16) as reach,
+        greatest(first_step - reach, lag(first_step) over series) as reach_from,
+        first_step + least(reach, points) as reach_to
     from query_table(pieces)
     window series as (partition by series_key order by first_step)
 ),
 
-reach as (
-    select *, unnest(range(reach_from, reach_to))::integer as step from boundaries where not is_fixed
+nearby as (
+    select *, unnest(range(reach_from, reach_to))::integer as step
+    from boundaries
+    where not is_fixed
 ),
 
 -- The log-likelihood that each point is the first at the new level, up to a constant.
 profiles as (
     select
-        series_key, lane_key, first_step, step, position, sigma,
+        series_key, first_step, step, slot, sigma,
         after - before as size,
         sum(
             analysis.log_likelihood((score - before) / (0.8 * noise))
@@ -145,8 +149,8 @@ profiles as (
             partition by series_key, first_step order by step
             rows between unbounded preceding and 1 preceding
         ) as likelihood
-    from reach
-    inner join query_table(scores) using (series_key, step)
+    from query_table(scores)
+    inner join nearby using (series_key, step)
     qualify likelihood is not null
 ),
 
@@ -161,7 +165,10 @@ chances as (
 
 -- Sizes are binned so that a suite-wide step does not compare every test with every other.
 crowds as (
-    select lane_key, position, sign(size) * 1.2 ** round(log(1.2, abs(size))) as crowd_size, sum(chance) as crowd
+    select
+        slot,
+        sign(size) * 1.2 ** round(log(1.2, abs(size))) as crowd_size,
+        sum(chance) as crowd
     from chances
     group by all
 ),
@@ -174,7 +181,7 @@ supported as (
             + sum(crowd * if(analysis.is_similar(size, crowd_size), 1, 0.05))
         ) as support
     from chances
-    inner join crowds using (lane_key, position)
+    inner join crowds using (slot)
     group by series_key, first_step, step, size, sigma, chance
 ),
 
@@ -189,7 +196,7 @@ located as (
 select
     series_key,
     step as first_step,
-    lead(step, 1, 2147483647) over (partition by series_key order by step) as next_step,
+    lead(step, 1, analysis.beyond()) over (partition by series_key order by step) as next_step,
     bool_or(size is null) as is_fixed,
     arg_max(size, sigma) as size,
     max(sigma) as sigma

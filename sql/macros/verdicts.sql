@@ -8,7 +8,7 @@ with stretches as (
     select
         series_key,
         first_position,
-        lead(first_position, 1, 2147483647) over (partition by series_key order by first_position) as next_position,
+        lead(first_position, 1, analysis.beyond()) over (partition by series_key order by first_position) as next_position,
         level
     from query_table(levels)
 ),

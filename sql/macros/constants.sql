@@ -12,3 +12,6 @@ create macro analysis.smallest_suite() as 8;
 -- The noise assumed of a test of which nothing is known, and the least that any test is granted.
 create macro analysis.assumed_noise() as 0.02::double;
 create macro analysis.least_noise() as 0.001::double;
+
+-- A step or position after every real one.
+create macro analysis.beyond() as 2147483647;

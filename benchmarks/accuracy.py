@@ -46,7 +46,8 @@ def score(noise: Noise, *, seed: int, histories: int, runs: int) -> dict[str, fl
         changes = found("main", f"{FOUND} change_points")
         persistent = found("main", f"{FOUND} regressions where verdict = 'persistent'")
         blamed = found(
-            "prs", f"select project, test_id, pr, true from pr_verdicts where verdict in {SLOWDOWNS}"
+            "prs",
+            f"select project, test_id, pr, true from pr_verdicts where verdict in {SLOWDOWNS}",
         )
         alarms = f"{FOUND} regressions where verdict in {SLOWDOWNS}"
         quiet = found("quiet", f"{alarms} or verdict = 'suite_wide'")

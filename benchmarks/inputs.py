@@ -40,7 +40,9 @@ def pages(folder: Path, count: int, tests: int = 92) -> tuple[Path, Path]:
     (folder / "pages").mkdir()
     for (pr,), page in rows.group_by("pr"):
         (folder / "pages" / f"{pr}.txt").write_text(_page(page), encoding="utf-8")
-    timed = rows.with_columns(mean_s=(1 / pl.col("ops")).round(7), max_s=(2 / pl.col("ops")).round(7))
+    timed = rows.with_columns(
+        mean_s=(1 / pl.col("ops")).round(7), max_s=(2 / pl.col("ops")).round(7)
+    )
     return folder / "pages", save(timed, folder / "pages.csv")
 
 

@@ -75,7 +75,9 @@ def _gate(warehouse: Warehouse, rows: pl.DataFrame, folder: Path) -> dict[str, f
     """Judge each run from the runs before it: as it was, and with each test in turn slowed."""
     gated = rows.filter(pl.col("run") >= FIRST_GATED_RUN).with_columns(project=pl.col("run") - 1)
     check = warehouse.check(_saved(gated.with_columns(pr=1), folder))
-    verdicts = pl.concat(rows.select("project", "verdict") for rows in (check.results, check.suites))
+    verdicts = pl.concat(
+        rows.select("project", "verdict") for rows in (check.results, check.suites)
+    )
     failed = verdicts.filter(verdict="regression")["project"].n_unique()
 
     victims = gated.filter(pl.col("value") > 0).select("project", *SERIES).with_row_index("pr", 1)

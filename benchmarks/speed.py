@@ -127,10 +127,16 @@ def growth(folder: Path, _runners: int) -> None:
     for run in rows.partition_by("run"):
         stepwise.ingest(inputs.save(run, folder / "runs.csv"))
     sizes = [warehouse.db.stat().st_size / MEGABYTE for warehouse in (stepwise, whole)]
-    click.echo(f"200 ingests: {sizes[0]:.1f} MB; {sizes[0] / sizes[1]:.2f}x one ({sizes[1]:.1f} MB)")
+    click.echo(
+        f"200 ingests: {sizes[0]:.1f} MB; {sizes[0] / sizes[1]:.2f}x one ({sizes[1]:.1f} MB)"
+    )
 
 
-CASES: dict[str, Callable[[Path, int], None]] = {"scale": scale, "formats": formats, "growth": growth}
+CASES: dict[str, Callable[[Path, int], None]] = {
+    "scale": scale,
+    "formats": formats,
+    "growth": growth,
+}
 
 
 @click.command(help=__doc__)

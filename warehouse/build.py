@@ -56,7 +56,9 @@ def build(
     _run_phase(connection, "judge")
     if afresh:
         publish(connection, _steps(connection, VERSION))
-        connection.execute("insert into analysis.definitions select ?", [_definitions_fingerprint()])
+        connection.execute(
+            "insert into analysis.definitions select ?", [_definitions_fingerprint()]
+        )
     if progress:
         progress("Analysing", len(batches), len(batches))
 

@@ -1,5 +1,6 @@
 """The command line: which commands there are, and how each of them fails."""
 
+import gc
 import os
 import re
 import sys
@@ -155,3 +156,5 @@ def main() -> None:
     Start with `benchhouse ingest PATH` or `benchhouse sync OWNER/REPO`, then run
     `benchhouse regressions`.
     """
+    # Imports and readers make many objects but few cycles, so frequent collection only costs time.
+    gc.set_threshold(100_000)

@@ -17,10 +17,17 @@ class Completer:
     """Completes the batches of one input. `first_runs` show whether it is a history."""
 
     def __init__(
-        self, source: str, input_format: Format, first_runs: Sequence[Run], hints: Hints, job: Job
+        self,
+        source: str,
+        input_format: Format,
+        first_runs: Sequence[Run],
+        hints: Hints,
+        job: Job,
+        is_stored: bool,
     ) -> None:
         self._source = source
         self._format = input_format
+        self._is_stored = is_stored
         self._notes: dict[str, None] = {}
         self._notes_given = 0
         self._hints = hints
@@ -57,7 +64,8 @@ class Completer:
         if run.pr is not None and stated.pr is None and not self._format.needs_pr:
             # The input described its own commit, but a PR's main commit is its base.
             run = run._replace(committed_at=None, commit_title=None)
-        self._check_place(run)
+        if self._is_stored:
+            self._check_place(run)
         return run._replace(project=run.project or DEFAULT_NAME, runner=run.runner or DEFAULT_NAME)
 
     def _with_flags(self, run: Run) -> Run:
@@ -90,7 +98,7 @@ class Completer:
             run = run._replace(project=self._job_project(run.project))
         if (run.commit_sha and not is_of_job) or run.pr not in (None, job.pr):
             return run
-        if job.side_branch:
+        if job.side_branch and self._is_stored:
             self._note(f"kept off the trend line: {job.side_branch} is not the default branch")
         return run._replace(
             commit_sha=commit or run.commit_sha,
@@ -117,8 +125,9 @@ class Completer:
         if run.commit_sha is None:
             raise InputError(
                 self._source,
-                "names no commit, time or pull request; pass --commit SHA and --time TIME "
-                "(or --git DIR) for a run of main, or --pr NUMBER",
+                "names no commit, time or pull request; for a run of main, pass --commit SHA "
+                f"{'as well as --git' if self._hints.git else 'with --time TIME or --git DIR'}; "
+                "for a pull request's, pass --pr NUMBER",
             )
         if self._hints.git is None:
             remedy = "--git DIR" if self._is_history else "--time TIME or --git DIR"

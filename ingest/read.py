@@ -39,12 +39,14 @@ def read_paths(
     *,
     environ: Mapping[str, str] = MappingProxyType({}),
     progress: Progress | None = None,
+    is_stored: bool = True,
 ) -> Iterator[Iterator[Batch]]:
     """One iterator of batches per input, which raises `InputError` if that input is unreadable.
 
     Every run has a project and a runner. Consume each iterator before asking for the next.
+    Runs that are only judged, and not stored, need no commit, time or pull request.
     """
-    reading = _Reading(hints, environ)
+    reading = _Reading(hints, environ, is_stored)
     listings = [list_files(Path(path)) if _is_folder(path) else None for path in paths]
     total = sum(len(listing[0]) if listing else 1 for listing in listings)
     done = 0
@@ -73,10 +75,11 @@ def read_document(document: Document, hints: Hints) -> Iterator[Batch]:
 class _Reading:
     """What the inputs of one call share."""
 
-    def __init__(self, hints: Hints, environ: Mapping[str, str]) -> None:
+    def __init__(self, hints: Hints, environ: Mapping[str, str], is_stored: bool = True) -> None:
         self.projects: set[str] = set()
         self._hints = hints
         self._job = current_job(environ)
+        self._is_stored = is_stored
         self._chosen_format = format_named(hints.input_format) if hints.input_format else None
         self._renamed_runners: set[str] = set()
         self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
@@ -110,7 +113,9 @@ class _Reading:
         # A table can be larger than memory, and its first pieces show what kind of input it is.
         first = list(islice(batches, 2 if input_format.is_table else None))
         first_runs = [run for batch in first for run in batch.runs.values()]
-        completer = Completer(document.source, input_format, first_runs, self._hints, self._job)
+        completer = Completer(
+            document.source, input_format, first_runs, self._hints, self._job, self._is_stored
+        )
         for stated in chain(first, batches):
             batch = completer.complete(stated)
             for key, run in batch.runs.items():

@@ -49,7 +49,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         project, pr = drci.project or hints.project or DEFAULT_NAME, drci.pr or hints.pr
         if pr:
             failures += drci.ci_failures(project, pr)
-        elif drci.failures:
+        elif drci.failures and not has_table(page):  # a table's run is asked for it if stored
             raise InputError(document.source, NO_PULL_REQUEST)
         if drci.pr and first_line == 1 and (title := _title(page)):
             pulls.append(PullRequest(project, drci.pr, title))

@@ -25,12 +25,12 @@ def write(name, content):
     return path
 
 
-def read(*paths, environ=None, **hints):
+def read(*paths, environ=None, is_stored=True, **hints):
     """Everything in the inputs. Each of `rows` has the fields of its result and of its run."""
     found = SimpleNamespace(
         runs=[], rows=[], rejects=[], warnings=[], ci_failures=[], pull_requests=[], errors=[]
     )
-    for batches in read_paths(paths, Hints(**hints), environ=environ or {}):
+    for batches in read_paths(paths, Hints(**hints), environ=environ or {}, is_stored=is_stored):
         try:
             _collect(found, list(batches))
         except InputError as error:

@@ -7,6 +7,7 @@ import pytest
 from tests.ingest.reading import PAGES, pick, read, read_text, write
 
 BARE = [{"name": "load", "unit": "ms", "value": 3}]
+TABLE = "Total Benchmarks: 1\n| Name | Ops |\n| test_load | 2.5 Ops/s |\n"
 REPORT = PAGES / "pytest-benchmark.json"
 NOON = datetime(2024, 7, 1, 12, tzinfo=UTC)
 PUSH = {"head_commit": {"timestamp": "2024-07-01T14:00:00+02:00", "message": "Speed up\n\nWhy."}}
@@ -43,6 +44,18 @@ def test_a_run_that_cannot_be_placed_is_refused():
     (error,) = read_text(BARE).errors
 
     assert all(flag in error for flag in ("--commit", "--time", "--pr"))
+
+
+def test_git_alone_does_not_say_which_commit_was_measured(tmp_path):
+    assert "pass --commit SHA as well as --git" in read_text(BARE, git=tmp_path).errors[0]
+
+
+@pytest.mark.parametrize("hints", [{}, {"commit": "abc1234"}])
+@pytest.mark.parametrize("content", [BARE, TABLE])
+def test_a_run_that_is_only_judged_needs_no_place(content, hints):
+    found = read_text(content, is_stored=False, **hints)
+
+    assert (len(found.runs), found.errors, found.warnings) == (1, [], [])
 
 
 def test_a_commit_without_a_time_is_kept_with_a_warning():

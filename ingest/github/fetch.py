@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from benchhouse.ingest.bot_tables import has_table
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.drci import is_drci
 from benchhouse.ingest.github.client import Client, GitHubError, NotFoundError
+from benchhouse.ingest.github.contents import download
 from benchhouse.ingest.github.items import (
     MALFORMED,
     Comment,
@@ -27,7 +28,6 @@ from benchhouse.progress import Progress
 
 # A backfill is handed over in pieces, which bounds its memory and what a crash can lose.
 TEXT_PER_INSTALMENT = 64_000_000
-RAW_FILE = "application/vnd.github.raw+json"  # the only way to get a file of over 1 MB
 
 # Any table is kept, also in a layout that no reader knows yet.
 _TABLE = re.compile(r"\||\t|<table")
@@ -57,6 +57,7 @@ class Fetcher:
         self._authors = sorted(author.lower() for author in repository.authors)
         self._strangers: set[str] = set()
         self._has_benchmarks = False
+        self._positions: dict[str, str] = {}  # as of the last instalment
         self._fetched = Instalment()
         full_name, self._default_branch = self._look_up()
         self._path = f"/repos/{quote(full_name)}"
@@ -69,16 +70,17 @@ class Fetcher:
 
     def instalments(self, positions: Mapping[str, str]) -> Iterator[Instalment]:
         """A stream that fails keeps what it had fetched, and the others are still tried."""
+        self._positions = dict(positions)
         for path in self._repository.data_js:
-            with self._noting_failure():
-                self._fetch_data_file(path, positions)
-        with self._noting_failure():
+            with self._noting_failure("files"):
+                self._fetch_data_file(path.lstrip("/"))
+        with self._noting_failure("pull requests"):
             pages = pull_pages(self._client, self._path, positions.get("pulls"))
             yield from self._read_pages("pulls", pages, "pull requests", self._add_pull)
         if self._authors:
             # Other authors make another stream, which starts from the beginning.
             stream = f"comments by {', '.join(self._authors)}"
-            with self._noting_failure():
+            with self._noting_failure("comments"):
                 pages = comment_pages(self._client, self._path, positions.get(stream))
                 yield from self._read_pages(stream, pages, "comments", self._add_comment)
         self._fetched.warnings += self._advice(is_backfill=not positions)
@@ -98,38 +100,44 @@ class Fetcher:
             )
 
     def _look_up(self) -> tuple[str, str]:
-        try:
-            found = self._client.get(f"/repos/{self._repository.name}").json()
-        except NotFoundError:
-            raise GitHubError(
-                "repository not found; check its name or, if it is private, that GITHUB_TOKEN "
-                "can read it"
-            ) from None
-        if not isinstance(found, dict):
-            raise GitHubError("the server does not answer as GitHub's API; check GITHUB_API_URL")
-        return found.get("full_name", self._repository.name), found.get("default_branch", "main")
+        """The repository's name today, and its default branch."""
+        name = self._repository.name
+        # A mirror may serve the listings alone, so the repository is missing only if they are too.
+        for path in (f"/repos/{name}", f"/repos/{name}/issues/comments"):
+            with suppress(NotFoundError):
+                found = self._client.get(path).json()
+                if not isinstance(found, dict | list):
+                    raise GitHubError(
+                        "the server does not answer as GitHub's API; check GITHUB_API_URL"
+                    )
+                facts = found if isinstance(found, dict) else {}
+                return facts.get("full_name") or name, facts.get("default_branch") or "main"
+        raise GitHubError(
+            "repository not found; check its name or, if it is private, that GITHUB_TOKEN "
+            "can read it"
+        )
 
-    def _fetch_data_file(self, path: str, positions: Mapping[str, str]) -> None:
+    def _fetch_data_file(self, path: str) -> None:
         branch = self._repository.pages_branch
-        stream = f"{branch}/{path.lstrip('/')}"
+        stream = f"{branch}/{path}"
         source = f"{self._repository.name}@{stream}"
-        unless_known = {"If-None-Match": positions[stream]} if stream in positions else {}
         self._progress(f"Fetching {source}", 0, None)
         try:
-            reply = self._client.get(
-                f"{self._path}/contents/{quote(path.lstrip('/'))}",
-                {"ref": branch},
-                {"Accept": RAW_FILE, **unless_known},
-            )
+            file = download(self._client, self._path, branch, path, self._positions.get(stream))
         except NotFoundError:
             if branch != Repository.pages_branch or path not in Repository.data_js:
                 self._fetched.warnings.append(f"{source} was not found")
             return
         self._has_benchmarks = True
-        if reply.is_modified:
-            self._fetched.data_files[stream] = Document(source, reply.content)
-            if etag := reply.headers.get("etag"):
-                self._fetched.positions[stream] = etag
+        if file:
+            self._fetched.data_files[stream] = Document(source, file.content)
+            self._advance(stream, file.etag)
+
+    def _advance(self, stream: str, position: str | None) -> None:
+        if position == self._positions.get(stream):
+            self._fetched.positions.pop(stream, None)
+        elif position:
+            self._fetched.positions[stream] = position
 
     def _read_pages(
         self, stream: str, pages: Iterator[Page], noun: str, add: Callable[[Any], None]
@@ -139,14 +147,14 @@ class Fetcher:
         for page in pages:
             if sum(len(comment.body) for comment in self._fetched.comments) > TEXT_PER_INSTALMENT:
                 yield self._fetched
+                self._positions |= self._fetched.positions
                 self._fetched = Instalment()
             for item in page.items:
                 try:
                     add(item)
                 except MALFORMED as error:
                     self._reject(item, f"not one of GitHub's {noun}: {error!r}")
-            if page.position:
-                self._fetched.positions[stream] = page.position
+            self._advance(stream, page.position)
             self._fetched.is_catching_up |= seen > 0
             seen += len(page.items)
             report(seen, None)
@@ -169,8 +177,10 @@ class Fetcher:
         self._fetched.rejects.append(Reject(self._repository.name, None, json.dumps(item), reason))
 
     @contextmanager
-    def _noting_failure(self) -> Iterator[None]:
+    def _noting_failure(self, noun: str) -> Iterator[None]:
         try:
             yield
+        except NotFoundError:  # the repository is there, but does not offer this
+            self._fetched.warnings.append(f"{self._repository.name}: its {noun} were not found")
         except GitHubError as error:
             self._fetched.errors.append(error)

@@ -54,14 +54,14 @@ def as_pull_request(item: Any, project: str, default_branch: str) -> PullRequest
     return PullRequest(
         project=project,
         pr=_key(item["number"], bits=31),
-        title=_text(item["title"]),
+        title=_text(item.get("title") or "") or None,
         state="merged" if merged_at else unmerged,
         merged_at=merged_at,
         # Until the merge, this field names a trial merge that is on no branch.
         merge_sha=(_text(item.get("merge_commit_sha") or "") or None) if merged_at else None,
         # NULL for the default branch, so that any name tells the analysis "off main".
         base_branch=None if is_on_main else base,
-        updated_at=utc_time(item["updated_at"]),
+        updated_at=utc_time(item["updated_at"]) if item.get("updated_at") else None,
     )
 
 

@@ -36,10 +36,11 @@ def comment_pages(client: Client, path: str, position: str | None) -> Iterator[P
 
     An edit moves a comment to the end and pulls the later ones forward, so following page numbers
     would skip one. Each request starts from the last time seen instead, and `Link` is followed
-    only when a whole page shares that time.
+    only when a whole page shares that time, or shows that the server did not sort or filter it.
     """
     newest = utc_time(position) if position else None
     since = newest - OVERLAP if newest else None
+    is_as_asked = True
     while True:
         query = {"sort": "updated", "direction": "asc"}
         if since:
@@ -50,8 +51,9 @@ def comment_pages(client: Client, path: str, position: str | None) -> Iterator[P
             yield Page(items, _written(newest) if newest else None)
             if is_last:
                 return
-            if times and (since is None or max(times) - TICK > since):
-                since = max(times) - TICK
+            is_as_asked &= times == sorted(times) and not (since and times and times[0] < since)
+            if is_as_asked and times and (since is None or times[-1] - TICK > since):
+                since = times[-1] - TICK
                 break
 
 

@@ -1,5 +1,6 @@
 """The whole job: several sources, limits, failures and what it prints."""
 
+import base64
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from benchhouse.config import load_config
 from benchhouse.ingest.github import fetch
 from tests.support import ROOT, query, run, run_ok, sha, write_history
 from tests.sync.bodies import data_js, dr_ci, table
-from tests.sync.server import DR_CI, REPOSITORY, TOKEN, refusal
+from tests.sync.server import DR_CI, REPOSITORY, TOKEN, Answer, refusal
 
 DB = Path("benchhouse.duckdb")
 DATA_JS = ("gh-pages", "dev/bench/data.js")
@@ -101,6 +102,36 @@ def test_data_js_is_fetched_when_it_changes_and_a_regression_is_announced_once(g
     assert announced.startswith(f"New persistent regression in acme/lib since {sha(20)[:7]}")
     assert "test_parse -" in announced
     assert run_ok("sync", REPOSITORY).stdout == "acme/lib: nothing new\n"
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_server_that_offers_less_is_still_synced(github, is_large):
+    """It has no page for the repository, no pull requests, no ETags and no raw files."""
+    file = {"encoding": "base64", "content": base64.encodebytes(data_js([100] * 2)).decode()}
+    stub = {"encoding": "none", "content": "", "sha": "5b"}
+    answers = {
+        "": refusal(404),
+        "/pulls": refusal(404),
+        "/contents/dev/bench/data.js": Answer(200, stub if is_large else file),
+        "/git/blobs/5b": Answer(200, file),
+    }
+    github.intercept = lambda request: answers.get(request.path.removeprefix("/repos/acme/lib"))
+    github.comment(1, table(101))
+    outcome = run_ok("sync", REPOSITORY)
+    assert outcome.stdout == "acme/lib: added 3 runs and 4 results\n"
+    assert "pull requests were not found" in outcome.stderr
+    before = DB.read_bytes()
+    run_ok("sync", REPOSITORY)
+    assert DB.read_bytes() == before
+
+
+def test_a_burst_of_changes_that_is_listed_again_leaves_the_file_alone(github):
+    for number in range(1, 151):
+        github.pull(number, later_s=0)
+    run_ok("sync", REPOSITORY)
+    before = DB.read_bytes()
+    assert run_ok("sync", REPOSITORY).stdout == "acme/lib: nothing new\n"
+    assert DB.read_bytes() == before
 
 
 def test_one_failing_source_does_not_stop_the_others(github):

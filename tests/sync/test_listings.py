@@ -38,6 +38,19 @@ def test_many_comments_in_one_second_are_paged_by_link(github, read):
     assert len(github.requests) <= 7
 
 
+def test_a_listing_that_comes_unsorted_is_read_to_its_end(github, read):
+    for number in range(250):
+        github.comment(number + 1, "first")
+    github.edit(1, "second")
+
+    def ignore_the_order(request):
+        request.query.pop("sort", None)
+
+    github.intercept = ignore_the_order
+    seen, _ = read(comment_pages)
+    assert seen == github.comments
+
+
 def test_a_comment_that_is_listed_late_is_found_by_the_next_call(github, read):
     github.comment(1, "old")
     github.comment(1, "newest")

@@ -1,7 +1,7 @@
 """The `sync` command."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +11,7 @@ from benchhouse.cli.ingest import report_remarks
 from benchhouse.cli.options import with_warehouse
 from benchhouse.cli.output import counted, error, plain
 from benchhouse.cli.progress import progress_display
+from benchhouse.cli.wording import Row, joined, percent, short_sha
 
 if TYPE_CHECKING:
     from benchhouse.sync_log import Attempt
@@ -65,12 +66,12 @@ def _report_source(warehouse: Warehouse, source: str, attempts: "list[Attempt]",
     click.echo(f"{plain(source)}: {outcome}")
 
 
-def _announcement(incident: dict[str, Any]) -> str:
+def _announcement(incident: Row) -> str:
     worst, *others = incident["test_ids"]
-    since = f" since {incident['commit_sha'][:7]}" if incident["commit_sha"] else ""
+    since = f" since {short_sha(incident['commit_sha'])}" if incident["commit_sha"] else ""
     return (
         f"New persistent regression in {incident['project']}{since} "
-        f"(incident {incident['incident_id']}): {worst} {incident['worst_change_pct']:+.1f}%"
+        f"(incident {incident['incident_id']}): {worst} {percent(incident['worst_change_pct'])}"
         + (f" and {counted(len(others), 'more test')}" if others else "")
-        + f" on {', '.join(incident['runners'])}"
+        + f" on {joined(incident['runners'])}"
     )

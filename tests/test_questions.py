@@ -224,3 +224,9 @@ def test_trend_lists_many_matches_instead_of_charting_them():
     assert text.startswith("52 series of 52 tests match.")
     assert "12 more are not listed" in text
     assert "└" not in text
+
+
+def test_the_newest_commit_is_named_even_when_it_has_no_date(sample_copy):
+    old = write_history("old.csv", {"test_retired": [5, 5]}, project="pytorch/rl", start=-900)
+    run_ok("ingest", "--db", sample_copy, old)
+    assert "up to 3cd740a." in said("regressions", "--db", sample_copy)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 MOST_LISTED = 8
-VERDICTS = ("persistent", "suite_wide", "unconfirmed", "recovered", "noisy")
+VERDICTS = ("persistent", "unconfirmed", "suite_wide", "recovered", "noisy")
 
 
 def listed(names: Iterable[object]) -> str:

@@ -1,16 +1,27 @@
--- One row per incident, gravest first, with the slowdowns in it and its suspects.
-with slowdowns as (
+-- One row per incident, gravest first, with the slowdowns in it and its suspects. Its size is that
+-- of the slowdowns that still stand or, if all are muted or recovered, of them all.
+with members as (
+    select
+        *,
+        is_muted or verdict = 'recovered' as is_closed,
+        is_closed = bool_and(is_closed) over (partition by incident_id) as is_counted
+    from v1.regressions
+    where incident_id is not null
+),
+
+slowdowns as (
     select
         incident_id,
         list(
             struct_pack(
                 project, runner, environment, test_id, metric, unit, commit_order,
-                change_pct, level_before, level_after, verdict, reason, is_muted
+                change_pct, level_before, level_after, verdict, reason, is_muted, is_counted
             )
             order by is_muted, verdict = 'recovered', change_pct, test_id, metric, runner, environment
-        ) as changes
-    from v1.regressions
-    where incident_id is not null
+        ) as changes,
+        min(change_pct) filter (is_counted) as worst_change_pct,
+        median(change_pct) filter (is_counted) as typical_change_pct
+    from members
     group by incident_id
 ),
 
@@ -41,8 +52,8 @@ select
     measured_at,
     runners,
     tests,
-    worst_change_pct,
-    typical_change_pct,
+    slowdowns.worst_change_pct,
+    slowdowns.typical_change_pct,
     reason,
     note,
     changes,
@@ -51,6 +62,6 @@ from v1.incidents
 inner join slowdowns using (incident_id)
 left join suspects using (incident_id)
 order by
-    list_position(['persistent', 'suite_wide', 'unconfirmed', 'recovered'], verdict),
-    worst_change_pct,
+    list_position(['persistent', 'unconfirmed', 'suite_wide', 'recovered'], verdict),
+    slowdowns.worst_change_pct,
     incident_id

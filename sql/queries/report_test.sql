@@ -16,7 +16,13 @@ with points as (
 steps as (
     select * from v1.regressions where verdict != 'noisy'
     union all by name
-    select *, if(is_suite_wide, 'suite_wide', 'improved') as verdict
+    select
+        *,
+        if(is_suite_wide, 'suite_wide', 'improved') as verdict,
+        format(
+            '{:.0f}% better{}; from {} commits before it and {} after',
+            change_pct, if(is_suite_wide, ' as most of the suite moved', ''), points_before, points_after
+        ) as reason
     from v1.change_points
     where change_pct > 0
 ),

@@ -11,6 +11,7 @@ select
     summary.level,
     summary.last_sha,
     summary.last_measured_at,
+    last_commits.commit_order as last_commit_order,
     summary.total_change_pct,
     summary.drift_pct,
     summary.is_drifting,
@@ -21,5 +22,7 @@ select
     analysis.test_matches(test_id, $pattern) as is_match
 from v1.trend_summary as summary
 inner join v1.test_noise as noise using (project, runner, environment, test_id, metric)
+left join (select project, commit_sha as last_sha, commit_order from v1.commits) as last_commits
+    using (project, last_sha)
 where project = coalesce($project, project) and runner = coalesce($runner, runner)
 order by project, test_id, metric, runner, environment

@@ -25,6 +25,7 @@ def histories():
     common |= {SLOWED: step(CHANGE, 0.6), SIBLING: flat}
     cpu = common | {
         MARKUP: step(50, 0.8),
+        "test_fixed": step(CHANGE, 0.3, until=48),  # in the same incident as SLOWED
         ACKED: step(32, 0.7),
         MUTED: step(20, 0.7),
         "test_recovered": step(8, 0.7, until=16),

@@ -53,6 +53,7 @@ def test_the_first_screen_lists_open_incidents_worst_first(browser, site):
         f"{MARKUP} slower on CPU since {sha(50)[:7]}",
     ]
     assert all(browser.texts(f"{OPEN} .evidence"))
+    assert float(browser.texts(f"{OPEN} .size strong")[0][1:-1]) == pytest.approx(40, abs=1)
     assert len(browser.all(f"{OPEN} .sparkline svg")) == 3
     assert "2024-02-29" in browser.one(".freshness .stale").text
 
@@ -81,7 +82,12 @@ def test_what_is_drifting_or_dealt_with_comes_below(browser, site):
 def test_an_incident_has_a_page_with_its_tests(browser, site):
     browser.open(site)
     browser.click(f"{OPEN} .facts a")
-    assert sorted(browser.texts("td.runner")) == ["CPU", "GPU"]
+    assert sorted(browser.texts("td.runner")) == ["CPU", "CPU", "GPU"]
+
+
+def test_an_improvement_comes_with_evidence_too(browser, site):
+    browser.open(site, "test", project=PROJECT, test="test_recovered")
+    assert ["better" in text for text in browser.texts("td.prose")] == [True, False]
 
 
 def test_a_chart_shows_points_level_noise_changes_and_pull_requests(browser, site):

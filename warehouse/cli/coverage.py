@@ -34,7 +34,7 @@ def headline(found: Briefing, filters: Filters) -> str:
 
 def freshness(series: pl.DataFrame) -> Iterator[str]:
     for (project,), group in series.group_by("project", maintain_order=True):
-        latest = group.sort("last_measured_at", "points").row(-1, named=True)
+        latest = group.sort("last_commit_order", "last_measured_at", "points").row(-1, named=True)
         lanes = group.select("runner", "environment").unique().sort(pl.all()).to_dicts()
         yield (
             f"{project}: {counted(group['test_id'].n_unique(), 'test')} on"

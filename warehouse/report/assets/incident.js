@@ -6,12 +6,14 @@ const NAMES_SHOWN = 4;
 function incidentCard(incident, { isPage = false } = {}) {
   const tests = () => incidentTests(incident);
   const summary = `Evidence for ${counted(incident.tests, "test")}`;
+  const changes = incident.changes.filter(({ is_counted }) => is_counted);
+  const standing = { ...incident, changes, tests: distinct(changes, (c) => c.test_id).length };
   return element(
     "article.card.incident",
     { "data-status": incident.status },
-    incidentSize(incident),
-    incidentStory(incident),
-    element("div.sparklines", incidentSparklines(incident.changes)),
+    incidentSize(standing),
+    incidentStory(standing),
+    element("div.sparklines", incidentSparklines(changes)),
     element("div.tests", isPage ? tests() : folded(summary, tests)),
   );
 }
@@ -43,7 +45,8 @@ function incidentStory(incident) {
   );
 }
 
-function incidentHeadline({ project, tests, runners, changes, commit_sha, verdict }) {
+function incidentHeadline({ project, tests, changes, commit_sha, verdict }) {
+  const runners = [...new Set(changes.map(({ runner }) => runner))].sort();
   const isSpeed = changes.every(({ unit }) => unit === "s" || unit.endsWith("/s"));
   const hasOtherRunners = catalogue.lanes.filter((lane) => lane.project === project).length > 1;
   const where = runners.length > 3 ? counted(runners.length, "runner") : listed(runners);

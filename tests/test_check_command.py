@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from markdown_it import MarkdownIt
 
-from benchhouse import Warehouse
+from benchhouse import BenchhouseError, Warehouse
 from benchhouse.cli.check_markdown import COMMENT_LIMIT, comment
 from tests.support import run, run_ok, sha, write_history
 
@@ -80,12 +80,19 @@ def test_a_suite_that_is_slower_than_its_baseline_fails_only_on_one_host(tmp_pat
     for name, ops in [("main", 100), ("pr", 70)]:
         rows = "".join(f"{test_id},{ops}\n" for test_id in LEVELS)
         (tmp_path / f"{name}.csv").write_text(f"test_id,ops\n{rows}")
-    command = ["check", "pr.csv", "--baseline", "main.csv", "--pr", 8]
+    command = ["check", "pr.csv", "--baseline", "main.csv"]
     outcome = run(*command, "--same-host")
     assert outcome.status == 1
     assert outcome.stdout.startswith("Failed: the whole suite is slower.\n")
     assert "which may be the host" in run_ok(*command, "--separate-hosts").stdout
     assert "suite was accepted" in run_ok(*command, "--same-host", "--accept", "*").stdout
+
+
+def test_the_api_gives_a_file_the_pull_request_that_it_is_told(tmp_path):
+    (tmp_path / "pr.csv").write_text("test_id,ops\ntest_a,100\n")
+    assert Warehouse().check("pr.csv", pr=8).suites["pr"].to_list() == [8]
+    with pytest.raises(BenchhouseError, match="give a file of results"):
+        Warehouse().check()
 
 
 @pytest.mark.parametrize(

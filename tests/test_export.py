@@ -168,3 +168,16 @@ def test_exported_results_load_back_to_the_same_results_and_verdicts(original, p
     for view in ["(select * exclude (source) from results)", *VERDICT_VIEWS]:
         sql = f"from {view} order by all"
         assert_frame_equal(copy.query(sql), original.query(sql), rel_tol=1e-9, abs_tol=0)
+
+
+def test_the_memory_limit_holds_for_queries_and_exports(sample_db, monkeypatch):
+    monkeypatch.setenv("BENCHHOUSE_MEMORY_LIMIT", "300MiB")
+    warehouse, sql = Warehouse(sample_db), "select current_setting('memory_limit') as size"
+    warehouse.export(sql, "limit.csv")
+    assert warehouse.query(sql).item() == pl.read_csv("limit.csv").item() == "300.0 MiB"
+
+
+def test_an_export_reports_its_progress(sample_db):
+    calls = []
+    Warehouse(sample_db).export("runs", "runs.csv", progress=lambda *call: calls.append(call))
+    assert calls[0] == ("Writing runs.csv", 0, 100)

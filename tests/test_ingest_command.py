@@ -143,3 +143,11 @@ def test_rebuild_applies_new_settings():
     run_ok("rebuild")
 
     assert query(DB, persistent) == []
+
+
+def test_a_large_file_reports_progress_while_it_is_read(monkeypatch):
+    monkeypatch.setattr("benchhouse.ingestion.LARGE_INPUT", 3)
+    calls = []
+    history = write_history("main.csv", {"test_a": [1, 1, 1]})
+    Warehouse().ingest(history, progress=lambda *call: calls.append(call))
+    assert calls.index(("Reading results", 3, None)) < calls.index(("Storing", 0, None))

@@ -1,4 +1,6 @@
+import io
 import sys
+import time
 
 import pytest
 
@@ -89,15 +91,19 @@ def test_a_log_gets_a_line_of_progress_now_and_then(capsys, monkeypatch):
 
 
 def test_a_terminal_gets_a_bar(capsys, monkeypatch):
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
     monkeypatch.setattr(progress, "SECONDS_BEFORE_BAR", 0)
     monkeypatch.setenv("TERM", "xterm")
 
     with progress.progress_display() as report:
         report("Reading", 1, None)
         report("Analysing [bold]", 3, 4)
+        for _ in range(3000):  # it is drawn by another thread, with no further call
+            if "3 of 4" in (drawn := terminal.getvalue()):
+                break
+            time.sleep(0.01)
 
-    captured = capsys.readouterr()
-    assert "Analysing [bold]" in captured.err
-    assert "3 of 4" in captured.err
-    assert captured.out == ""
+    assert "Analysing [bold]" in drawn
+    assert "3 of 4" in drawn
+    assert capsys.readouterr().out == ""

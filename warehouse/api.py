@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from benchhouse.config import load_config
+from benchhouse.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 from benchhouse.progress import Progress
 
@@ -79,13 +81,13 @@ class Warehouse:
         """The result of read-only SQL."""
         from benchhouse.query import query
 
-        return query(self.db, sql)
+        return query(self._config, sql)
 
     def stream(self, sql: str) -> AbstractContextManager[Rows]:
         """The columns and rows of read-only SQL, for results too large to hold in memory."""
         from benchhouse.query import stream
 
-        return stream(self.db, sql)
+        return stream(self._config, sql)
 
     def schema(self, view: str | None = None) -> pl.DataFrame:
         """The views, or one view's columns, with their descriptions."""
@@ -137,22 +139,25 @@ class Warehouse:
         """Judge a stored pull request, or a file of results without storing it."""
         from benchhouse.gate import check
 
+        hints = replace(hints, pr=pr or hints.pr)
         if path is None:
+            if hints.pr is None:
+                raise BenchhouseError("nothing to judge: give a file of results, or a pull request")
             return check(
-                self._config, pr=pr, project=hints.project, runner=hints.runner, accept=accept
+                self._config, pr=hints.pr, project=hints.project, runner=hints.runner, accept=accept
             )
         from benchhouse.ingest.read import read_paths
 
-        inputs = read_paths([path], hints, environ=os.environ)
+        inputs = read_paths([path], hints, environ=os.environ, is_stored=False)
         return check(self._config, inputs=inputs, accept=accept)
 
     # Sharing
 
-    def export(self, view_or_sql: str, out: str | Path) -> int:
+    def export(self, view_or_sql: str, out: str | Path, *, progress: Progress | None = None) -> int:
         """Write a view or a query to a .csv or .parquet file, and return its number of rows."""
         from benchhouse.export import export
 
-        return export(self.db, view_or_sql, Path(out))
+        return export(self._config, view_or_sql, Path(out), progress)
 
     def export_all(
         self,
@@ -160,17 +165,18 @@ class Warehouse:
         file_format: Literal["csv", "parquet"] = "parquet",
         *,
         partition: bool = False,
+        progress: Progress | None = None,
     ) -> dict[str, int]:
         """Write every view, and return the number of rows in each."""
         from benchhouse.export import export_all
 
-        return export_all(self.db, Path(directory), file_format, partition)
+        return export_all(self._config, Path(directory), file_format, partition, progress)
 
     def report(self, directory: str | Path) -> Path:
         """Write the static site, and return the path of its first page."""
         from benchhouse.report import write_report
 
-        return write_report(self.db, Path(directory))
+        return write_report(self._config, Path(directory))
 
     # Triage
 

@@ -18,6 +18,7 @@ from benchhouse import store
 from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError
 from benchhouse.progress import Progress
+from benchhouse.quoting import identifier
 
 TURN_WAIT_S = 3600
 
@@ -175,7 +176,7 @@ def _is_wasteful(connection: DuckDBPyConnection) -> bool:
     ).fetchall()
     rows = live_rows = 1
     for schema, table, stored_rows in large_tables:
-        name = ".".join('"{}"'.format(part.replace('"', '""')) for part in (schema, table))
+        name = f"{identifier(schema)}.{identifier(table)}"
         rows += stored_rows
         live_rows += connection.execute(f"select count(*) from {name}").fetchall()[0][0]
     return bool(used_blocks / blocks * live_rows / rows < 1 - _TOLERATED_WASTE)

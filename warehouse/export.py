@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,9 +16,12 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from duckdb.sqltypes import DuckDBPyType
 
 from benchhouse import query
+from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError
 from benchhouse.ingest.spreadsheet import FORMULA_START, escape
-from benchhouse.store import reading
+from benchhouse.progress import Progress
+from benchhouse.quoting import identifier, literal
+from benchhouse.store import confine, reading
 
 FILE_FORMATS = ("csv", "parquet")
 PARTITION_COLUMNS = ("project", "runner")
@@ -27,118 +31,124 @@ MANIFEST = ".benchhouse-export.json"
 _VIEW_NAME = re.compile(r"[\w.-]+")
 
 
-def export(db: Path, view_or_sql: str, out: Path) -> int:
+def export(config: Config, view_or_sql: str, out: Path, progress: Progress | None = None) -> int:
     """Write one file, and return its number of rows."""
     file_format = out.suffix.lower().removeprefix(".")
     if file_format not in FILE_FORMATS:
         raise BenchhouseError(f"cannot tell what to write to {out}; end it in .csv or .parquet")
     target = out.resolve()
-    _refuse_unreplaceable(target, db)
-    with reading(db) as connection, _staging(connection, target.parent) as staging:
-        staged = staging / f"rows.{file_format}"
-        with query.errors_explained(connection):
-            rows = _copy(connection, _source(connection, view_or_sql), staged, file_format)
-        staged.replace(target)
+    _refuse_unreplaceable(target, config.db)
+    with _staging(config, target.parent, file_format, progress) as stage:
+        rows = stage.write_query(view_or_sql, out.name)
+        (stage.folder / out.name).replace(target)
     return rows
 
 
 def export_all(
-    db: Path, directory: Path, file_format: str = "parquet", partition: bool = False
+    config: Config,
+    directory: Path,
+    file_format: str = "parquet",
+    partition: bool = False,
+    progress: Progress | None = None,
 ) -> dict[str, int]:
     """Write every view as VIEW.ext, or partitioned under VIEW/, and count its rows."""
     if file_format not in FILE_FORMATS:
         raise BenchhouseError(f"cannot export as {file_format}; choose csv or parquet")
     if directory.exists() and not directory.is_dir():
         raise BenchhouseError(f"{directory} is a file; name a folder for the views")
-    write = _write_folder if partition else _write_file
-    with reading(db) as connection, _staging(connection, directory) as staging:
-        rows = {
-            view: write(connection, view, staging, file_format)
-            for view in query.view_names(connection)
-        }
-        _publish(staging, directory, file_format, db)
+    with _staging(config, directory, file_format, progress) as stage:
+        views = query.view_names(stage.connection)
+        rows = {view: stage.write_view(view, partition) for view in views}
+        _publish(stage.folder, directory, file_format, config.db)
     return rows
 
 
+@dataclass(frozen=True)
+class _Stage:
+    """Writes files into a private folder, which is the only one that its SQL can touch."""
+
+    connection: DuckDBPyConnection
+    folder: Path
+    file_format: str
+    progress: Progress | None
+
+    def write_query(self, view_or_sql: str, name: str) -> int:
+        text = view_or_sql.strip()
+        sql = f"from {text}" if _VIEW_NAME.fullmatch(text) else text
+        with query.errors_explained(self.connection):
+            return self._copy(query.relation(self.connection, sql), name)
+
+    def write_view(self, view: str, partition: bool) -> int:
+        source = self.connection.sql(f"from v1.{identifier(view)}")
+        if not partition:
+            return self._copy(source, f"{view}.{self.file_format}")
+        (self.folder / view).mkdir()
+        keys = [column for column in PARTITION_COLUMNS if column in source.columns]
+        if keys and (rows := self._copy(source, view, keys)):
+            return rows
+        # An empty view has no partitions, but its readers still need a file with its columns.
+        return self._copy(source, f"{view}/data_0.{self.file_format}")
+
+    def _copy(self, source: DuckDBPyRelation, name: str, partition_by: Sequence[str] = ()) -> int:
+        def report() -> None:
+            if self.progress:
+                percent = max(int(self.connection.query_progress()), 0)
+                self.progress(f"Writing {name}", percent, 100)
+
+        rows = _as_written(source, self.file_format, partition_by)
+        partitioning = f", partition_by ({', '.join(partition_by)})" if partition_by else ""
+        copy = (
+            f"copy ({rows.sql_query()}) to {literal(self.folder / name)}"
+            f" (format {self.file_format}{partitioning})"
+        )
+        report()
+        [(count,)] = query.interruptibly(
+            self.connection, lambda sql: self.connection.execute(sql).fetchall(), copy, report
+        )
+        return int(count)
+
+
 @contextmanager
-def _staging(connection: DuckDBPyConnection, directory: Path) -> Iterator[Path]:
-    """A private folder in `directory`, and from now on the only one that SQL can touch."""
+def _staging(
+    config: Config, directory: Path, file_format: str, progress: Progress | None
+) -> Iterator[_Stage]:
     created = [folder for folder in (directory, *directory.parents) if not folder.exists()]
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".benchhouse-", dir=directory.resolve()) as staging:
-            connection.execute(
-                f"set allowed_directories = [{_literal(staging)}];"
-                "set enable_external_access = false; set lock_configuration = true"
-            )
-            yield Path(staging)
-    except BaseException:
-        _remove_if_empty(created)
-        raise
+    with reading(config.db, memory_limit=config.memory_limit) as connection:
+        # DuckDB tracks a query's progress only for its own bar.
+        connection.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
+        try:
+            directory.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".benchhouse-", dir=directory.resolve()) as folder:
+                confine(connection, Path(folder))
+                yield _Stage(connection, Path(folder), file_format, progress)
+        except BaseException:
+            _remove_if_empty(created)
+            raise
 
 
-def _source(connection: DuckDBPyConnection, view_or_sql: str) -> DuckDBPyRelation:
-    name = view_or_sql.strip()
-    return query.relation(connection, f"from {name}" if _VIEW_NAME.fullmatch(name) else name)
-
-
-def _write_file(connection: DuckDBPyConnection, view: str, staging: Path, file_format: str) -> int:
-    source = connection.sql(f"from v1.{query.quoted(view)}")
-    return _copy(connection, source, staging / f"{view}.{file_format}", file_format)
-
-
-def _write_folder(
-    connection: DuckDBPyConnection, view: str, staging: Path, file_format: str
-) -> int:
-    source, folder = connection.sql(f"from v1.{query.quoted(view)}"), staging / view
-    folder.mkdir()
-    keys = [column for column in PARTITION_COLUMNS if column in source.columns]
-    if keys and (rows := _copy(connection, source, folder, file_format, keys)):
-        return rows
-    # An empty view has no partitions, but its readers still need a file with its columns.
-    return _copy(connection, source, folder / f"data_0.{file_format}", file_format)
-
-
-def _copy(
-    connection: DuckDBPyConnection,
-    source: DuckDBPyRelation,
-    path: Path,
-    file_format: str,
-    partition_by: Sequence[str] = (),
-) -> int:
+def _as_written(
+    source: DuckDBPyRelation, file_format: str, partition_by: Sequence[str]
+) -> DuckDBPyRelation:
     columns = query.positional_columns(source)
-    if file_format == "csv":
-        cells = [
-            column if name in partition_by else _csv_cell(column, kind)
-            for name, (column, kind) in zip(source.columns, columns, strict=True)
-        ]
-        rows = query.projected(source, cells, [escape(name) for name in source.columns])
-    else:
-        rows = query.projected(source, [_parquet_value(*column) for column in columns])
-    partitioning = f", partition_by ({', '.join(partition_by)})" if partition_by else ""
-    copy = (
-        f"copy ({rows.sql_query()}) to {_literal(str(path))} (format {file_format}{partitioning})"
-    )
-    [(count,)] = query.interruptibly(
-        connection, lambda sql: connection.execute(sql).fetchall(), copy
-    )
-    return int(count)
+    if file_format == "parquet":
+        return query.projected(source, [_parquet_value(*column) for column in columns])
+    cells = [
+        column if name in partition_by else _csv_cell(column, kind)
+        for name, (column, kind) in zip(source.columns, columns, strict=True)
+    ]
+    return query.projected(source, cells, [escape(name) for name in source.columns])
 
 
 def _csv_cell(column: str, kind: DuckDBPyType) -> str:
     if kind.id in query.NUMBER_TYPES or kind.id.startswith(("boolean", "date", "time")):
         return column
     text = f"to_json({column})" if kind.id in query.NESTED_TYPES else column
-    return rf"regexp_replace({text}::varchar, {_literal(FORMULA_START)}, '''\0')"
+    return rf"regexp_replace({text}::varchar, {literal(FORMULA_START)}, '''\0')"
 
 
 def _parquet_value(column: str, kind: DuckDBPyType) -> str:
     # Any sum of integers is a HUGEINT, which Parquet would round to a double.
     return f"{column}::decimal(38, 0)" if kind.id == "hugeint" else column
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def _publish(staging: Path, directory: Path, file_format: str, db: Path) -> None:

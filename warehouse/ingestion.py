@@ -19,6 +19,8 @@ from benchhouse.progress import Progress
 from benchhouse.sqlfiles import sql_text
 from benchhouse.update import updating
 
+LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
+
 
 def ingest(
     config: Config,
@@ -64,12 +66,22 @@ def _load_paths(
 
     def watched(batches: Iterable[Batch]) -> Iterator[Batch]:
         nonlocal found_context
+        results = 0
         for batch in batches:
             found_context |= bool(batch.ci_failures or batch.pull_requests)
+            results += batch.results.height
+            if progress and results >= LARGE_INPUT:
+                progress("Reading results", results, None)
             yield batch
 
-    inputs = read_paths(paths, hints, environ=os.environ, progress=progress)
-    loaded = load(connection, map(watched, inputs))
+    def inputs() -> Iterator[Iterator[Batch]]:
+        yield from map(watched, read_paths(paths, hints, environ=os.environ, progress=progress))
+        if progress:
+            progress("Storing", 0, None)
+
+    if progress:
+        progress("Reading", 0, None)
+    loaded = load(connection, inputs())
     found_anything = bool(loaded.runs or loaded.known_runs or found_context)
     if not found_anything and not loaded.errors:
         source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import chain
@@ -14,9 +14,11 @@ import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from duckdb.sqltypes import DuckDBPyType
 
+from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError
+from benchhouse.quoting import identifier
 from benchhouse.sqlfiles import sql_text
-from benchhouse.store import reading
+from benchhouse.store import POLL_S, confine, reading
 
 if TYPE_CHECKING:
     import polars as pl
@@ -47,10 +49,10 @@ class Rows(NamedTuple):
     rows: Iterator[Sequence[object]]
 
 
-def query(db: Path, sql: str) -> "pl.DataFrame":
+def query(config: Config, sql: str) -> "pl.DataFrame":
     import polars as pl
 
-    with reading(db, sandboxed=True) as connection, errors_explained(connection):
+    with _sandbox(config) as connection:
         result = relation(connection, sql)
         # polars has no type for an interval that counts months, or a time of day with a zone.
         columns = [
@@ -61,8 +63,8 @@ def query(db: Path, sql: str) -> "pl.DataFrame":
 
 
 @contextmanager
-def stream(db: Path, sql: str) -> Iterator[Rows]:
-    with reading(db, sandboxed=True) as connection, errors_explained(connection):
+def stream(config: Config, sql: str) -> Iterator[Rows]:
+    with _sandbox(config) as connection:
         result = relation(connection, sql)
         if result.columns == ["explain_key", "explain_value"]:
             result = result.project("unnest(string_split(explain_value, chr(10))) as plan")
@@ -73,6 +75,14 @@ def stream(db: Path, sql: str) -> Iterator[Rows]:
         batches = iter(lambda: interruptibly(connection, connection.fetchmany, BATCH_ROWS), [])
         rows = chain.from_iterable(batches)
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
+
+
+@contextmanager
+def _sandbox(config: Config) -> Iterator[DuckDBPyConnection]:
+    with reading(config.db, memory_limit=config.memory_limit) as connection:
+        confine(connection)
+        with errors_explained(connection):
+            yield connection
 
 
 def schema(db: Path, view: str | None = None) -> "pl.DataFrame":
@@ -103,14 +113,22 @@ def relation(connection: DuckDBPyConnection, sql: str) -> DuckDBPyRelation:
     return result
 
 
-def interruptibly(connection: DuckDBPyConnection, call: Callable[[T], R], argument: T) -> R:
+def interruptibly(
+    connection: DuckDBPyConnection,
+    call: Callable[[T], R],
+    argument: T,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> R:
     """Make the call on another thread: DuckDB notices Ctrl-C only between its longest steps."""
     with ThreadPoolExecutor(max_workers=1) as worker:
+        pending = worker.submit(call, argument)
         try:
-            return worker.submit(call, argument).result()
-        except KeyboardInterrupt:
+            while wait([pending], POLL_S).not_done:
+                meanwhile()
+        except BaseException:
             connection.interrupt()
             raise
+        return pending.result()
 
 
 def positional_columns(result: DuckDBPyRelation) -> list[tuple[str, DuckDBPyType]]:
@@ -122,12 +140,8 @@ def projected(
     result: DuckDBPyRelation, expressions: Sequence[str], names: Sequence[str] | None = None
 ) -> DuckDBPyRelation:
     """The result with an expression in place of each column, and repeated names numbered."""
-    aliases = map(quoted, _unique(names or result.columns))
+    aliases = map(identifier, _unique(names or result.columns))
     return result.project(", ".join(map("{} as {}".format, expressions, aliases)))
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def _unique(names: Sequence[str]) -> Iterator[str]:

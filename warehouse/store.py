@@ -18,6 +18,7 @@ from duckdb import DuckDBPyConnection
 
 from benchhouse.errors import BenchhouseError
 from benchhouse.migrate import format_version, latest_version
+from benchhouse.quoting import literal
 
 CATALOG = "benchhouse"
 READER_WAIT_S = 2.0
@@ -30,16 +31,21 @@ _HOLDER = re.compile(r"(?:held|already open) in\s+(.+? \(PID \d+\))")
 
 @contextmanager
 def reading(
-    path: Path, *, sandboxed: bool = False, wait_s: float = READER_WAIT_S
+    path: Path, *, memory_limit: str | None = None, wait_s: float = READER_WAIT_S
 ) -> Iterator[DuckDBPyConnection]:
-    """A read-only connection to the newest state. A sandboxed one can reach no other file."""
-    with connect() as connection:
+    """A read-only connection to the newest state."""
+    with connect(memory_limit=memory_limit) as connection:
         attach_warehouse(connection, path, wait_s)
         # With no other catalog, cursors start in the warehouse too, and nothing is writable.
         connection.execute("detach memory")
-        if sandboxed:
-            connection.execute("set enable_external_access = false; set lock_configuration = true")
         yield connection
+
+
+def confine(connection: DuckDBPyConnection, folder: Path | None = None) -> None:
+    """From now on SQL can change no setting, and reach no file but those in `folder`."""
+    if folder:
+        connection.execute(f"set allowed_directories = [{literal(folder)}]")
+    connection.execute("set enable_external_access = false; set lock_configuration = true")
 
 
 def connect(spill: Path | None = None, memory_limit: str | None = None) -> DuckDBPyConnection:
@@ -57,8 +63,7 @@ def connect(spill: Path | None = None, memory_limit: str | None = None) -> DuckD
 
 
 def attach(connection: DuckDBPyConnection, path: Path, options: str, name: str = CATALOG) -> None:
-    literal = str(path.absolute()).replace("'", "''")  # ATTACH takes no parameters
-    connection.execute(f"attach '{literal}' as {name} (type duckdb, {options})")
+    connection.execute(f"attach {literal(path.absolute())} as {name} (type duckdb, {options})")
 
 
 def attach_warehouse(connection: DuckDBPyConnection, path: Path, wait_s: float) -> None:

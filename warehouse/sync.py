@@ -131,12 +131,11 @@ def _reread(config: Config, chosen: Repository | None, progress: Progress) -> It
 
 def _refresh(config: Config, target: Export, progress: Progress) -> Attempt:
     attempt = Attempt(str(target.path))
-    progress(f"Writing {target.path}", 0, None)
     try:
         if target.query:
-            export(config.db, target.query, target.path)
+            export(config, target.query, target.path, progress)
         else:
-            export_all(config.db, target.path, target.file_format, target.partition)
+            export_all(config, target.path, target.file_format, target.partition, progress)
     except (BenchhouseError, OSError, duckdb.Error) as error:
         attempt.fail(error)
         with updating(config, progress=progress) as update:

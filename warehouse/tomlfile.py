@@ -1,6 +1,5 @@
 """Reading a TOML file key by key, with errors that name the line and the remedy."""
 
-import codecs
 import difflib
 import math
 import re
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from benchhouse.errors import InputError
+from benchhouse.ingest.decoding import detect_encoding
 
 Value = TypeVar("Value")
 
@@ -103,8 +103,7 @@ class Section:
 def read_toml(file: Path) -> Section:
     try:
         content = file.read_bytes()
-        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = content.decode(detect_encoding(content))
         return Section(file, tomllib.loads(text), text.split("\n"))
     except OSError as error:
         raise InputError(str(file), f"cannot be read: {error.strerror}") from error

@@ -1,6 +1,6 @@
 """Recording what people decide. Decisions are only stored here; the analysis applies them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -14,9 +14,8 @@ from benchhouse.frames import fetch
 from benchhouse.progress import Progress
 from benchhouse.sqlfiles import sql_text
 from benchhouse.store import reading
+from benchhouse.subjects import Row
 from benchhouse.update import updating
-
-Row = Mapping[str, object]
 
 
 def ack(

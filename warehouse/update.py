@@ -4,6 +4,7 @@ import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -20,21 +21,12 @@ _NO_ROOM_CODES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _NO_ROOM = re.compile("No space left|File too large|quota exceeded|not enough space")
 
 
+@dataclass
 class Update:
     """A change in the making, which only `connection` sees."""
 
-    def __init__(
-        self, connection: DuckDBPyConnection, progress: Progress | None, force: bool
-    ) -> None:
-        self.connection = connection
-        self.is_discarded = False
-        self._progress = progress
-        self._force = force
-
-    def build(self) -> None:
-        """Bring the views up to date now, to read new verdicts before the update ends."""
-        build(self.connection, progress=self._progress, force=self._force)
-        self._force = False
+    connection: DuckDBPyConnection
+    is_discarded: bool = False
 
     def discard(self) -> None:
         """Keep nothing that was written through `connection`."""
@@ -56,10 +48,10 @@ def updating(
         with drafting(config, progress) as draft:
             migrate(draft.connection)
             _store_rules(draft.connection, config)
-            update = Update(draft.connection, progress, force)
+            update = Update(draft.connection)
             yield update
             if not update.is_discarded:
-                update.build()
+                build(draft.connection, progress=progress, force=force)
                 draft.publish()
                 return
             needs_refresh = draft.original is not None and is_stale(draft.original, config)

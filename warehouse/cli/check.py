@@ -49,7 +49,7 @@ def check(
     """
     if file is None:
         _require_stored_pr(hints)
-    outcome = warehouse.check(file, pr=hints.pr, hints=hints, accept=accept)
+    outcome = warehouse.check(file, hints=hints, accept=accept)
     for warning in outcome.warnings:
         warn(warning)
     if output_format == "table":

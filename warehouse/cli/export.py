@@ -8,6 +8,7 @@ import click
 from benchhouse.api import Warehouse
 from benchhouse.cli.options import with_warehouse
 from benchhouse.cli.output import counted, plain
+from benchhouse.cli.progress import progress_display
 
 
 @click.command()
@@ -52,7 +53,10 @@ def export(
     if directory:
         if view_or_sql is not None:
             raise click.UsageError("Give either VIEW_OR_SQL and OUT, or --all DIR.")
-        rows = warehouse.export_all(directory, file_format or "parquet", partition=partition)
+        with progress_display() as progress:
+            rows = warehouse.export_all(
+                directory, file_format or "parquet", partition=partition, progress=progress
+            )
         written = f"{counted(len(rows), 'view')} ({counted(sum(rows.values()), 'row')})"
         click.echo(f"Wrote {written} to {plain(str(directory))}.", err=True)
         return
@@ -62,5 +66,6 @@ def export(
         raise click.UsageError("--partition goes with --all DIR.")
     if file_format and out.suffix.lower() != f".{file_format}":
         raise click.UsageError(f"With --format {file_format}, OUT must end in .{file_format}.")
-    count = warehouse.export(view_or_sql, out)
+    with progress_display() as progress:
+        count = warehouse.export(view_or_sql, out, progress=progress)
     click.echo(f"Wrote {counted(count, 'row')} to {plain(str(out))}.", err=True)

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
+from threading import Event, Thread
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -15,14 +16,18 @@ if TYPE_CHECKING:
     import rich.progress
 
 SECONDS_BEFORE_BAR = 0.3
+SECONDS_BETWEEN_FRAMES = 0.1
 SECONDS_BETWEEN_LINES = 30.0
 
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
     """A callback that draws a bar on a terminal, and elsewhere prints a line now and then."""
-    with ExitStack() as cleanup:
-        yield _Bar(cleanup) if sys.stderr.isatty() else _Lines()
+    if sys.stderr.isatty():
+        with closing(_Bar()) as bar:
+            yield bar
+    else:
+        yield _Lines()
 
 
 class _Lines:
@@ -36,29 +41,39 @@ class _Lines:
 
 
 class _Bar:
-    def __init__(self, cleanup: ExitStack) -> None:
-        self._cleanup = cleanup
-        self._due = monotonic() + SECONDS_BEFORE_BAR
-        self._display: rich.progress.Progress | None = None
-        self._stage: str | None = None
+    """Appears by a timer, since one step of the work may be long and report nothing."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[str, int, int | None] = ("Working", 0, None)
+        self._finished = Event()
+        self._painter = Thread(target=self._paint, daemon=True)
+        self._painter.start()
 
     def __call__(self, stage: str, done: int, total: int | None) -> None:
-        if monotonic() < self._due:
+        self._latest = (stage, done, total)
+
+    def close(self) -> None:
+        self._finished.set()
+        self._painter.join()
+
+    def _paint(self) -> None:
+        if self._finished.wait(SECONDS_BEFORE_BAR):
             return
-        if self._display is None:
-            self._display = self._cleanup.enter_context(_new_display())
-        display = self._display
-        if stage != self._stage:
-            self._stage = stage
-            for finished in display.task_ids:
-                display.remove_task(finished)
-            display.add_task(plain(stage), total=total, amount="")
-        display.update(
-            display.task_ids[0], completed=done, total=total, amount=_amount(done, total)
-        )
+        with _new_display() as display:
+            task, shown = display.add_task("", amount=""), None
+            while not self._finished.is_set():
+                stage, done, total = self._latest
+                if (stage, total) != shown:  # rich cannot take a task's total away again
+                    display.remove_task(task)
+                    task = display.add_task(plain(stage), total=total, amount="")
+                    shown = (stage, total)
+                display.update(task, completed=done, amount=_amount(done, total), refresh=True)
+                self._finished.wait(SECONDS_BETWEEN_FRAMES)
 
 
 def _amount(done: int, total: int | None) -> str:
+    if total == 100:
+        return f"{done}%"
     if total:
         return f"{done:,} of {total:,}"
     return f"{done:,}" if done else ""
@@ -74,6 +89,7 @@ def _new_display() -> "rich.progress.Progress":
         progress.TextColumn("{task.fields[amount]}"),
         progress.TimeElapsedColumn(),
         console=Console(stderr=True),
+        auto_refresh=False,
         transient=True,
         redirect_stdout=False,
     )

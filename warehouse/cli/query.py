@@ -1,6 +1,5 @@
 """The `query` command."""
 
-import codecs
 import sys
 from typing import BinaryIO
 
@@ -10,6 +9,7 @@ from benchhouse.api import Warehouse
 from benchhouse.cli.options import format_option, with_warehouse
 from benchhouse.cli.output import print_rows
 from benchhouse.errors import InputError
+from benchhouse.ingest.decoding import detect_encoding
 
 
 @click.command()
@@ -37,8 +37,7 @@ def query(warehouse: Warehouse, sql: str | None, file: BinaryIO | None, output_f
 
 def _read_sql(file: BinaryIO) -> str:
     content = file.read()
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return content.decode(detect_encoding(content))
     except UnicodeDecodeError:
         raise InputError(file.name, "this is not text; save the SQL as UTF-8") from None

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
+from benchhouse.config import Config
 from benchhouse.errors import BenchhouseError
 from benchhouse.report.data import chart_data, read_catalogue
 from benchhouse.report.site import replacing_site
@@ -13,10 +14,13 @@ from benchhouse.store import reading
 _ASSETS = Path(__file__).parent / "assets"
 
 
-def write_report(db: Path, directory: Path) -> Path:
+def write_report(config: Config, directory: Path) -> Path:
     """Write the warehouse's report into `directory`, and return the path of its front page."""
     plotly = _plotly_bundle()
-    with reading(db) as connection, replacing_site(directory) as site:
+    with (
+        reading(config.db, memory_limit=config.memory_limit) as connection,
+        replacing_site(directory) as site,
+    ):
         catalogue = read_catalogue(connection)
         catalogue["plotly"] = site.add("plotly.js", plotly.read_bytes())
         catalogue["files"] = [

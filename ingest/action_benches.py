@@ -13,15 +13,14 @@ from benchhouse.ingest.fields import text_at, value_at
 from benchhouse.ingest.formats import custom_json, go, google_benchmark
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import (
-    BadRow,
     Finding,
     Measurement,
+    add_findings,
     fold_repetitions,
     with_params,
 )
 from benchhouse.ingest.rates import rate_spread
 from benchhouse.ingest.records import Record, measure_each, number, param_values, string
-from benchhouse.ingest.units import UnknownDirectionError
 
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?(?:e[+-]?\d{1,3})?"
 _PYTEST_FIGURES = re.compile(
@@ -30,6 +29,7 @@ _PYTEST_FIGURES = re.compile(
 _PER_SECOND = {"": 1, "m": 1e3, "u": 1e6, "n": 1e9}
 _SAMPLES = re.compile(r"(\d{1,18}) samples")
 _GO_PROCS = re.compile(r"^(\d+) procs", re.MULTILINE)
+_JULIA_COUNTS = re.compile(rf"^(memory|allocs)=({_NUMBER})$", re.MULTILINE)
 _GOOGLE_AGGREGATE = re.compile(r"_(?:mean|median|stddev|cv|BigO|RMS)$")
 
 
@@ -38,14 +38,7 @@ def add_benches(
 ) -> None:
     if tool == "pytest":
         benches = list(_add_pytest_benches(builder, run, benches))
-    for found in _DIALECTS.get(tool, _plain)(benches):
-        if isinstance(found, BadRow):
-            builder.reject(*found)
-            continue
-        try:
-            builder.add(found.result(run, hints))
-        except UnknownDirectionError as error:
-            builder.reject(found.line, f"{found.test_id}: {found.value}", str(error))
+    add_findings(builder, run, _DIALECTS.get(tool, _plain)(benches), hints)
 
 
 def _add_pytest_benches(builder: BatchBuilder, run: int, benches: list[Record]) -> Iterator[Record]:
@@ -85,6 +78,20 @@ def _cargo(benches: list[Record]) -> Iterator[Finding]:
         if isinstance(found, Measurement) and found.unit_text == "ns/iter":
             found = found._replace(metric="median_time")
         yield found
+
+
+def _catch2(benches: list[Record]) -> Iterator[Finding]:
+    """Catch2 prints the deviation in a unit of its own, which the action does not record."""
+    return _plain(benches, spread=None)
+
+
+def _julia(benches: list[Record]) -> Iterator[Finding]:
+    def measure(bench: Any) -> Iterator[Measurement]:
+        yield (time := custom_json.measure(bench))
+        for name, count in _JULIA_COUNTS.findall(text_at(bench, "extra") or ""):
+            yield Measurement(time.test_id, "B" if name == "memory" else name, float(count))
+
+    return measure_each(benches, measure)
 
 
 def _jmh(benches: list[Record]) -> Iterator[Finding]:
@@ -153,9 +160,11 @@ def _test_of(findings: list[Finding]) -> str | None:
 
 _DIALECTS: dict[str | None, Callable[[list[Record]], Iterable[Finding]]] = {
     "cargo": _cargo,
+    "catch2": _catch2,
     "customBiggerIsBetter": lambda benches: _plain(benches, higher_is_better=True),
     "customSmallerIsBetter": lambda benches: _plain(benches, higher_is_better=False),
     "go": _go,
     "googlecpp": _google,
     "jmh": _jmh,
+    "julia": _julia,
 }

@@ -1,6 +1,6 @@
 """Pairs a run with the baseline that `--baseline` names, whatever the format of either."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -30,7 +30,7 @@ class Baseline:
         )
         self.rejects = [reject for piece in pieces for reject in piece.rejects]
 
-    def pair(self, batches: Iterable[Batch]) -> Iterable[Batch]:
+    def pair(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Gives the results of one input their baseline values, where the baseline has them."""
         partners: dict[int, int] = {}
         for batch in batches:

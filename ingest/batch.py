@@ -10,6 +10,7 @@ import polars as pl
 Status = Literal["ok", "failed", "skipped"]
 
 DEFAULT_NAME = "default"  # of a project or a runner that nothing names
+_LONGEST_REJECT = 1000
 
 
 class Run(NamedTuple):
@@ -86,6 +87,9 @@ class Reject(NamedTuple):
     line: int | None
     text: str
     reason: str
+
+    def shortened(self) -> "Reject":
+        return self._replace(text=self.text[:_LONGEST_REJECT], reason=self.reason[:_LONGEST_REJECT])
 
 
 class CiFailure(NamedTuple):

@@ -6,7 +6,6 @@ from unicodedata import normalize
 
 from benchhouse.ingest.batch import Batch, Reject, Result, Run, result_frame
 
-_MAX_REJECT_TEXT = 1000
 _SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread")
 
 
@@ -45,9 +44,7 @@ class BatchBuilder:
         return self._results.append(_with_finite_side_figures(result))
 
     def reject(self, line: int | None, text: str, reason: str) -> None:
-        self._rejects.append(
-            Reject(self.source, line, text[:_MAX_REJECT_TEXT], reason[:_MAX_REJECT_TEXT])
-        )
+        self._rejects.append(Reject(self.source, line, text, reason).shortened())
 
     def warn(self, text: str) -> None:
         """Note something about this input, once. The source is put before `text`."""

@@ -106,9 +106,12 @@ def _report_missing_rows(builder: BatchBuilder, table: Table) -> None:
     runner, announced = table.preamble.runner, table.preamble.announced
     name = f"the {runner} table" if runner else "the table"
     if table.is_short:
-        builder.warn(
-            f"{name} at line {table.preamble.line} has {len(table.rows)} of the "
-            f"{table.shown or announced} rows that its bot announced; save it again, expanded"
+        expected = table.shown or announced or 0
+        builder.reject(
+            table.preamble.line,
+            f"{expected - len(table.rows)} missing",
+            f"{name} has {len(table.rows)} of the {expected} rows that its bot announced; "
+            "save it again, expanded",
         )
     elif table.shown and announced:
         builder.warn(f"{name} lists the {table.shown} largest changes of {announced} benchmarks")

@@ -37,6 +37,7 @@ class Completer:
         moments = {(run.commit_sha, run.pr, run.run_at, run.committed_at) for run in first_runs}
         self._is_history = len(moments) > 1
         self._job = Job() if self._is_history else job
+        self._has_flags, self._is_in_job = self._hints != Hints(), self._job != Job()
         # A flag replaces a name that was merely inferred, unless that would merge two of them.
         projects, runners = _names(first_runs, "project"), _names(first_runs, "runner")
         states_runner = input_format.is_table or input_format.needs_pr  # in a column, or a title
@@ -57,15 +58,22 @@ class Completer:
         )
 
     def _complete_run(self, stated: Run) -> Run:
-        run = stated._replace(
-            commit_sha=tidy_sha(stated.commit_sha), base_sha=tidy_sha(stated.base_sha)
-        )
-        run = self._with_job(self._with_flags(run), stated)
+        """A table has thousands of runs, so each step is taken only if it can change one."""
+        run = stated
+        commit, base = tidy_sha(run.commit_sha), tidy_sha(run.base_sha)
+        if (commit, base) != (run.commit_sha, run.base_sha):
+            run = run._replace(commit_sha=commit, base_sha=base)
+        if self._has_flags:
+            run = self._with_flags(run)
+        if self._is_in_job:
+            run = self._with_job(run, stated)
         if run.pr is not None and stated.pr is None and not self._format.needs_pr:
             # The input described its own commit, but a PR's main commit is its base.
             run = run._replace(committed_at=None, commit_title=None)
         if self._is_stored:
             self._check_place(run)
+        if run.project and run.runner:
+            return run
         return run._replace(project=run.project or DEFAULT_NAME, runner=run.runner or DEFAULT_NAME)
 
     def _with_flags(self, run: Run) -> Run:
@@ -155,7 +163,9 @@ class Completer:
 
 
 def tidy_sha(sha: str | None) -> str | None:
-    sha = (sha or "").strip()
+    if sha is None:
+        return None
+    sha = sha.strip()
     return sha.lower() if _HEXADECIMAL.fullmatch(sha) else sha or None
 
 

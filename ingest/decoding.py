@@ -18,12 +18,12 @@ _GARBLED = {
 
 _ANSI_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z])")
 _CLOCK = re.compile(r":\d\d:\d\d")
+_STAMP = r"(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
 _LOG_PREFIX = re.compile(
-    r"""^(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?                      # job and step, from `gh run`
-        (?:\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z(?:[ ]\d\d[OE]\+?)?  # GitHub, Azure, GitLab
-          |\[(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:\.\d+)?Z?\]   # Jenkins, Buildkite
-          |\d\d:\d\d:\d\d
-        )(?:[ ]|$)""",
+    rf"""^(?:[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t)?  # job and step, from `gh run`
+        (?:{_STAMP}(?:[ ]\d\d[OE]\+?)?(?:[ ]|$)   # GitHub, Azure, GitLab
+          |\[{_STAMP}\](?:[\w ]?:)?(?:[ \t]|$)     # Jenkins, Buildkite, TeamCity
+        )""",
     re.MULTILINE | re.VERBOSE,
 )
 

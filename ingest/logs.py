@@ -1,6 +1,7 @@
 """Finds a tool's text output inside a CI log."""
 
 import re
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from benchhouse.errors import InputError
@@ -10,6 +11,7 @@ from benchhouse.ingest.document import HEAD_SIZE, PAGE_LIMIT, Document
 Lines = list[tuple[int, str]]  # each with its number
 
 _LOG_SUFFIXES = ("", ".log", ".out", ".txt")
+_JSON_OPENING = re.compile(r'[{\[]$|\{"|\[\{')
 
 
 def tidy_lines(document: Document) -> Lines:
@@ -17,13 +19,34 @@ def tidy_lines(document: Document) -> Lines:
     return [(number, text.replace("\xa0", " ").strip()) for number, text in document.log_lines()]
 
 
+def json_blocks(document: Document) -> Iterator[tuple[int, str]]:
+    """What may be JSON in a log, with its first line: one line, or a block that is indented."""
+    if len(document.head_bytes) == HEAD_SIZE and not _is_named_as_log(document):
+        return
+    try:
+        lines = strip_log_marks(document.text(limit=PAGE_LIMIT)).split("\n")
+    except InputError:
+        return
+    start = None
+    for at, line in enumerate(map(str.rstrip, lines)):
+        if _JSON_OPENING.match(line):
+            start = at
+        if start is not None and line.endswith(("}", "]")) and (at == start or line[0] in "}]"):
+            yield start + 1, "\n".join(lines[start : at + 1])
+            start = None
+
+
 def log_has(document: Document, signature: re.Pattern[str]) -> bool:
     """Look in the head and, as a long build can fill that, in the rest of what may be a log."""
     if signature.search(strip_log_marks(document.head)):
         return True
-    if len(document.head_bytes) < HEAD_SIZE or PurePath(document.name).suffix not in _LOG_SUFFIXES:
+    if len(document.head_bytes) < HEAD_SIZE or not _is_named_as_log(document):
         return False
     try:
         return bool(signature.search(strip_log_marks(document.text(limit=PAGE_LIMIT))))
     except InputError:
         return False
+
+
+def _is_named_as_log(document: Document) -> bool:
+    return PurePath(document.name).suffix in _LOG_SUFFIXES

@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
@@ -12,7 +11,14 @@ from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Result, Status
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.units import UnknownDirectionError, convert, direction, normalise
+from benchhouse.ingest.units import (
+    NEGATIVE,
+    NEVER_NEGATIVE,
+    UnknownDirectionError,
+    convert,
+    direction,
+    normalise,
+)
 
 
 class Measurement(NamedTuple):
@@ -46,8 +52,8 @@ class Measurement(NamedTuple):
         value = self.value or 0
         if not isfinite(value):
             return "the value is not a finite number"
-        if value < 0 and normalise(self.unit_text).name == "s":
-            return "the time is negative"
+        if value < 0 and (self.metric or normalise(self.unit_text).metric) in NEVER_NEGATIVE:
+            return NEGATIVE
         return None
 
     def result(self, run: int, hints: Hints) -> Result:
@@ -63,7 +69,7 @@ class Measurement(NamedTuple):
         return Result(
             run=run,
             line=self.line,
-            test_id=unicodedata.normalize("NFC", self.test_id.strip()),
+            test_id=self.test_id,
             metric=metric,
             unit=unit.name,
             original_unit=self.unit_text,
@@ -114,10 +120,22 @@ def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:
                 yield BadRow(each.line, each.test_id, reason)
 
 
-def one_run(source: str, findings: Iterable[Finding], hints: Hints, **run_fields: Any) -> Batch:
+def one_run(
+    builder: BatchBuilder, findings: Iterable[Finding], hints: Hints, **run_fields: Any
+) -> Batch:
     """The batch of a file that holds one run. A file with nothing to store is an error."""
-    builder = BatchBuilder(source)
-    run = builder.add_run(**run_fields)
+    add_findings(builder, builder.add_run(**run_fields), findings, hints)
+    batch = builder.build()
+    if batch.runs:
+        return batch
+    if batch.rejects:
+        raise InputError(builder.source, batch.rejects[0].reason, batch.rejects[0].line)
+    raise InputError(builder.source, "holds no benchmark results")
+
+
+def add_findings(
+    builder: BatchBuilder, run: int, findings: Iterable[Finding], hints: Hints
+) -> None:
     undirected: dict[str, list[Measurement]] = defaultdict(list)
     for found in findings:
         if isinstance(found, BadRow):
@@ -136,9 +154,3 @@ def one_run(source: str, findings: Iterable[Finding], hints: Hints, **run_fields
     for reason, measurements in undirected.items():
         tests = ", ".join(each.test_id for each in measurements)
         builder.reject(measurements[0].line, tests, reason)
-    batch = builder.build()
-    if batch.runs:
-        return batch
-    if batch.rejects:
-        raise InputError(source, batch.rejects[0].reason, batch.rejects[0].line)
-    raise InputError(source, "holds no benchmark results")

@@ -1,6 +1,5 @@
 """Turns the paths that a user names into batches that are ready to be stored."""
 
-import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,14 +20,13 @@ from benchhouse.ingest.document import Document, unreadable
 from benchhouse.ingest.folders import COMPANION_FILES, list_files
 from benchhouse.ingest.git import read_history
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.jsontext import parse_values
-from benchhouse.ingest.registry import Format, detect, format_named
+from benchhouse.ingest.recognition import recognise, require_format
+from benchhouse.ingest.registry import Format, format_named
 from benchhouse.progress import Progress
 
 STANDARD_INPUT = "-"
 
 _NAMES_IN_A_NOTE = 5
-_JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 # What a reader raises when it meets a structure that its format does not have.
 _SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, PolarsError, TypeError, ValueError)
 
@@ -84,9 +82,8 @@ class _Reading:
         self._renamed_runners: set[str] = set()
         self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
 
-    def read(self, document: Document, input_format: Format | None = None) -> Iterator[Batch]:
-        batches = self._completed(document, input_format or self._format_of(document))
-        yield from self._baseline.pair(batches) if self._baseline else batches
+    def read(self, document: Document) -> Iterator[Batch]:
+        yield from self._read_as(*require_format(document, self._chosen_format))
 
     def read_named(self, path: str | Path) -> Iterator[Batch]:
         yield from self.read(_open(path))
@@ -95,9 +92,8 @@ class _Reading:
         """A file in a folder may be anything, so one in no known format is only `skipped`."""
         if self._is_baseline(path):
             return
-        document = Document.from_path(path)
-        if input_format := self._recognised_format(document):
-            yield from self.read(document, input_format)
+        if found := recognise(Document.from_path(path), self._chosen_format):
+            yield from self._read_as(*found)
         else:
             skipped.append(path)
 
@@ -107,6 +103,10 @@ class _Reading:
             names = _some_of(sorted(self._renamed_runners))
             notes.warnings.append(f"--runner stores {names} as one runner, {self._hints.runner}")
         return notes if notes.rejects or notes.warnings else None
+
+    def _read_as(self, document: Document, input_format: Format) -> Iterator[Batch]:
+        batches = self._completed(document, input_format)
+        return self._baseline.pair(batches) if self._baseline else batches
 
     def _completed(self, document: Document, input_format: Format) -> Iterator[Batch]:
         batches = _read_guarded(document, input_format, self._hints)
@@ -125,30 +125,13 @@ class _Reading:
             yield batch
 
     def _read_baseline(self, path: Path) -> Baseline:
-        document = _open(path)
+        document, input_format = require_format(_open(path), self._chosen_format)
         hints = replace(self._hints, baseline=None)
-        return Baseline(document.source, _read_guarded(document, self._format_of(document), hints))
+        return Baseline(document.source, _read_guarded(document, input_format, hints))
 
     def _is_baseline(self, path: Path) -> bool:
         baseline = self._hints.baseline
         return baseline is not None and path.resolve() == baseline.resolve()
-
-    def _format_of(self, document: Document) -> Format:
-        if not document.head.strip():
-            raise InputError(document.source, "is empty")
-        if found := self._chosen_format or detect(document):
-            return found
-        if _JSON_START.match(document.head):
-            # A syntax error, or a limit, says more than "unknown format".
-            list(parse_values(document.source, document.text()))
-        problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
-        raise InputError(document.source, problem)
-
-    def _recognised_format(self, document: Document) -> Format | None:
-        chosen = self._chosen_format
-        if chosen is None:
-            return detect(document)
-        return chosen if chosen.reader.recognises(document) else None
 
 
 def _is_folder(path: str | Path) -> bool:

@@ -14,15 +14,15 @@ from benchhouse.ingest.numbers import parse_number
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
 
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
+_BRACKETED_TEXT = re.compile(r'\s*\[[^\]{"\n]+\]')  # as a log starts: [12:00:00] or [INFO]
 _LARGEST_COUNT = 2**62
 
 
 def opens_with(document: Document, bracket: str, *keys: str) -> bool:
     """Whether the head is JSON that opens with `bracket` and has all of these keys."""
     head = document.head
-    return head.lstrip().startswith(bracket) and all(
-        re.search(rf'"{key}"\s*:', head) for key in keys
-    )
+    is_json = head.lstrip().startswith(bracket) and not _BRACKETED_TEXT.match(head)
+    return is_json and all(re.search(rf'"{key}"\s*:', head) for key in keys)
 
 
 def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:

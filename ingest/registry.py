@@ -1,6 +1,6 @@
 """The input formats, and which of them a document is in. Importing this loads no reader."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
@@ -26,6 +26,7 @@ class Format(NamedTuple):
     name: str
     is_table: bool = False  # of any size, and its project and runner are stated, not inferred
     needs_pr: bool = False  # only ever describes a pull request
+    is_json: bool = False  # of one run, which its tool may print into a log
 
     @property
     def reader(self) -> Reader:
@@ -39,16 +40,16 @@ FORMATS = (
     Format("thread", needs_pr=True),
     Format("github-comments", needs_pr=True),
     Format("data-js"),
-    Format("pytest-benchmark"),
+    Format("pytest-benchmark", is_json=True),
     Format("asv"),
-    Format("google-benchmark"),
+    Format("google-benchmark", is_json=True),
     Format("go"),
     Format("cargo"),
-    Format("hyperfine"),
-    Format("jmh"),
-    Format("pyperf"),
-    Format("bmf"),
-    Format("custom-json"),
+    Format("hyperfine", is_json=True),
+    Format("jmh", is_json=True),
+    Format("pyperf", is_json=True),
+    Format("bmf", is_json=True),
+    Format("custom-json", is_json=True),
     Format("parquet", is_table=True),
     Format("csv", is_table=True),
     Format("wide-csv", is_table=True),
@@ -63,5 +64,5 @@ def format_named(name: str) -> Format:
     return FORMATS[FORMAT_NAMES.index(name)]
 
 
-def detect(document: "Document") -> Format | None:
-    return next((each for each in FORMATS if each.reader.recognises(document)), None)
+def detect(document: "Document", formats: Sequence[Format] = FORMATS) -> Format | None:
+    return next((each for each in formats if each.reader.recognises(document)), None)

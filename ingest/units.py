@@ -10,6 +10,10 @@ from typing import NamedTuple
 
 from benchhouse.ingest.hints import Hints
 
+# Harnesses write -1 for a failure. Any other metric, even in seconds, may be a difference.
+NEVER_NEGATIVE = ("time", "cpu_time", "median_time", "latency", "ops", "median_ops")
+NEGATIVE = "a time or a rate cannot be negative"
+
 
 class Unit(NamedTuple):
     """What a printed unit means. A printed value times `factor` is in the unit `name`."""
@@ -91,7 +95,15 @@ def normalise(unit_text: str) -> Unit:
     label, _, rest = text.rpartition("-")
     if label and (unit := _known(rest)):  # Go's convention, as in p99-ns and peak-rss-bytes
         return unit._replace(metric=label if unit.name == "B" else f"{label}_{unit.metric}")
+    rest, _, label = text.removesuffix(")").partition(" (")
+    if label and (unit := _known(rest)):  # as in ms (p95)
+        return unit._replace(metric=f"{label}_{unit.metric}")
     return Unit(printed, printed or "value", _direction_of_name(printed))
+
+
+def is_unit(text: str) -> bool:
+    """Whether text that could be anything, such as part of a header, is a unit."""
+    return text == "%" or normalise(text).higher_is_better is not None
 
 
 def convert(value: float, unit_text: str, to_unit_text: str) -> float:

@@ -14,6 +14,7 @@ from typing import Any
 
 from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
@@ -46,14 +47,15 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if (version := value_at(report, "version")) not in (None, 1, 2, "1", "2"):
         raise InputError(document.source, f"asv format {version} is not known; 1 and 2 are")
     records = keyed_records(document, value_at(report, "results"))
+    builder = BatchBuilder(document.source)
     yield one_run(
-        document.source,
+        builder,
         measure_each(records, partial(_measure, report, _catalogue(document.path))),
         hints,
         runner=text_at(report, "params", "machine"),
         environment=text_at(report, "env_name") or _unnamed_environment(report),
         commit_sha=text_at(report, "commit_hash"),
-        committed_at=time_at(report, "date"),
+        committed_at=time_at(report, "date", warn=builder.warn),
         run_at=min(filter(None, map(time_at, _start_times(report))), default=None),
     )
 
@@ -61,7 +63,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 def _measure(report: Any, catalogue: Any, benchmark: tuple[str, Any]) -> Iterator[Measurement]:
     name, row = benchmark
     columns = _columns(report, row)
-    unit_text, metric = _unit_and_metric(name, value_at(catalogue, name, "unit"))
+    unit_text, metric = _unit_and_metric(name, text_at(catalogue, name, "unit") or "")
     for index, (params, figure) in enumerate(_combinations(columns)):
         test = Measurement(with_params(name, params), unit_text, None, metric, params=params)
         if figure is None:
@@ -113,15 +115,13 @@ def _param_text(representation: Any) -> str:
     return quoted[2] if quoted else text
 
 
-def _unit_and_metric(name: str, stated_unit: Any) -> tuple[str, str | None]:
+def _unit_and_metric(name: str, stated_unit: str) -> tuple[str, str | None]:
     kind = match[1].lower() if (match := _KIND.search(name)) else "track"
     if kind.startswith("time"):
         return "seconds", "median_time"
     if kind.endswith("mem"):
         return "bytes", "peak_memory" if kind == "peakmem" else None
-    return stated_unit if isinstance(
-        stated_unit, str
-    ) and stated_unit != _UNNAMED_UNIT else "", None
+    return "" if stated_unit == _UNNAMED_UNIT else stated_unit, None
 
 
 def _catalogue(result_file: Path | None) -> Any:

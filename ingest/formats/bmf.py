@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run, with_params
@@ -30,7 +31,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = keyed_records(document, document.json())
-    yield one_run(document.source, measure_each(records, _measure), hints)
+    yield one_run(BatchBuilder(document.source), measure_each(records, _measure), hints)
 
 
 def _measure(benchmark: tuple[str, Any]) -> Iterator[Measurement]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.logs import Lines, log_has, tidy_lines
@@ -38,7 +39,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         chain(_harness_findings(crate, section), _criterion_findings(section))
         for crate, section in _executables(tidy_lines(document))
     )
-    yield one_run(document.source, chain.from_iterable(findings), hints)
+    yield one_run(BatchBuilder(document.source), chain.from_iterable(findings), hints)
 
 
 def _executables(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
@@ -70,6 +71,8 @@ def _tests(lines: Lines) -> list[tuple[int, str, str, str]]:
             tests.append((number, text, name.removeprefix("test ").strip(), outcome.strip()))
         elif text.startswith("bench:") and tests and not tests[-1][3].startswith("bench:"):
             tests[-1] = (number, text, tests[-1][2], text)
+        elif dots and outcome.startswith("bench:"):  # after the prefix of some wrapper
+            tests.append((number, text, name.partition("test ")[2].strip(), outcome.strip()))
     return tests
 
 

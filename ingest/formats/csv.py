@@ -10,6 +10,7 @@ from benchhouse.ingest.tables import columns
 from benchhouse.ingest.tables.delimited import delimited_table
 from benchhouse.ingest.tables.dialect import Dialect, candidates
 from benchhouse.ingest.tables.long import read_long
+from benchhouse.ingest.tables.quantities import has_units, with_units_apart
 
 
 def recognises(document: Document) -> bool:
@@ -25,6 +26,9 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     names = columns.long_names(document.source, header, dialect.header_line)
     table = delimited_table(document, dialect, names)
     table.warnings.extend(columns.ignored_note(document.source, header, names))
+    lacks_unit = "value" in names and "unit" not in names
+    if lacks_unit and has_units(dialect.sampled(names.index("value"))):
+        table = with_units_apart(table, {"value": "unit"})
     yield from read_long(table, hints, columns.partition_values(document.path))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run
@@ -26,7 +27,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         return [found._replace(higher_is_better=higher)]
 
     records = listed_records(document, document.json(), "name")
-    yield one_run(document.source, measure_each(records, measure_as_flagged), hints)
+    yield one_run(BatchBuilder(document.source), measure_each(records, measure_as_flagged), hints)
 
 
 def measure(entry: dict[str, Any]) -> Measurement:

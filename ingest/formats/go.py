@@ -12,6 +12,7 @@ from itertools import chain
 
 from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Batch, Status
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import text_at
 from benchhouse.ingest.hints import Hints
@@ -24,16 +25,21 @@ from benchhouse.ingest.units import normalise
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
     rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)"
-    r'|"Output":"goos: ',
+    rf'|"Output":"goos: |^(?>.*?{_NAME}) *+\t *+\d++\t',
     re.MULTILINE,
 )
 _BENCHMARK = re.compile(rf"({_NAME})\s*+(.*)")
 _FIGURES = re.compile(r"\d++\s++(\S++\s++\S.*)")  # after the number of iterations
+# Other output can run into a name or into its figures, but Go's own tabs still mark them out.
+_LATE_NAME = re.compile(rf"(?>.*?({_NAME})) *+\t(.*)")
+_LATE_FIGURES = re.compile(r"\d\t *+([\d.]++ ns/op.*)")
+_RESULT_LIKE = re.compile(r"\s\d++\s++[\d.]++ ns/op")
 _OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
 _HEADER = re.compile(r"pkg:\s++(\S++)")
 _TRAILER = re.compile(r"(?:ok|FAIL)\s++(\S++)\s++(?:[\d.]++s|\(cached\)).*")
 _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b.*")
 _STANDARD_UNITS = ("ns/op", "MB/s", "B/op", "allocs/op")
+_MOST_METRICS = 100
 _PROCS = re.compile(r"-\d+$")
 
 
@@ -50,7 +56,9 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         for package, section in _packages(lines)
         for found in _findings(section)
     ]
-    yield one_run(document.source, fold_repetitions(_directed(findings, lines)), hints)
+    yield one_run(
+        BatchBuilder(document.source), fold_repetitions(_directed(findings, lines)), hints
+    )
 
 
 def full_id(name: str, package: str | None) -> str:
@@ -67,6 +75,8 @@ def measure(name: str, figures: str) -> list[Measurement]:
     fields = figures.split()
     if len(fields) % 2:
         raise ValueError("expected pairs of value and unit; the line may be cut short")
+    if len(fields) > 2 * _MOST_METRICS:
+        raise ValueError(f"more than the limit of {_MOST_METRICS} metrics on one line")
     return [
         Measurement(name, unit, _value(value), _metric(unit, is_first=at == 0))
         for at, (value, unit) in enumerate(zip(fields[::2], fields[1::2], strict=True))
@@ -134,20 +144,23 @@ def _findings(lines: Lines) -> list[Finding]:
     running = None  # what a benchmark prints comes between its name and its figures
     for number, text in lines:
         rest = text
-        if benchmark := _BENCHMARK.fullmatch(text):
+        if benchmark := _BENCHMARK.fullmatch(text) or _LATE_NAME.match(text):
             running, rest = benchmark.groups()
+        figures = _FIGURES.fullmatch(rest) or _LATE_FIGURES.search(rest)
         if outcome := _OUTCOME.search(rest):
             status: Status = "failed" if outcome[1] == "FAIL" else "skipped"
             findings.append(Measurement(outcome[2], "ns/op", None, status=status, line=number))
         elif running and rest.startswith("panic: "):
             findings.append(Measurement(running, "ns/op", None, status="failed", line=number))
-        elif running and (figures := _FIGURES.fullmatch(rest)) and (benchmark or "/op" in rest):
+        elif running and figures and (benchmark or "/op" in rest):
             try:
                 findings += [each._replace(line=number) for each in measure(running, figures[1])]
             except ValueError as error:
                 findings.append(BadRow(number, text, str(error)))
         elif benchmark and (rest[:1].isdigit() or "ns/op" in rest):
             findings.append(BadRow(number, text, "expected iterations, then values with units"))
+        elif _RESULT_LIKE.search(text):
+            findings.append(BadRow(number, text, "expected the benchmark's name to start the line"))
         else:
             continue
         running = None

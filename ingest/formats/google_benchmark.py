@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from benchhouse.ingest.batch import Batch, Status
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
@@ -52,7 +53,9 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     report = document.json()
     records = listed_records(document, value_at(report, "benchmarks"), "name")
     findings = (found for name, rows in _benchmarks(records) for found in _findings(name, rows))
-    yield one_run(document.source, findings, hints, run_at=time_at(report, "context", "date"))
+    builder = BatchBuilder(document.source)
+    run_at = time_at(report, "context", "date", warn=builder.warn)
+    yield one_run(builder, findings, hints, run_at=run_at)
 
 
 def params(name: str) -> list[str]:

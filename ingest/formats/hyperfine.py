@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import time_at, value_at
 from benchhouse.ingest.hints import Hints
@@ -38,8 +39,9 @@ def recognises(document: Document) -> bool:
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     report = document.json()
     records = listed_records(document, value_at(report, "results"), "command")
-    run_at = time_at(report, "metadata", "start_time")
-    yield one_run(document.source, measure_each(records, _measure), hints, run_at=run_at)
+    builder = BatchBuilder(document.source)
+    run_at = time_at(report, "metadata", "start_time", warn=builder.warn)
+    yield one_run(builder, measure_each(records, _measure), hints, run_at=run_at)
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:

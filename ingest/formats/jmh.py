@@ -5,6 +5,7 @@ from math import fsum, isnan, sqrt
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.measurements import Measurement, one_run, with_params
@@ -28,7 +29,7 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = listed_records(document, document.json(), "benchmark")
-    yield one_run(document.source, measure_each(records, _measure), hints)
+    yield one_run(BatchBuilder(document.source), measure_each(records, _measure), hints)
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:

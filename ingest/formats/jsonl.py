@@ -15,15 +15,15 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.jsontext import parse_value
 from benchhouse.ingest.tables import columns
 from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
+from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table
 
 _SAMPLE_LINES = 20
-_TEXT = " text"
 
 
 def recognises(document: Document) -> bool:
     header = _header(document)
-    return columns.is_long(header) and not columns.is_other_view(header)
+    is_array = "[" in map(str.strip, _first_lines(document))  # which may have an item to a line
+    return not is_array and columns.is_long(header) and not columns.is_other_view(header)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
@@ -36,10 +36,14 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     yield from read_long(table, hints, columns.partition_values(document.path))
 
 
+def _first_lines(document: Document) -> list[str]:
+    return strip_log_marks(document.head).split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+
+
 def _header(document: Document) -> list[str]:
     """The keys of the first object that could be a result, or else of the first object."""
     headers = []
-    for line in strip_log_marks(document.head).split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]:
+    for line in _first_lines(document):
         try:
             record = parse_value(document.source, line)
         except InputError:
@@ -55,12 +59,12 @@ def _pieces(document: Document) -> Iterator[Piece]:
         rows, rejects = [], []
         for number, line in chunk:
             try:
-                rows.append({LINE: number, _TEXT: line, **_cells(document.source, line)})
+                rows.append({LINE: number, TEXT: line, **_cells(document.source, line)})
             except InputError as error:
                 rejects.append(Reject(document.source, number, line, error.problem))
         names = {name for row in rows for name in row}
         schema = dict.fromkeys(names, pl.String()) | {LINE: pl.Int64()}
-        yield Piece(pl.DataFrame(rows, schema=schema), pl.col(_TEXT), rejects)
+        yield Piece(pl.DataFrame(rows, schema=schema), pl.col(TEXT), rejects)
 
 
 def _cells(source: str, line: str) -> dict[str, str | None]:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from benchhouse.ingest.batch import Batch
+from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.document import Document
 from benchhouse.ingest.fields import text_at, time_at, value_at
 from benchhouse.ingest.hints import Hints
@@ -23,15 +24,17 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     suite = document.json()
     records = listed_records(document, value_at(suite, "benchmarks"), "runs")
     shared = value_at(suite, "metadata") or {}
-    dates = [time_at(benchmark, "runs", 0, "metadata", "date") for _, benchmark in records]
+    builder = BatchBuilder(document.source)
+    read_time = partial(time_at, warn=builder.warn)
+    dates = [read_time(benchmark, "runs", 0, "metadata", "date") for _, benchmark in records]
     yield one_run(
-        document.source,
+        builder,
         measure_each(records, partial(_measure, shared)),
         hints,
-        run_at=min(filter(None, dates), default=time_at(shared, "date")),
+        run_at=min(filter(None, dates), default=read_time(shared, "date")),
         # pyperformance adds these when it builds Python itself.
         commit_sha=text_at(shared, "commit_id"),
-        committed_at=time_at(shared, "commit_date"),
+        committed_at=read_time(shared, "commit_date"),
     )
 
 

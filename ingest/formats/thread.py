@@ -55,10 +55,11 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
             pulls.append(PullRequest(project, drci.pr, title))
     batch = builder.build()
     batch.ci_failures, batch.pull_requests = failures, pulls
+    if not batch.runs and not is_drci(text):
+        why = "".join(f" (line {each.line}: {each.reason})" for each in batch.rejects[:1])
+        raise InputError(document.source, f"holds no rows of a bot's benchmark table{why}")
     if not (batch.runs or batch.rejects):
-        if not is_drci(text):
-            raise InputError(document.source, "holds no rows of a bot's benchmark table")
-        batch.warnings = batch.warnings or [f"{document.source}: has no benchmark table"]
+        batch.warnings.append(f"{document.source}: has no benchmark table")
     yield batch
 
 

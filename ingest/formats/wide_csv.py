@@ -20,14 +20,17 @@ from benchhouse.ingest.tables.delimited import delimited_table
 from benchhouse.ingest.tables.dialect import Dialect, candidates
 from benchhouse.ingest.tables.figures import FigureReader, first_filled, looks_numeric
 from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table, column_key, tidy
+from benchhouse.ingest.tables.quantities import has_units, with_units_apart
+from benchhouse.ingest.tables.table import LINE, PROBLEM, TEXT, Piece, Table, column_key, tidy
 from benchhouse.ingest.times import is_day_number, parse_time
-from benchhouse.ingest.units import normalise
+from benchhouse.ingest.units import is_unit
 
 _DESCRIBING = {*columns.RUN_COLUMNS, "test_id", "status"} - {"source"}
 _PLACING = {"commit_sha", "run_at", "committed_at"}
 # Columns that hold numbers without measuring anything.
-_LABELS = re.compile(r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|unnamed_\d+")
+_LABELS = re.compile(
+    r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|iterations|unnamed_\d+"
+)
 # Only units that a header cannot mean otherwise: in `latency_min`, min is a statistic.
 _AMOUNT = r"[nu\u03bcm]?s|secs?|seconds|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps"
 _HEADERS_WITH_UNIT = [
@@ -38,7 +41,7 @@ _HEADERS_WITH_UNIT = [
         rf"(?P<unit>{_AMOUNT}|\w+/(?:s|sec|second|op|iter))(?P<name>)",
     )
 ]
-_TEXT = " text"
+_UNIT = " unit"
 
 
 class _Metric(NamedTuple):
@@ -52,11 +55,12 @@ def recognises(document: Document) -> bool:
     if dialect is None or columns.is_other_view(dialect.header):
         return False
     names = _names(dialect)
+    if _unit_columns(dialect, names):
+        return True
     metrics = [
         _metric(header)
         for position, header in enumerate(dialect.header)
-        if names[position] not in (None, *_DESCRIBING)
-        and looks_numeric(_sampled(dialect, position))
+        if names[position] not in (None, *_DESCRIBING) and looks_numeric(dialect.sampled(position))
     ]
     has_otavas_time = any(column_key(header) in ("time", "timestamp") for header in dialect.header)
     is_placed = "commit_sha" in names or ("run_at" in names and has_otavas_time)
@@ -74,6 +78,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     names = _names(dialect)
     columns.refuse_repeated(document.source, names, dialect.header_line)
     wide = delimited_table(document, dialect, names, results_per_row=len(names))
+    wide = with_units_apart(wide, _unit_columns(dialect, names))
     headers = {
         name: header
         for name, header in zip(names, dialect.header, strict=True)
@@ -112,7 +117,7 @@ def _names(dialect: Dialect) -> list[str | None]:
     """The name of each column that describes a run, and a placeholder for each possible metric."""
     header = list(dialect.header)
     for position, text in enumerate(header):
-        if column_key(text) == "time" and _holds_durations(_sampled(dialect, position)):
+        if column_key(text) == "time" and _holds_durations(dialect.sampled(position)):
             header[position] = "duration"
     names: list[str | None] = []
     for position, name in enumerate(columns.known_names(header)):
@@ -122,12 +127,17 @@ def _names(dialect: Dialect) -> list[str | None]:
     return names
 
 
-def _sampled(dialect: Dialect, position: int) -> list[str]:
-    return [row[position] for row in dialect.sample if len(row) == len(dialect.header)]
+def _unit_columns(dialect: Dialect, names: Sequence[str | None]) -> dict[str, str]:
+    """The metrics whose cells have units, each with the column that is to hold those."""
+    return {
+        name: name + _UNIT
+        for position, name in enumerate(names)
+        if name and name not in _DESCRIBING and has_units(dialect.sampled(position))
+    }
 
 
 def _holds_durations(texts: Sequence[str]) -> bool:
-    return looks_numeric(texts) and not any(map(_is_time, texts))
+    return has_units(texts) or (looks_numeric(texts) and not any(map(_is_time, texts)))
 
 
 def _is_time(text: str) -> bool:
@@ -144,13 +154,9 @@ def _metric(header: str) -> _Metric:
     with_slashes = re.sub("[ _]per[ _]", "/", header, flags=re.IGNORECASE)
     for pattern in _HEADERS_WITH_UNIT:
         match = pattern.fullmatch(with_slashes)
-        if match and _is_unit(match["unit"]):
+        if match and is_unit(match["unit"]):
             return _Metric(_plain_name(match["name"] or header), match["unit"])
     return _Metric(_plain_name(header), "")
-
-
-def _is_unit(text: str) -> bool:
-    return text == "%" or normalise(text).higher_is_better is not None
 
 
 def _plain_name(name: str) -> str:
@@ -177,18 +183,23 @@ def _unpivot(piece: Piece, metrics: dict[str, _Metric], figures: FigureReader) -
     names_tests = "test_id" in cells
     if not names_tests and "run_id" not in cells:
         shared = shared.with_columns(run_id=LINE)
-    shared = shared.with_columns(cells.select(piece.row_text.alias(_TEXT)))
+    shared = shared.with_columns(cells.select(piece.row_text.alias(TEXT)))
     frames = []
     for column, (name, unit) in metrics.items():
         numbers, problems = figures.read(cells, column)
-        is_named_by_unit = unit not in ("", "%") and not names_tests
+        problem, units = pl.lit(problems, pl.String), pl.lit(unit or None, pl.String)
+        if column + _UNIT in cells:
+            units = pl.lit(cells[column + _UNIT]).fill_null(units)
+            no_unit = pl.when(units.is_null() & numbers.is_not_null())
+            problem = problem.fill_null(no_unit.then(pl.lit(f"{column} has no unit in this row")))
+        is_named = pl.lit(names_tests) | (units == "%") | units.is_null()
         frames.append(
             shared.with_columns(
-                pl.lit(problems, pl.String).alias(PROBLEM),
+                problem.alias(PROBLEM),
                 test_id=pl.col("test_id") if names_tests else pl.lit(name),
-                metric=pl.lit(normalise(unit).metric if is_named_by_unit else name),
-                unit=pl.lit(unit or None, pl.String),
+                metric=pl.when(is_named).then(pl.lit(name)),  # else after its unit
+                unit=units,
                 value=numbers,
             ).filter(cells[column].str.strip_chars() != "")
         )
-    return Piece(pl.concat(frames).sort(LINE, maintain_order=True), pl.col(_TEXT), piece.rejects)
+    return Piece(pl.concat(frames).sort(LINE, maintain_order=True), pl.col(TEXT), piece.rejects)

@@ -11,6 +11,7 @@ from benchhouse.ingest.tables.table import column_key
 RUN_COLUMNS = (
     "run_id", "project", "runner", "environment", "pr", "commit_sha", "base_sha", "run_at",
     "committed_at", "commit_title", "commit_order", "order_basis", "same_host", "source",
+    "time_of_day",
 )  # fmt: skip
 TEST_COLUMNS = (
     "test_id", "metric", "unit", "original_unit", "higher_is_better", "param_values", "status",
@@ -27,6 +28,7 @@ _ALIASES = {
     "pr": ("pr_number", "pull_request"),
     "unit": ("units",),
 }
+_VALUE_ALIASES = ("mean", "score", "duration")  # beside a unit; else a wide table's metrics
 
 # What gives away the export of another view, which may well have test_id, commit_sha and value.
 _OTHER_VIEWS = (
@@ -42,9 +44,12 @@ def known_names(header: Sequence[str]) -> list[str | None]:
     """The name of each column that is read, and None for the others."""
     keys = [column_key(name).replace("_", "") for name in header]
     names = {name.replace("_", ""): name for name in _READ}
-    for name, aliases in _ALIASES.items():
+    has_unit = "unit" in keys or "units" in keys
+    for name, aliases in (_ALIASES | {"value": _VALUE_ALIASES if has_unit else ()}).items():
         present = [key for alias in (name, *aliases) if (key := alias.replace("_", "")) in keys]
         names.update(dict.fromkeys(present[:1], name))
+    if names.get("date") == "run_at":
+        names["time"] = "time_of_day"
     if "sourceline" not in keys or "source" not in keys:
         del names["source"], names["sourceline"]
     return [names.get(key) for key in keys]

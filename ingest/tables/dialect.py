@@ -19,6 +19,9 @@ class Dialect:
     header_line: int
     sample: list[list[str]]  # the first rows below the header
 
+    def sampled(self, position: int) -> list[str]:
+        return [row[position] for row in self.sample if len(row) == len(self.header)]
+
 
 def candidates(document: Document, is_header: Callable[[list[str]], bool]) -> Iterator[Dialect]:
     """Each way to split one of the first lines that gives a header, earliest line first."""

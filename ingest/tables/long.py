@@ -13,26 +13,30 @@ from benchhouse.ingest.tables.repeats import Repeats
 from benchhouse.ingest.tables.runs import RunIndex
 from benchhouse.ingest.tables.series import USES_OPS, series_lookup
 from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table
+from benchhouse.ingest.units import NEGATIVE, NEVER_NEGATIVE
 
 _COUNT_COLUMNS = ("samples", "source_line")
 _SCALED_COLUMNS = ("value", "baseline_value", "spread")
 _MOST_REPEAT_WARNINGS = 5
-_LONGEST_REJECT = 1000
 
 
 def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterator[Batch]:
     """`defaults` stand in for run columns that the table lacks."""
     reader = _LongReader(table, hints, defaults)
-    is_empty = True
+    is_empty, has_results = True, False
     for piece in table.pieces():
         batch = Batch(rejects=piece.rejects) if piece.cells.is_empty() else reader.read(piece)
         if not batch.results.is_empty() or batch.rejects:
-            batch.rejects = [_shortened(reject) for reject in batch.rejects]
+            batch.rejects = [reject.shortened() for reject in batch.rejects]
             batch.warnings = table.warnings.copy()
             table.warnings.clear()
-            is_empty = False
+            is_empty, has_results = False, has_results or bool(batch.runs)
             yield batch
-    if is_empty:
+    if undirected := reader.undirected():
+        if not has_results:
+            raise InputError(table.source, undirected[0].reason, undirected[0].line)
+        yield Batch(rejects=undirected)
+    elif is_empty:
         yield Batch(warnings=[f"{table.source}: has no rows"])
 
 
@@ -44,6 +48,7 @@ class _LongReader:
         self._repeats = Repeats()
         self._series = series_lookup(table, hints, self._repeats)
         self._repeated: set[str] = set()
+        self._undirected: list[pl.DataFrame] = []
 
     def read(self, piece: Piece) -> Batch:
         rows = self._interpret(piece.cells)
@@ -55,11 +60,22 @@ class _LongReader:
             rejects = rejects + [Reject(self._table.source, *row) for row in bad.iter_rows()]
             rejects.sort(key=lambda reject: reject.line or 0)
             rows = rows.filter(~is_bad)
-        self._require_directions(rows)
+        rows = self._with_directions(rows)
         rows, repeats = self._repeats.rename(rows)
         self._warn_of(repeats)
         results = rows.select(RESULT_SCHEMA.names())
         return Batch(self._runs.take_new(results["run"]), results, rejects)
+
+    def undirected(self) -> list[Reject]:
+        """One reject for each metric of unknown direction, as it may be in every run."""
+        if not self._undirected:
+            return []
+        groups = pl.concat(self._undirected).group_by("unknown_direction", maintain_order=True)
+        tests = pl.col("test_id").unique(maintain_order=True).str.join(", ")
+        return [
+            Reject(self._table.source, line, text, reason).shortened()
+            for reason, line, text in groups.agg(pl.first(LINE), tests).iter_rows()
+        ]
 
     def _interpret(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Each row as a result, with the PROBLEM that keeps it from being stored, if any."""
@@ -83,6 +99,9 @@ class _LongReader:
             pl.when(is_ok & value.is_null()).then(pl.lit("the value is empty or not finite")),
             pl.when(overflows).then(pl.lit("the value is too large")),
         ]
+        if (rows["value"] < 0).any():
+            is_impossible = is_ok & (value < 0) & pl.col("metric").is_in(NEVER_NEGATIVE)
+            checks.append(pl.when(is_impossible).then(pl.lit(NEGATIVE)))
         return rows.with_columns(
             pl.coalesce(checks).alias(PROBLEM),
             value=pl.when(is_ok).then(value),
@@ -104,11 +123,15 @@ class _LongReader:
                 problems.append(problem)
         return cells.select(columns), problems
 
-    def _require_directions(self, rows: pl.DataFrame) -> None:
-        """Storing only the other rows would leave runs that a second, complete try cannot match."""
-        if rows["unknown_direction"].null_count() < rows.height:
-            line, problem = rows.select(LINE, "unknown_direction").drop_nulls().row(0)
-            raise InputError(self._table.source, problem, line)
+    def _with_directions(self, rows: pl.DataFrame) -> pl.DataFrame:
+        is_known = rows["unknown_direction"].is_null()
+        if is_known.all():
+            return rows
+        unknown = rows.filter(~is_known).group_by(
+            "unknown_direction", "test_id", maintain_order=True
+        )
+        self._undirected.append(unknown.agg(pl.first(LINE)))
+        return rows.filter(is_known)
 
     def _warn_of(self, repeats: pl.DataFrame) -> None:
         firsts = repeats.select(LINE, "test_id").unique(
@@ -122,10 +145,6 @@ class _LongReader:
             if len(self._repeated) > _MOST_REPEAT_WARNINGS:
                 note = "further tests are repeated too; a run_id column tells runs apart"
             self._table.warnings.append(f"{self._table.source}:{line}: {note}")
-
-
-def _shortened(reject: Reject) -> Reject:
-    return reject._replace(text=reject.text[:_LONGEST_REJECT])
 
 
 def _in_normal_units(rows: pl.DataFrame) -> pl.DataFrame:

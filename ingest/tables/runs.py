@@ -18,6 +18,7 @@ from benchhouse.ingest.times import AmbiguousDateError, parse_time, puts_day_fir
 _SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
 _TIME_COLUMNS = ("run_at", "committed_at")
 _ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
+_PROTECTED_SHA = re.compile(r"""(?:'|=")([0-9a-fA-F]+)"?""")  # from a spreadsheet's rounding
 
 
 class RunIndex:
@@ -28,6 +29,7 @@ class RunIndex:
         self._defaults = defaults
         self._keys: dict[tuple[object, ...], int] = {}
         self._unreported: dict[int, Run] = {}
+        self._has_placed_runs = False
         self._day_first = cache(self._look_for_day_first)
         self._lookup = Lookup(RUN_COLUMNS, self._outcome, _SCHEMA)
 
@@ -53,6 +55,10 @@ class RunIndex:
         lane = (run.project, run.runner, run.environment)
         when = run.run_at or run.committed_at
         identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run_id)
+        if run.pr or run.commit_sha or when:
+            self._has_placed_runs = True
+        elif self._has_placed_runs:  # such as a row of totals
+            raise ValueError("has no commit, time or pull request, unlike the rows above it")
         if identity not in self._keys:
             self._unreported[len(self._keys)] = run
             self._keys[identity] = len(self._keys)
@@ -72,7 +78,7 @@ class RunIndex:
             pr=parse_integer("pr", filled.get("pr")),
             commit_sha=_sha(filled.get("commit_sha")),
             base_sha=_sha(filled.get("base_sha")),
-            run_at=self._time(filled.get("run_at")),
+            run_at=self._time(_with_clock(filled.get("run_at"), filled.get("time_of_day"))),
             committed_at=self._time(filled.get("committed_at")),
             commit_title=texts.get("commit_title"),
             git_position=parse_integer("commit_order", position),
@@ -98,7 +104,15 @@ class RunIndex:
         )
 
 
+def _with_clock(date: str | None, clock: str | None) -> str | None:
+    """Spreadsheets often have the date and the time in a column each."""
+    return f"{date} {clock}" if date and clock and ":" in clock and ":" not in date else date
+
+
 def _sha(text: str | None) -> str | None:
-    if text and _ROUNDED_SHA.fullmatch(text):
+    if text is None or text.isalnum():
+        return text
+    if _ROUNDED_SHA.fullmatch(text):
         raise ValueError(f"commit {text!r} was turned into a number; format the column as text")
-    return text
+    protected = _PROTECTED_SHA.fullmatch(text)
+    return protected[1] if protected else text

@@ -18,6 +18,7 @@ PIECE_ROWS = 120_000
 # Columns of our own. No cleaned header starts with a space.
 LINE = " line"
 PROBLEM = " problem"
+TEXT = " text"  # the row as it was written
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b]")
 

@@ -49,7 +49,7 @@ def test_the_history_may_end_in_a_semicolon_or_be_plain_json():
     [
         ("cargo", bench("fib", 120, "ns/iter", range="± 6"), ("fib", "median_time", 1.2e-7, 6e-9)),
         ("benchmarkjs", bench("fib", 50, "ops/sec", range="±2%"), ("fib", "ops", 50, 1)),
-        ("catch2", bench("fib", 1.1, "us", range="± 0.1"), ("fib", "time", 1.1e-6, 1e-7)),
+        ("catch2", bench("fib", 1.1, "us", range="± 389"), ("fib", "time", 1.1e-6, None)),
         ("jmh", bench('a.B.c ( {"n":"8"} )', 3, "ops/ms"), ("a.B.c[8]", "ops", 3000, None)),
         ("go", bench("BenchmarkA (x/y)", 5, "ns/op"), ("x/y::BenchmarkA", "time", 5e-9, None)),
         ("pytest", bench("test_a", "12.5", "iter/sec"), ("test_a", "ops", 12.5, None)),
@@ -144,3 +144,13 @@ def test_real_histories_are_read_whole(shared, name, runs, results):
     found = read(shared / "data" / "histories" / f"{name}.data.js.gz")
 
     assert (len(found.runs), len(found.rows), found.rejects) == (runs, results, [])
+
+
+def test_julias_memory_and_allocations_are_metrics():
+    entry = bench("fit", 5, "ns", extra="gctime=0\nmemory=64\nallocs=2\nparams={}")
+
+    assert pick(read_text(history("julia", entry)).rows, "metric", "value") == [
+        ("time", 5e-9),
+        ("bytes", 64),
+        ("allocs", 2),
+    ]

@@ -117,14 +117,16 @@ def test_a_table_with_fewer_rows_than_announced_is_reported():
     found = read_text(PAGE.replace("Total Benchmarks: 3", "Total Benchmarks: 5"))
 
     assert len(found.rows) == 4
-    assert "the CPU table at line 28 has 3 of the 5 rows" in found.warnings[0]
+    assert pick(found.rejects, "line", "text") == [(28, "2 missing")]
+    assert "the CPU table has 3 of the 5 rows" in found.rejects[0].reason
 
 
 def test_a_table_that_was_saved_collapsed_is_reported():
     found = read_text(PAGE[: PAGE.rindex("Name\t")])
 
     assert pick(found.runs, "runner") == ["CPU"]
-    assert "the GPU table at line 41 has 0 of the 1 rows" in found.warnings[0]
+    assert found.rejects[0].line == 41
+    assert "the GPU table has 0 of the 1 rows" in found.rejects[0].reason
 
 
 def test_a_stray_line_does_not_end_a_table():

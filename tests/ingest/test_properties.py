@@ -140,7 +140,10 @@ def test_the_size_of_blocks_and_the_choice_of_splitter_change_nothing(lines, blo
     unit=st.sampled_from(["ns", "us", "ms", "KOps/s", "MB/s"]),
 )
 def test_a_column_is_scaled_as_single_values_are(values, unit):
-    rows = [{"test_id": f"t{at}", "value": value, "unit": unit} for at, value in enumerate(values)]
+    rows = [
+        {"test_id": f"t{at}", "metric": "gap", "value": value, "unit": unit}
+        for at, value in enumerate(values)
+    ]
     assert read(as_csv(rows)).column("value") == list(map(normalise(unit).scale, values))
 
 

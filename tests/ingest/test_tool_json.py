@@ -254,3 +254,15 @@ def test_real_files_are_detected_and_read_whole(shared, folder, results):
     batches = list(map(read, paths))
     assert sum(batch.results.height for batch in batches) == results
     assert not any(batch.rejects or batch.warnings for batch in batches)
+
+
+def test_a_date_that_cannot_be_read_is_reported():
+    run = {"metadata": {"date": "03/04/2024"}, "values": [1.0]}
+    batch = read({"benchmarks": [{"metadata": {"name": "a"}, "runs": [run]}]})
+    assert batch.runs[0].run_at is None
+    assert "'03/04/2024' could be day/month or month/day" in batch.warnings[0]
+
+
+def test_a_unit_may_name_its_statistic():
+    batch = read([{"name": "a", "unit": "ms (p95)", "value": 3}])
+    assert rows(batch, "value", "unit") == {("a", "p95_time"): (0.003, "s")}

@@ -171,3 +171,24 @@ def test_output_is_found_deep_in_a_coloured_and_stamped_ci_log(sample):
     lines = ["   Compiling a dependency"] * 2000 + (SAMPLES / sample).read_text("utf-8").split("\n")
     log = "".join(f"2024-03-01T12:00:00.1234567Z \x1b[32m{line}\x1b[0m\r\n" for line in lines)
     assert read(log).results.drop("line").equals(read(SAMPLES / sample).results.drop("line"))
+
+
+@pytest.mark.parametrize(
+    "prefix", ["2024-01-01 10:00:00 ", "2024-01-01T10:00:00+02:00 ", "[10:00:00]i:\t", "web | "]
+)
+@pytest.mark.parametrize(
+    "line", ["BenchmarkA  \t 10\t 5 ns/op", "test BenchmarkA ... bench: 5 ns/iter (+/- 1)"]
+)
+def test_a_result_is_found_behind_a_wrappers_prefix(prefix, line):
+    assert read(prefix + line).results.select("test_id", "value").rows() == [("BenchmarkA", 5e-9)]
+
+
+def test_go_output_that_runs_into_a_result_loses_nothing_silently():
+    batch = read("goos: linux\ndotBenchmarkA-2  \tdot   10\t 5 ns/op\n# BenchmarkB 10 7 ns/op\n")
+    assert rows(batch, "value") == {("BenchmarkA-2", "time"): 5e-9}
+    assert [reject.line for reject in batch.rejects] == [3]
+
+
+def test_a_go_line_cannot_repeat_its_name_without_limit():
+    batch = read("BenchmarkA 1 5 ns/op\nBenchmarkB 1" + " 5 ns/op" * 101)
+    assert "limit of 100 metrics" in batch.rejects[0].reason

@@ -60,8 +60,12 @@ def test_value_wins_over_ops_which_stands_in_where_there_is_none():
 
 def test_an_unknown_direction_names_the_flags_that_settle_it():
     text = "test_id,value,unit\na,1,ms\nb,5,points\n"
-    with pytest.raises(InputError, match=r"input:3: .*--higher-is-better PATTERN"):
-        read(text)
+    with pytest.raises(InputError, match=r"input:2: .*--higher-is-better PATTERN"):
+        read(text.replace("a,1,ms\n", ""))
+    found = read(text + "c,6,points\n")
+    (reject,) = found.rejects
+    assert (found.column("test_id"), reject.line, reject.text) == (["a"], 3, "b, c")
+    assert "--higher-is-better PATTERN" in reject.reason
     assert read(text, higher_is_better=("points",)).column("higher_is_better") == [False, True]
     assert read("test_id,value,higher_is_better\nb,5,TRUE\n").column("higher_is_better") == [True]
 
@@ -199,3 +203,29 @@ def test_an_export_keeps_its_origin_and_its_place_in_git():
 
 def test_a_source_column_alone_is_not_taken_for_the_origin():
     assert read("source,test_id,ops\ncache,a,1\n").select("source", "line") == [("input", 2)]
+
+
+def test_a_negative_time_or_rate_is_rejected_but_a_negative_difference_is_not():
+    found = read("test_id,metric,value,unit\na,,-1,ms\nb,,-1,ops/s\nc,clock_skew,-1,ms\n")
+    assert found.select("test_id", "value") == [("c", -0.001)]
+    assert [reject.line for reject in found.rejects] == [2, 3]
+
+
+@pytest.mark.parametrize("text", ["name,value\na,12.5 ms\n", "name,mean,unit\na,12.5,ms\n"])
+def test_other_ways_to_give_a_value_and_its_unit(text):
+    assert read(text).select("metric", "value", "original_unit") == [("time", 0.0125, "ms")]
+
+
+def test_the_date_and_the_time_may_have_a_column_each():
+    found = read("Date,Time,test,ops\n2024-01-01,10:00,a,1\n2024-01-01,2:30 PM,a,2\n")
+    assert [run.run_at.hour for run in found.runs.values()] == [10, 14]
+
+
+@pytest.mark.parametrize("cell", ['="0123456"', "'0123456"])
+def test_a_sha_that_was_protected_from_a_spreadsheet(cell):
+    assert read(f"commit,test,ops\n{cell},a,1\n").column("commit_sha") == ["0123456"]
+
+
+def test_a_row_of_totals_costs_only_itself():
+    found = read("commit,test,ops\nabc1234,a,1\n,Total,1\n")
+    assert (found.column("test_id"), [reject.line for reject in found.rejects]) == (["a"], [3])

@@ -120,3 +120,9 @@ def test_otavas_own_samples(shared):
         found = read_wide(path, lower_is_better=("metric",))
         assert (len(found.runs), len(found.rows), found.rejects) == (10, 20, [])
         assert found.column("value")[:2] == [154023, 10.43]
+
+
+def test_cells_may_have_their_own_units():
+    found = read_wide("commit;parse\na1;12,5 ms\na2;990µs\na3;7\na4;5 parsecs\n")
+    assert found.select("metric", "value") == [("time", 0.0125), ("time", 0.00099)]
+    assert [(each.line, each.text) for each in found.rejects] == [(4, "a3;7"), (5, "a4;5 parsecs")]

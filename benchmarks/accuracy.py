@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from benchhouse import Warehouse
-from benchmarks.noise import Noise, recorded, simulated
+from benchmarks.noise import Matrix, Noise, recorded, simulated
 from benchmarks.planted import Change, long_table, plant, sha
 
 NEAR = 2  # a report this many runs from a planted change still finds it
@@ -72,11 +72,11 @@ def f1(found: list[Report], planted: list[Report], near: int) -> float:
 
 
 def _scenarios(
-    noise: Noise, random: np.random.Generator, number: int, levels: np.ndarray
+    noise: Noise, random: np.random.Generator, number: int, levels: Matrix
 ) -> Iterator[pl.DataFrame]:
     runs, tests = levels.shape
 
-    def measured(kind: str, truth: np.ndarray) -> pl.DataFrame:
+    def measured(kind: str, truth: Matrix) -> pl.DataFrame:
         scores = truth + noise.draw(random, runs)
         return long_table(f"{kind} {number}", "CPU", noise.test_ids, scores)
 

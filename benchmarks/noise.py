@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from benchhouse import Warehouse
 
-Matrix = NDArray[np.float64]  # one row per run, one column per test
+Matrix = NDArray[np.floating[Any]]  # one row per run, one column per test
 NEIGHBOURS = 10
 
 
@@ -35,14 +36,15 @@ def simulated(name: str, tests: int, host_sd: float) -> Noise:
         host = random.normal(0, host_sd, runs) - 0.2 * (random.random(runs) < 0.03)
         stalls = (random.random(shape) < stall_rate) * random.uniform(0.05, 0.3, shape)
         slow = (random.random(shape) < 0.3) * second_speed
-        return np.outer(host, sensitivity) + random.normal(0, own_sd, shape) - stalls + slow
+        own: Matrix = random.normal(0, own_sd, shape) - stalls + slow
+        return np.outer(host, sensitivity) + own
 
     test_ids = [f"bench/test_suite.py::test_case{i // 5}[{i % 5}]" for i in range(tests)]
     return Noise(name, test_ids, draw)
 
 
 def recorded(path: Path) -> Iterator[Noise]:
-    """The noise of each runner in a history. Whole runs are resampled, so no real change is left."""
+    """The noise of each runner in a history. Resampling whole runs leaves no real change."""
     with tempfile.TemporaryDirectory() as folder:
         warehouse = Warehouse(Path(folder, "noise.duckdb"))
         for error in warehouse.ingest(path).errors:

@@ -60,18 +60,29 @@ def check(
         connection.execute(sql_text("gate/suites"))
         results = fetch(connection, sql_text("gate/worst_first"))
         suites = fetch(connection, "select * exclude (run_key) from suites order by all")
+        warnings += _blind_spots(connection)
     if results["adjusted_change_pct"].count() == 0:
         raise BenchhouseError(
             "nothing to judge: no result has both a value and a history in the warehouse;"
             " ingest some runs of main first"
         )
-    warnings += [
-        f"{name} has a history of only {points} commits, so only large slowdowns can show"
-        for name, points in suites.select("runner", "history_points").unique().sort("runner").rows()
-        if points < SHORT_HISTORY
-    ]
     passed = "regression" not in {*results["verdict"], *suites["verdict"]}
     return Check(passed, results, suites, warnings)
+
+
+def _blind_spots(connection: DuckDBPyConnection) -> list[str]:
+    short_histories = connection.execute(
+        "select distinct runner, history_points from suites where history_points < ? order by all",
+        [SHORT_HISTORY],
+    ).fetchall()
+    return [
+        f"the history of {runner} is too short ({points} of {SHORT_HISTORY} commits) for any but"
+        " large slowdowns to show"
+        for runner, points in short_histories
+    ] + [
+        f"{runner}: no result for {tests} of the tests that main has, such as {example}"
+        for runner, tests, example in connection.sql(sql_text("gate/missing")).fetchall()
+    ]
 
 
 def _submit_pull_request(

@@ -142,7 +142,8 @@ def _update_pull_requests(connection: DuckDBPyConnection, pulls: Sequence[PullRe
         updates = fetch(connection, sql_text("load/pull_requests"))
     with registered(connection, "updates", updates):
         connection.execute(
-            "delete from store.pull_requests where (project, pr) in (select project, pr from updates)"
+            "delete from store.pull_requests"
+            " where (project, pr) in (select project, pr from updates)"
         )
     insert(connection, "store.pull_requests", updates)
     return updates.height

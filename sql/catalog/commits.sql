@@ -46,10 +46,15 @@ dated as (
 -- The nth lowest pull request number is paired with the nth place, since single pull requests
 -- merge far out of order.
 milestones as (
-    select project, unnest(list_sort(list(near_pr))) as pr, unnest(list_sort(list(place))) as place
-    from dated
-    where near_pr is not null
-    group by project
+    select project, pr, min(place) as place
+    from (
+        select
+            project, unnest(list_sort(list(near_pr))) as pr, unnest(list_sort(list(place))) as place
+        from dated
+        where near_pr is not null
+        group by project
+    )
+    group by project, pr
 ),
 
 places as (
@@ -57,8 +62,7 @@ places as (
     union all
     select based.project, commit_ref, milestones.place - 0.5, first_pr
     from based
-    asof left join (select project, pr, min(place) as place from milestones group by all) as milestones
-        on based.project = milestones.project and first_pr <= milestones.pr
+    asof left join milestones on based.project = milestones.project and first_pr <= milestones.pr
     where order_basis = 'pr_number'
 ),
 
@@ -66,7 +70,9 @@ ordered as (
     select
         project,
         commit_ref,
-        row_number() over (partition by project order by place nulls last, pr, commit_ref) as commit_order
+        row_number() over (
+            partition by project order by place nulls last, pr, commit_ref
+        ) as commit_order
     from places
 )
 

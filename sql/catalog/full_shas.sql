@@ -12,6 +12,8 @@ with shas as (
     select project, commit_sha from store.annotations
     union
     select project, commit_sha from store.ci_failures
+    union
+    select project, unnest([commit_ref, previous_ref]) from store.incident_ledger
 )
 
 select short.project, short.sha, max(long.sha) as full_sha

@@ -11,6 +11,10 @@ with unmeasured as (
 
 ordered as (
     select * from commits where commit_order is not null
+),
+
+dates as (
+    select project, dated_at, min(commit_order) as commit_order from ordered group by all
 )
 
 select project, merged_pr as pr, commit_order from ordered where merged_pr is not null
@@ -22,5 +26,4 @@ asof inner join ordered
 union all
 select unmeasured.project, pr, commit_order
 from (from unmeasured where git_position is null) as unmeasured
-asof inner join (select project, dated_at, min(commit_order) as commit_order from ordered group by all) as ordered
-    on unmeasured.project = ordered.project and merged_at <= dated_at
+asof inner join dates on unmeasured.project = dates.project and merged_at <= dated_at

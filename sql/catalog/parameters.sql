@@ -36,8 +36,8 @@ compared as (
         -- Two words that only ever occur together, as in reduce-overhead, may be one value.
         list_bool_or(list_transform(range(1, arity), lambda i:
             len(known[i]) = 1 and len(known[i + 1]) = 1
-            and parts[i] not in ('True', 'False', 'None')
-            and regexp_matches(parts[i] || '-' || parts[i + 1], '(^|[A-Za-z])-[a-z0-9]')
+            and known[i][1] not in ('True', 'False', 'None')
+            and regexp_matches(known[i][1] || '-' || known[i + 1][1], '(^|[A-Za-z])-[a-z0-9]')
         )) is true or list_contains(known[1], '') as is_doubtful,
         -- The places at which one long value would leave only known values around it.
         list_filter(range(1, arity + 1), lambda long:

@@ -1,7 +1,8 @@
 -- One row per series, with the thresholds that apply to it.
 -- kept
 with named as (
-    select series_key, lane_key, project, runner, environment, test_id, metric, unit, higher_is_better
+    select
+        series_key, lane_key, project, runner, environment, test_id, metric, unit, higher_is_better
     from tests
     inner join store.lanes using (lane_key)
     where test_key = series_key

@@ -37,7 +37,10 @@ matched as (
         project,
         test_id,
         count(full_id) > 1 as is_ambiguous,
-        if(count(full_id) = 1 and not regexp_matches(test_id, ' #\d+$'), min(full_id), test_id) as full_id
+        -- A name that a run repeats belongs to no one full id.
+        if(
+            count(full_id) = 1 and not regexp_matches(test_id, ' #\d+$'), min(full_id), test_id
+        ) as full_id
     from printed
     left join matches using (project, test_id)
     group by project, test_id

@@ -2,9 +2,11 @@
 -- the one which landed it. Whether it merged, and where, is left to the judging phase.
 -- kept
 with drops as (
-    select series_key, changes.lane_key, position as drop_position, level_before, level_after, size, is_suite_wide
+    select
+        series_key, lane_key, position as drop_position,
+        level_before, level_after, size, is_suite_wide
     from changes
-    where size < 0 and not is_gradual and changes.lane_key in (select lane_key from pr_scores)
+    where size < 0 and not is_gradual and lane_key in (select lane_key from pr_scores)
 ),
 
 -- How much better the new level explains each nearby measurement than the old one does.
@@ -19,8 +21,8 @@ heads as (
         and score - level_after > least(size / 2, -3 * run_noise)
         and coalesce(if(is_suite_wide, against_baseline, change), 0) < 0 as is_alike
     from pr_scores
-    inner join drops
-        on drops.series_key = pr_scores.series_key and position between drop_position - 60 and drop_position + 6
+    inner join drops using (series_key)
+    where position between drop_position - 60 and drop_position + 6
 ),
 
 near as (
@@ -38,7 +40,9 @@ evidence as (
     from adjusted
     inner join near using (series_key, slot)
     union all
-    select series_key, drop_position, position, evidence from heads where position >= drop_position - 6
+    select series_key, drop_position, position, evidence
+    from heads
+    where position >= drop_position - 6
 ),
 
 -- Everything measured on a base at or after the step is at the new level, heads as well.
@@ -47,7 +51,9 @@ landings as (
         series_key,
         drop_position,
         position as landing,
-        sum(sum(evidence)) over (partition by series_key, drop_position order by position desc) as likelihood
+        sum(sum(evidence)) over (
+            partition by series_key, drop_position order by position desc
+        ) as likelihood
     from evidence
     group by series_key, drop_position, position
 )
@@ -65,4 +71,6 @@ select
 from heads
 inner join landings using (series_key, drop_position)
 where position < landing and (is_alike or position >= drop_position - 6)
-qualify likelihood + evidence > max(likelihood + evidence) over (partition by series_key, drop_position) - 20
+qualify
+    likelihood + evidence
+    > max(likelihood + evidence) over (partition by series_key, drop_position) - 20

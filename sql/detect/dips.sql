@@ -3,13 +3,17 @@
 with flagged as (
     select
         series_key,
-        lane_key,
-        position,
-        position - (slot - previous_slot) as previous_position,
+        now.lane_key,
+        now.position,
+        earlier.position as previous_position,
         value,
-        previous_value
+        previous_value,
+        difference::float as size,
+        (now.host - earlier.host)::float as host_size
     from scores
+    inner join slot_hosts as now using (slot)
     inner join eras using (slot)
+    inner join slot_hosts as earlier on previous_slot = earlier.slot
     where difference < ln(1 + analysis.naive_alarm_pct() / 100) and previous_slot >= era
 )
 

@@ -61,7 +61,9 @@ supported as (
         confidence_sigma * if(bool_or(leaders.family = in_need.family), 0.6, 0.85) as needed_sigma
     from in_need
     inner join leaders using (cut)
-    where leaders.series_key != in_need.series_key and analysis.is_similar(in_need.size, leaders.size)
+    where
+        leaders.series_key != in_need.series_key
+        and analysis.is_similar(in_need.size, leaders.size)
     group by in_need.series_key, stretch, first_step, sigma, confidence_sigma
 )
 
@@ -70,4 +72,6 @@ from supported
 where sigma >= needed_sigma
 qualify
     stretch is null
-    or row_number() over (partition by series_key, stretch order by sigma::float desc, first_step) = 1
+    or row_number() over (
+        partition by series_key, stretch order by sigma::float desc, first_step
+    ) = 1

@@ -8,14 +8,21 @@ with pattern_scales as (
 ),
 
 without_host as materialized (
-    select series_key, step, slot, fitted, residual - sensitivity * host as residual
+    select
+        series_key,
+        step,
+        slot,
+        fitted,
+        residual - sensitivity * host as residual,
+        (rough_residuals.residual - sensitivity * host)::float as plain_residual
     from rough_residuals
     inner join slot_hosts using (slot)
     inner join sensitivities using (series_key)
 ),
 
 once as materialized (
-    select * from analysis.without_pattern('without_host', 'pattern_scales', 'subjects', 'batch_slots')
+    select *
+    from analysis.without_pattern('without_host', 'pattern_scales', 'subjects', 'batch_slots')
 )
 
 select * from analysis.without_pattern('once', 'pattern_scales', 'subjects', 'batch_slots')

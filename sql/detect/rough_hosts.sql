@@ -35,7 +35,9 @@ links as (
 ),
 
 chain as (
-    select slot, sum(if(slot = first_slot, move, 0)) over (partition by lane_key order by slot) as base
+    select
+        slot,
+        sum(if(slot = first_slot, move, 0)) over (partition by lane_key order by slot) as base
     from (select *, min(slot) over (partition by block) as first_slot from slot_blocks)
     inner join links using (block)
 ),

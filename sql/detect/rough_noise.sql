@@ -1,7 +1,7 @@
 -- One row per series: its noise from first differences, which a few steps hardly disturb.
 --
--- A short history borrows pull requests' differences from their baselines, is raised towards the
--- lane's typical noise, and is inflated as Student's t would inflate it.
+-- A short history borrows its pull requests' differences from their baselines. It also borrows from
+-- the lane's other tests, the more so the more alike their noise is.
 with pairs as (
     select
         series_key,
@@ -9,8 +9,8 @@ with pairs as (
         median(difference) filter (is_timed) over run as host_difference,
         count(difference) filter (is_timed) over run as suite_size
     from pr_rows
-    inner join subjects using (series_key)
-    where points < 12 and baseline_value is not null
+    inner join (from subjects where points < 12) using (series_key)
+    where baseline_value is not null
     window run as (partition by run_key)
 ),
 
@@ -22,12 +22,7 @@ samples as (
 ),
 
 own as (
-    select
-        series_key,
-        count(*) as n,
-        analysis.robust_sd(deviation) as noise,
-        -- Runs at one speed differ little, so two speeds show as a gap between these quantiles.
-        quantile_disc(abs(deviation), [0.3, 0.7]) as quantiles
+    select series_key, count(*) as n, analysis.core_sd(deviation) as own_noise
     from (
         select series_key, (difference - sensitivity * host_difference) / sqrt(2) as deviation
         from samples
@@ -36,36 +31,52 @@ own as (
     group by series_key
 ),
 
-typical as (
-    select lane_key, is_timed, median(noise) as noise
+-- The logarithm of a noise estimate from n samples has a variance of about 1.2 / n. What the lane's
+-- estimates vary by beyond that is a true difference between tests.
+lanes as (
+    select
+        lane_key,
+        is_timed,
+        median(own_noise) as typical_noise,
+        greatest(
+            (mad(ln(greatest(own_noise, analysis.least_noise()))) / 0.6745) ** 2 - 1.2 / median(n),
+            0.03
+        ) as true_variance
     from own
     inner join subjects using (series_key)
-    group by all
+    group by lane_key, is_timed
     having count(*) >= analysis.smallest_suite()
 ),
 
-blended as (
+weighed as (
     select
         series_key,
         coalesce(n, 0) as n,
-        quantiles,
+        coalesce(typical_noise, if(n >= 3, own_noise, analysis.assumed_noise())) as prior_noise,
         -- One difference alone may be the very change that is to be judged.
-        if(n >= 2, own.noise, null) as own_noise,
-        coalesce(typical.noise, if(n >= 3, own_noise, analysis.assumed_noise())) as prior_noise
+        if(n >= 2, own_noise, prior_noise) as noise,
+        -- A test that is plainly noisier than the rest speaks for itself.
+        if(
+            n >= 2 and noise < prior_noise * exp(2 * sqrt(1.2 / n)),
+            coalesce(true_variance / (true_variance + 1.2 / n), 1),
+            1
+        ) as own_weight
     from subjects
     left join own using (series_key)
-    left join typical using (lane_key, is_timed)
+    left join lanes using (lane_key, is_timed)
 )
 
 select
     series_key,
     n as noise_samples,
     analysis.inflated(
-        greatest(
-            own_noise,
-            sqrt((n * coalesce(own_noise, prior_noise) ** 2 + 3 * prior_noise ** 2) / (n + 3))
+        if(
+            noise > prior_noise,
+            own_weight * noise + (1 - own_weight) * prior_noise,
+            -- Too low an estimate costs more than too high a one.
+            sqrt((n * noise ** 2 + 3 * prior_noise ** 2) / (n + 3))
+            * own_weight + (1 - own_weight) * prior_noise
         ),
-        n
-    ) as noise,
-    n >= 12 and quantiles[2] > greatest(8 * quantiles[1], 0.04) as is_two_speed
-from blended
+        n / sqrt(own_weight)
+    ) as noise
+from weighed

@@ -16,7 +16,11 @@ stretches as materialized (
 ),
 
 scored as (
-    select series_key, first_step, step, position, score, score + sensitivity * host as raw_score
+    select
+        series_key, first_step, step, position, score,
+        -- The shared patterns can soak up a slope, so they are left in for this.
+        fitted + plain_residual as plain_score,
+        plain_score + sensitivity * host as raw_score
     from adjusted
     inner join slot_hosts using (slot)
     inner join sensitivities using (series_key)
@@ -32,10 +36,10 @@ fits as (
         max(position) as last_position,
         count(*)::integer as points,
         median(score) as level,
-        avg(score) as mean,
+        avg(plain_score) as mean,
         points * (points::double * points - 1) / 12 as step_moment,
-        points * covar_pop(score, step) as cross_moment,
-        points * var_pop(score) as score_moment,
+        points * covar_pop(plain_score, step) as cross_moment,
+        points * var_pop(plain_score) as score_moment,
         points * covar_pop(raw_score, step) as raw_cross_moment,
         points * var_pop(raw_score) as raw_score_moment
     from scored

@@ -16,9 +16,8 @@ select
     is_timed,
     -- The tests whose median is taken for the host. One function with dozens of parametrizations
     -- gets only a few votes, or a commit that slowed it would pass for a slow host.
-    is_timed and row_number() over (
-        partition by lane_key, is_timed, family order by ranges.points desc nulls last, md5(test_id), metric
-    ) <= greatest(analysis.smallest_suite(), count(*) over (partition by lane_key, is_timed) / 8) as is_voter,
+    is_timed and row_number() over siblings
+    <= greatest(analysis.smallest_suite(), count(*) over suite / 8) as is_voter,
     coalesce(points, 0)::integer as points,
     {
         direction: direction,
@@ -33,3 +32,9 @@ select
 from analysis.series
 semi join batch using (lane_key)
 left join ranges using (series_key)
+window
+    suite as (partition by lane_key, is_timed),
+    siblings as (
+        partition by lane_key, is_timed, family
+        order by ranges.points desc nulls last, md5(test_id), metric
+    )

@@ -37,7 +37,9 @@ alarms as (
 select
     whole.* exclude (steps, crossed, scored),
     if(points > 1, crossed / steps, null) as slope,
-    if(points > 2, sqrt(greatest(scored - crossed ** 2 / steps, 0) / (points - 2) / steps), null) as slope_error,
+    if(
+        points > 2, sqrt(greatest(scored - crossed ** 2 / steps, 0) / (points - 2) / steps), null
+    ) as slope_error,
     coalesce(drift, 0) as drift,
     coalesce(false_alarms, 0) as false_alarms
 from whole

@@ -48,7 +48,8 @@ refuted as (
     from tried
     inner join subjects using (series_key)
     inner join batch_slots as start on first_slot = start.slot
-    inner join pr_rows on tried.series_key = pr_rows.series_key and pr_rows.position >= start.position
+    inner join pr_rows
+        on tried.series_key = pr_rows.series_key and pr_rows.position >= start.position
     group by tried.series_key, first_step, size
     having median(analysis.score(value, scale) - analysis.score(baseline_value, scale)) > size / 2
 ),
@@ -71,4 +72,6 @@ where
             and leaders.sigma >= leaders.confidence_sigma
             and analysis.is_similar(leaders.size, plausible.size)
     )
-qualify row_number() over (partition by series_key, next_step order by sigma::float desc, first_step) = 1
+qualify row_number() over (
+    partition by series_key, next_step order by sigma::float desc, first_step
+) = 1

@@ -1,5 +1,5 @@
--- One row per lane: the share of its noise that neighbouring commits have in common. Real runners
--- wander, and more points do not average that part away.
+-- One row per lane with enough tests: the share of its noise that neighbouring commits have in
+-- common. Real runners wander, and more points do not average that part away.
 with correlations as (
     select series_key, sum(cross_products) / sum(squares) as correlation
     from blocks
@@ -8,7 +8,10 @@ with correlations as (
 )
 
 -- Less what chance, and steps too small to find, would leave in any case.
-select lane_key, greatest(median(correlation) - 0.04 - 1 / sqrt(sum(points)), 0) as wander_share
+select
+    lane_key,
+    analysis.clamp(median(correlation) - 0.04 - 1 / sqrt(sum(points)), 0, 0.2) as wander_share
 from correlations
 inner join subjects using (series_key)
 group by lane_key
+having count(*) >= analysis.smallest_suite()

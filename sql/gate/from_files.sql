@@ -41,7 +41,9 @@ candidates as (
 ),
 
 matches as (
-    select lane_key, label, arg_min(series_key, preference) as series_key from candidates group by all
+    select lane_key, label, arg_min(series_key, preference) as series_key
+    from candidates
+    group by lane_key, label
 )
 
 select

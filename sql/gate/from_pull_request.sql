@@ -11,7 +11,7 @@ with runs as (
 
 -- A run that a later one has replaced gives none of its results, not even those of a deleted test.
 latest_commits as (
-    select lane_key, arg_max_null(commit_sha, (run_at is not null, run_at, run_key)) as commit_sha
+    select lane_key, arg_max_null(commit_sha, (run_at is not null, run_at, run_key)) as latest_sha
     from runs
     group by lane_key
 )
@@ -25,6 +25,7 @@ select
 from store.measurements
 inner join runs using (run_key)
 inner join analysis.tests using (test_key)
-inner join latest_commits
-    on runs.lane_key = latest_commits.lane_key and runs.commit_sha is not distinct from latest_commits.commit_sha
-qualify row_number() over (partition by series_key order by run_at desc nulls last, run_key desc) = 1
+inner join latest_commits on runs.lane_key = latest_commits.lane_key
+where commit_sha is not distinct from latest_sha
+qualify
+    row_number() over (partition by series_key order by run_at desc nulls last, run_key desc) = 1

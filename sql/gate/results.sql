@@ -39,14 +39,16 @@ select
         when status is not null then status
         when change is null then if(has_baseline, 'unjudged', 'new')
         when beyond_noise and change > 0 then 'improved'
-        when beyond_noise then case when is_muted then 'muted' when is_accepted then 'accepted' else 'regression' end
+        when beyond_noise and is_muted then 'muted'
+        when beyond_noise and is_accepted then 'accepted'
+        when beyond_noise then 'regression'
         when change_pct <= analysis.naive_alarm_pct() then 'noisy'
         else 'unchanged'
     end as verdict,
     case
         when status is not null then 'the benchmark gave no value'
         when change is null then 'the warehouse has no history of this test'
-        else analysis.pr_reason(change, beyond_noise, limit_size, stall, host, against_baseline)
+        else analysis.pr_reason(scores, min_change_pct)
     end as reason
 from submitted
 left join scores using (run_key, test_key, series_key)

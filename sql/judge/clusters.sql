@@ -30,12 +30,19 @@ follows as (
     inner join spots as other using (project, is_suite_wide)
     where
         other.rank = spots.rank
-        or (spots.lane_key = other.lane_key and spots.is_vague and abs(spots.position - other.position) <= 2)
+        or (
+            spots.lane_key = other.lane_key
+            and spots.is_vague
+            and abs(spots.position - other.position) <= if(is_suite_wide, 4, 2)
+        )
         or (
             spots.lane_key != other.lane_key
             and spots.previous_order < other.commit_order
             and other.previous_order < spots.commit_order
-            and (spots.commit_order = other.commit_order or list_has_any(spots.test_ids, other.test_ids))
+            and (
+                spots.commit_order = other.commit_order
+                or list_has_any(spots.test_ids, other.test_ids)
+            )
         )
     group by all
 ),

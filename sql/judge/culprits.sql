@@ -8,14 +8,16 @@ with possible as (
         likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
     from analysis.blames
     inner join pr_landings using (run_key)
-    where not is_unmerged and (not is_placed or blames.landing = pr_landings.landing)
+    where not is_unmerged and if(is_placed, blames.landing = pr_landings.landing, wait <= 8)
 ),
 
 odds as (
     select
         series_key, lane_key, drop_position, size, pr,
         arg_max(is_alike, likelihood) as is_alike,
-        exp(max(likelihood) - max(max(likelihood)) over (partition by series_key, drop_position)) as odds
+        exp(
+            max(likelihood) - max(max(likelihood)) over (partition by series_key, drop_position)
+        ) as odds
     from possible
     group by series_key, lane_key, drop_position, size, pr
 ),

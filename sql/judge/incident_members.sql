@@ -5,30 +5,48 @@ with drops as (
     select * from clusters inner join findings using (project, series_key, position)
 ),
 
-recorded as (
-    select incident_id, ledger.lane_key, test_id, metric, here.position, before.position as previous_position
-    from store.incident_ledger as ledger
-    inner join analysis.slots as here
-        on ledger.lane_key = here.lane_key and left(ledger.commit_ref, 7) = left(here.commit_ref, 7)
-        and starts_with(here.commit_ref, ledger.commit_ref)
-    left join analysis.slots as before
-        on ledger.lane_key = before.lane_key and left(ledger.previous_ref, 7) = left(before.commit_ref, 7)
-        and starts_with(before.commit_ref, ledger.previous_ref)
+-- The ledger may have a sha in a shorter form than has turned up since.
+slot_names as (
+    select lane_key, position, commit_ref as ref from analysis.slots
+    union all
+    select lane_key, position, sha
+    from analysis.slots
+    inner join analysis.full_shas using (project)
+    where commit_ref = full_sha
 ),
 
--- A record speaks for the nearest drop of its series only, so a further drop gets a new id.
+recorded as (
+    select
+        incident_id,
+        ledger.lane_key,
+        test_id,
+        metric,
+        here.position,
+        least(before.position + 1, here.position) as earliest_position
+    from store.incident_ledger as ledger
+    inner join slot_names as here on ledger.lane_key = here.lane_key and commit_ref = here.ref
+    left join slot_names as before
+        on ledger.lane_key = before.lane_key and previous_ref = before.ref
+),
+
+-- A record speaks for the nearest drop of its series only, so a further drop gets a new id. Failing
+-- that, as after a renaming, the commit alone decides.
 votes as (
     select incident_id, project, root, 1.0 as vote
     from recorded
     inner join drops using (lane_key, test_id, metric)
-    where drops.position between least(recorded.previous_position + 1, recorded.position) - 4 and recorded.position + 4
+    where
+        greatest(earliest_position - drops.position, drops.position - recorded.position)
+        <= if(abs(change_pct) < 5 * noise_pct, 6, 2)
     qualify row_number() over (
-        partition by incident_id, series_key order by abs(drops.position - recorded.position), drops.position
+        partition by incident_id, series_key
+        order by abs(drops.position - recorded.position), drops.position
     ) = 1
     union all
     select incident_id, project, root, 0.001
     from (select distinct incident_id, lane_key, position from recorded)
-    inner join (select distinct project, root, lane_key, position from drops) using (lane_key, position)
+    inner join (select distinct project, root, lane_key, position from drops)
+        using (lane_key, position)
 ),
 
 heirs as (

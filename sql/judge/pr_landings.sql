@@ -22,11 +22,14 @@ select
     run_key,
     pr,
     slots.position as landing,
-    merge_order is not null or state = 'merged' as is_merged,
     merge_order is null and coalesce(state in ('open', 'closed'), false) as is_unmerged,
     merge_order is not null as is_placed,
     state,
     -- The commits measured since it landed or, where that is not known, since it could have.
-    coalesce(last_position - if(is_placed, slots.position - 1, fates.position), 0) as later_commits
+    case
+        when is_placed then last_position - slots.position + 1
+        when not is_unmerged then last_position - fates.position
+    end as later_commits
 from fates
-asof left join analysis.slots on fates.lane_key = slots.lane_key and merge_order <= slots.commit_order
+asof left join analysis.slots
+    on fates.lane_key = slots.lane_key and merge_order <= slots.commit_order

@@ -1,10 +1,6 @@
 -- One row per incident with suspects: the pull requests to blame or, failing that, those merged in
 -- its commit range. An order guessed from pull request numbers names no suspect.
-with members as (
-    select * from incident_members inner join findings using (series_key, position)
-),
-
-blamed as (
+with blamed as (
     select incident_id, list(pr order by tests desc, pr) as prs
     from (
         select incident_id, pr, count(*) as tests
@@ -16,7 +12,9 @@ blamed as (
 ),
 
 ranges as (
-    select incident_id, project, max(previous_order) as previous_order, min(commit_order) as commit_order
+    select
+        incident_id, project,
+        max(previous_order) as previous_order, min(commit_order) as commit_order
     from members
     where is_anchor and not is_order_guessed
     group by all

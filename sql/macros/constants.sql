@@ -15,3 +15,7 @@ create macro analysis.least_noise() as 0.001::double;
 
 -- A step or position after every real one.
 create macro analysis.beyond() as 2147483647;
+
+-- Orders verdicts, the gravest first.
+create macro analysis.gravity(verdict) as
+    list_position(['persistent', 'suite_wide', 'unconfirmed', 'recovered', 'noisy'], verdict);

@@ -2,7 +2,9 @@
 -- is then a relative change in goodness, whatever the unit. A series' `scale` holds its direction,
 -- a shift that lifts negative values and a floor that stands in for zero.
 create macro analysis.score(value, scale) as
-    scale.direction * ln(case when value + scale.shift < scale.floor then scale.floor else value + scale.shift end);
+    scale.direction * ln(
+        case when value + scale.shift < scale.floor then scale.floor else value + scale.shift end
+    );
 
 -- Derived values are rounded, so that the order in which sums were taken never shows.
 create macro analysis.six_digits(value) as printf('%.6g', value)::double;

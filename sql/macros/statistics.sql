@@ -1,13 +1,18 @@
--- An aggregate: a standard deviation of values centred on zero that ignores a few outliers. The
--- upper quantile is there because a two-speed test looks quiet to the median. Each quantile is
--- divided by its value for normal noise, and used once it can leave a step or two out.
-create macro analysis.robust_sd(deviation) as greatest(
-    quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[1] / 0.6745,
-    case
-        when count(deviation) >= 14 then quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[3] / 1.44
-        when count(deviation) >= 4 then quantile_disc(abs(deviation), [0.5, 0.7, 0.85])[2] / 1.036
-    end
+-- Aggregates: standard deviations of values centred on zero that ignore outliers. Each quantile is
+-- divided by its value for normal noise, and used once it can leave a step or two out. The upper
+-- ones are there because a two-speed test looks quiet to the median.
+create macro analysis.quantile_sd(quantiles, count) as greatest(
+    quantiles[1] / 0.6745,
+    if(count >= 4, quantiles[2] / 1.036, 0),
+    if(count >= 14, quantiles[3] / 1.44, 0)
 );
+
+create macro analysis.robust_sd(deviation) as
+    analysis.quantile_sd(quantile_disc(abs(deviation), [0.5, 0.7, 0.85]), count(deviation));
+
+-- For differences, of which each stall spoils two.
+create macro analysis.core_sd(deviation) as
+    analysis.quantile_sd(quantile_disc(abs(deviation), [0.5, 0.7]), count(deviation));
 
 -- The variance of a level fitted to `points` points whose inverse variances sum to `weight`. The
 -- second term is the chance that a short stretch is only a streak of the test's usual spikes.
@@ -21,7 +26,7 @@ create macro analysis.log_likelihood(z) as -2.5 * ln(1 + z * z / 4);
 create macro analysis.is_similar(size, other_size) as size / other_size between 0.5 and 2;
 
 -- An aggregate: the slope of a test on the host, given what the test does in `excess` of it. The
--- slope is shrunk towards 1, with a prior standard deviation of 0.5, while the host has moved little.
+-- slope is shrunk towards 1, with a prior standard deviation of 0.5, until the host has moved.
 create macro analysis.sensitivity(excess, host) as analysis.clamp(
     1 + sum(excess * host) / (sum(host * host) + avg(excess * excess) / 0.5 ** 2 + 1e-9), 0, 4
 );

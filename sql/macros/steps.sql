@@ -30,7 +30,10 @@ pieces as (
         sum(total) as total
     from query_table(blocks) as blocks
     inner join spans
-        on blocks.series_key = spans.series_key and blocks.era = spans.era and (first_step - 1) // 32 = span
+        on
+            blocks.series_key = spans.series_key
+            and blocks.era = spans.era
+            and (first_step - 1) // 32 = span
     group by all
 )
 
@@ -63,8 +66,8 @@ with recursive rounds as (
                     + lag(analysis.level_variance(weight, points, spike)) over series
                 ) as sigma,
                 -- Two points will do for the level that a history starts at.
-                points < min_points
-                or lag(points < least(min_points, if(is_fixed, 2, min_points))) over series as is_short
+                lag(points < if(is_fixed, least(min_points, 2), min_points)) over series
+                or points < min_points as is_short
             from rounds
             where not is_settled
             window series as (partition by series_key order by first_step)
@@ -157,7 +160,9 @@ profiles as (
 chances as (
     select *, odds / sum(odds) over (partition by series_key, first_step) as chance
     from (
-        select *, exp(likelihood - max(likelihood) over (partition by series_key, first_step)) as odds
+        select
+            *,
+            exp(likelihood - max(likelihood) over (partition by series_key, first_step)) as odds
         from profiles
     )
     qualify chance > 1e-5

@@ -2,7 +2,7 @@
 -- Keys are plain integers without constraints: an index doubles the file and slows loading tenfold,
 -- so uniqueness is checked by the queries in sql/audits instead. Timestamps are in UTC.
 
--- One row per project, runner and environment: the unit that is analysed, and re-analysed, together.
+-- One row per project, runner and environment: the unit that is analysed together.
 create table store.lanes (
     lane_key integer not null,
     project varchar not null,
@@ -92,7 +92,7 @@ create table store.rejects (
     reason varchar not null
 );
 
--- One row per [[detection]] rule of benchhouse.toml. For each threshold the last matching rule wins.
+-- One row per [[detection]] rule of benchhouse.toml. For each threshold the last match wins.
 create table store.settings (
     position integer not null,
     project varchar,
@@ -116,7 +116,8 @@ create table store.incident_ledger (
 create table store.acks (
     incident_id integer not null,
     note varchar,
-    decided_at timestamp not null
+    decided_at timestamp not null,
+    worst_change_pct double -- at the time
 );
 
 -- A NULL project mutes the pattern in every project.

@@ -27,8 +27,8 @@ judged as (
             when is_to_blame then findings.verdict
             when change is null then 'new'
             when beyond_noise and change > 0 then 'improved'
-            when beyond_noise and (state = 'closed' or (later_commits >= series.confirm_runs and not is_unmerged))
-                then 'not_landed'
+            when beyond_noise and state = 'closed' then 'not_landed'
+            when beyond_noise and later_commits >= series.confirm_runs then 'not_landed'
             when beyond_noise then 'unconfirmed'
             when own_change_pct <= analysis.naive_alarm_pct() then 'noisy'
             else 'unchanged'
@@ -36,14 +36,15 @@ judged as (
         case
             when status is not null then 'the benchmark gave no value'
             when is_to_blame then format(
-                'main then dropped {:.1f}% at {}', -findings.change_pct, analysis.short_sha(findings.commit_ref)
+                'main then dropped {:.1f}% at {}',
+                -findings.change_pct, analysis.short_sha(findings.commit_ref)
             )
             when change is null then 'neither a baseline nor main has this test'
             else concat_ws(
                 '; ',
-                analysis.pr_reason(change, beyond_noise, limit_size, stall, host, against_baseline),
+                analysis.pr_reason(scores, series.min_change_pct),
                 case outcome
-                    when 'not_landed' then 'main never showed it'
+                    when 'not_landed' then 'no later drop of main matches it'
                     when 'unconfirmed' then 'main has not been measured enough since'
                 end
             )
@@ -51,13 +52,14 @@ judged as (
         case when is_to_blame then incident_id end as incident_id,
         series.is_muted
     from store.measurements
-    inner join (from analysis.runs where pr is not null and forgotten_at is null) as runs using (run_key)
-    inner join analysis.pr_landings using (run_key, pr)
+    inner join analysis.pr_landings using (run_key)
+    inner join analysis.runs using (run_key, pr)
     inner join analysis.tests using (test_key)
     inner join analysis.series using (series_key)
     left join analysis.pr_scores as scores using (run_key, test_key, series_key)
     left join blamed using (series_key, pr)
-    left join analysis.findings on blamed.series_key = findings.series_key and blamed.position = findings.position
+    left join analysis.findings
+        on blamed.series_key = findings.series_key and blamed.position = findings.position
     left join analysis.incident_members as members
         on blamed.series_key = members.series_key and blamed.position = members.position
 )

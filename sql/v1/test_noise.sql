@@ -13,7 +13,9 @@ select
         when noise > 0.1 or far > greatest(4 * noise, 0.05) then 'spiky'
         else 'stable'
     end as label,
-    greatest(-analysis.pct(-greatest(series.confidence_sigma * noise, far)), min_change_pct) as detectable_pct,
+    -analysis.pct(
+        -greatest(series.confidence_sigma * noise, chance_drop, min_size)
+    ) as detectable_pct,
     round(sensitivity, 2) as host_sensitivity,
     false_alarms,
     is_muted

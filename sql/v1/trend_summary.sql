@@ -1,7 +1,7 @@
 -- One row per series with a trend line: where it stands, and how it got there.
 select
-    series.project,
-    series.runner,
+    project,
+    runner,
     environment,
     test_id,
     analysis.family(analysis.short_id(test_id)) as test_name,
@@ -9,9 +9,9 @@ select
     unit,
     higher_is_better,
     summaries.points,
-    first.commit_sha as first_sha,
-    last.commit_sha as last_sha,
-    last.measured_at as last_measured_at,
+    first_sha,
+    last_sha,
+    last_measured_at,
     analysis.unscore(last_level, scale) as level,
     round(
         analysis.change_pct(analysis.unscore(first_level, scale), level, higher_is_better), 2
@@ -24,5 +24,4 @@ select
 from analysis.summaries
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
-inner join analysis.slots as first on summaries.lane_key = first.lane_key and first_position = first.position
-inner join analysis.slots as last on summaries.lane_key = last.lane_key and last_position = last.position
+inner join analysis.spans using (series_key)

@@ -12,7 +12,9 @@ select
     points.position,
     measured_at,
     value,
-    analysis.unscore(analysis.score(value, scale) - sensitivity * coalesce(host, 0), scale) as adjusted_value,
+    analysis.unscore(
+        analysis.score(value, scale) - sensitivity * coalesce(host, 0), scale
+    ) as adjusted_value,
     -- Naming the series' columns here lets a filter on them apply before the window.
     median(value) over (
         partition by series.project, series.runner, environment, test_id, metric, points.series_key
@@ -30,4 +32,6 @@ inner join analysis.noise using (series_key, lane_key)
 inner join analysis.slots using (lane_key, position)
 left join analysis.hosts using (lane_key, position)
 inner join analysis.segments
-    on points.series_key = segments.series_key and points.position between first_position and last_position
+    on
+        points.series_key = segments.series_key
+        and points.position between first_position and last_position

@@ -1,7 +1,9 @@
 """Pairs a run with the baseline that `--baseline` names, whatever the format of either."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import timedelta
 
 import polars as pl
 
@@ -10,6 +12,9 @@ from benchhouse.ingest.batch import Batch, Run
 from benchhouse.ingest.completion import tidy_sha
 
 _SERIES = ("test_id", "metric", "unit")
+# Names that many machines share: all of GitHub's hosted runners of one image have the same.
+_SHARED_HOST_NAME = re.compile(r"runnervm|pkrvm|fv-az|localhost|buildkitsandbox")
+_ONE_JOB = timedelta(hours=1)
 
 
 class Baseline:
@@ -53,6 +58,8 @@ class Baseline:
     def _based(self, run: Run, partner: int) -> Run:
         base = self._runs[partner]
         run = run._replace(base_sha=tidy_sha(base.commit_sha) or run.base_sha)
+        if run.same_host is None:
+            run = run._replace(same_host=_is_same_host(run, base))
         if run.pr is None or base.commit_sha is None:
             return run
         return run._replace(committed_at=base.committed_at, commit_title=base.commit_title)
@@ -68,3 +75,12 @@ class Baseline:
             .with_columns(baseline_value="paired_value")
             .select(results.columns)
         )
+
+
+def _is_same_host(run: Run, base: Run) -> bool | None:
+    if not (run.host and base.host):
+        return None
+    if run.host == base.host and _SHARED_HOST_NAME.match(run.host):
+        is_one_job = run.run_at and base.run_at and abs(run.run_at - base.run_at) <= _ONE_JOB
+        return True if is_one_job else None
+    return run.host == base.host

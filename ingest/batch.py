@@ -32,6 +32,7 @@ class Run(NamedTuple):
     git_position: int | None = None  # of the main commit, where an export took it from git
     is_off_main: bool = False  # the main commit is known not to be on main, as in a stack of PRs
     same_host: bool | None = None  # whether one host measured both the run and its baseline
+    host: str | None = None  # its name, which only serves to tell `same_host`
 
 
 class Result(NamedTuple):

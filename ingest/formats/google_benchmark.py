@@ -55,7 +55,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     findings = (found for name, rows in _benchmarks(records) for found in _findings(name, rows))
     builder = BatchBuilder(document.source)
     run_at = time_at(report, "context", "date", warn=builder.warn)
-    yield one_run(builder, findings, hints, run_at=run_at)
+    host = text_at(report, "context", "host_name")
+    yield one_run(builder, findings, hints, run_at=run_at, host=host)
 
 
 def params(name: str) -> list[str]:

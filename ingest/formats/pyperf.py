@@ -32,6 +32,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         measure_each(records, partial(_measure, shared)),
         hints,
         run_at=min(filter(None, dates), default=read_time(shared, "date")),
+        host=text_at(shared, "hostname"),
         # pyperformance adds these when it builds Python itself.
         commit_sha=text_at(shared, "commit_id"),
         committed_at=read_time(shared, "commit_date"),

@@ -37,6 +37,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     run = builder.add_run(
         project=first_line(text_at(data, "commit_info", "project")),
         runner=_platform(document),
+        host=text_at(data, "machine_info", "node"),
         commit_sha=None if commit in _NO_COMMIT else commit,
         committed_at=time_at(data, "commit_info", "time", warn=builder.warn),
         run_at=time_at(data, "datetime", warn=builder.warn),

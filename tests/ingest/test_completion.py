@@ -158,3 +158,25 @@ def test_flags_win_over_the_environment():
     (run,) = read_text(BARE, environ=job(PUSH), project="p", commit="abc1234", time=NOON).runs
 
     assert (run.project, run.commit_sha, run.commit_title) == ("p", "abc1234", None)
+
+
+@pytest.mark.parametrize(
+    ("hosts", "base_time", "flag", "same_host"),
+    [
+        (("lab1", "lab1"), "2024-06-01T12:00", None, True),
+        (("lab1", "lab2"), "2024-07-01T11:50", None, False),
+        (("lab1", ""), "2024-07-01T11:50", None, None),
+        (("lab1", "lab1"), "2024-07-01T11:50", False, False),
+        (("runnervm1", "runnervm1"), "2024-07-01T11:50", None, True),
+        (("runnervm1", "runnervm1"), "2024-06-01T12:00", None, None),
+    ],
+)
+def test_host_names_say_whether_one_host_measured_both_sides(hosts, base_time, flag, same_host):
+    def report(host, time):
+        benchmark = {"fullname": "test_a", "stats": {"mean": 1}}
+        return {"machine_info": {"node": host}, "datetime": time, "benchmarks": [benchmark]}
+
+    base = write("base.json", report(hosts[1], base_time))
+    found = read_text(report(hosts[0], NOON.isoformat()), pr=1, baseline=base, same_host=flag)
+
+    assert pick(found.runs, "same_host") == [same_host]

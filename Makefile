@@ -13,8 +13,9 @@ demo: $(INSTALLED)
 	@$(BIN)/benchhouse query $(DEMO) \
 		"select verdict, count(*) as rows from pr_verdicts where change_pct <= -5 group by all order by rows desc"
 
+# A file stays on one worker, so that its warehouses and its browser are made once.
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 from benchhouse.config import load_config
 from benchhouse.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
+from benchhouse.lookup import several
 from benchhouse.progress import Progress
 
 if TYPE_CHECKING:
@@ -134,12 +135,12 @@ class Warehouse:
         *,
         pr: int | None = None,
         hints: Hints = NO_HINTS,
-        accept: Sequence[str] = (),
+        accept: str | Sequence[str] = (),
     ) -> Check:
         """Judge a stored pull request, or a file of results without storing it."""
         from benchhouse.gate import check
 
-        hints = replace(hints, pr=pr or hints.pr)
+        hints, accept = replace(hints, pr=pr or hints.pr), several(accept)
         if path is None:
             if hints.pr is None:
                 raise BenchhouseError("nothing to judge: give a file of results, or a pull request")
@@ -247,7 +248,7 @@ class Warehouse:
     def forget(
         self,
         *,
-        run_ids: Sequence[str] = (),
+        run_ids: str | Sequence[str] = (),
         source: str | None = None,
         commit: str | None = None,
         project: str | None = None,
@@ -261,7 +262,7 @@ class Warehouse:
 
         return forget(
             self._config,
-            run_ids=run_ids,
+            run_ids=several(run_ids),
             source=source,
             commit=commit,
             project=project,

@@ -15,6 +15,11 @@ MOST_LISTED = 8
 VERDICTS = ("persistent", "unconfirmed", "suite_wide", "recovered", "noisy")
 
 
+def several(names: str | Iterable[str]) -> list[str]:
+    """The names, where one that is given alone must not be taken for its letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
 def listed(names: Iterable[object]) -> str:
     """The names, or the first few of many, for a message."""
     texts = [str(name) for name in names]

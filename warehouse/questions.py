@@ -26,7 +26,7 @@ class Filters(TypedDict, total=False):
 
     project: str | None
     runner: str | None
-    verdicts: Sequence[str]  # noisy and recovered slowdowns are given when named here
+    verdicts: str | Sequence[str]  # noisy and recovered slowdowns are given when named here
     since: date | None  # inclusive, as is `until`; both leave out what has no date
     until: date | None
     incident: int | None  # whatever its status
@@ -90,7 +90,7 @@ def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     require_history(connection, filters.get("project"), filters.get("runner"))
     lookup.require_incident(connection, filters.get("incident"))
-    verdicts = list(filters.get("verdicts", ()))
+    verdicts = lookup.several(filters.get("verdicts", ()))
     for verdict in verdicts:
         lookup.require("verdict", verdict, lookup.VERDICTS)
     since, until = filters.get("since"), filters.get("until")

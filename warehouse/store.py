@@ -16,6 +16,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from benchhouse.build import is_current
 from benchhouse.errors import BenchhouseError
 from benchhouse.migrate import format_version, latest_version
 from benchhouse.quoting import literal
@@ -38,7 +39,14 @@ def reading(
         attach_warehouse(connection, path, wait_s)
         # With no other catalog, cursors start in the warehouse too, and nothing is writable.
         connection.execute("detach memory")
-        yield connection
+        try:
+            yield connection
+        except (duckdb.BinderException, duckdb.CatalogException) as error:
+            if is_current(connection):
+                raise
+            raise BenchhouseError(
+                f"{path} was analysed by another release of benchhouse; run `benchhouse rebuild`"
+            ) from error
 
 
 def confine(connection: DuckDBPyConnection, folder: Path | None = None) -> None:

@@ -101,6 +101,8 @@ def _sync_sources(
 
 def _sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
     attempt = Attempt(str(folder.path))
+    if folder.path.is_dir() and not any(folder.path.iterdir()):  # still waiting for its first run
+        return attempt
     with updating(config, progress=progress) as update:
         # No environment is passed: a scheduled job's commit is not the one that the files measured.
         inputs = read_paths([folder.path], folder.hints, progress=progress)

@@ -67,3 +67,11 @@ def test_every_kept_warehouse_can_be_read_and_added_to(kept):
     after = facts()
     assert all(old <= new for old, new in zip(before, after, strict=True))
     assert len(after[0]) == len(before[0]) + 1
+
+
+def test_views_of_another_release_are_explained_and_rebuilt(sample_copy):
+    with duckdb.connect(sample_copy) as connection:
+        connection.execute("drop view v1.test_noise; delete from analysis.definitions")
+    assert "run `benchhouse rebuild`" in run("noise", "--db", sample_copy).stderr
+    run_ok("rebuild", "--db", sample_copy)
+    run_ok("noise", "--db", sample_copy)

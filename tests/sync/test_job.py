@@ -197,6 +197,12 @@ def test_a_repository_without_benchmarks_gets_advice():
     assert not DB.exists()
 
 
+def test_an_empty_folder_is_no_failure():
+    Path("inbox").mkdir()
+    Path("benchhouse.toml").write_text('folder = [{path = "inbox"}]')
+    assert run_ok("sync").stdout == "inbox: nothing new\n"
+
+
 def test_the_example_config_is_valid():
     shutil.copy(ROOT / "docs/examples/benchhouse.toml", ".")
     config = load_config()

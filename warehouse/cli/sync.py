@@ -24,10 +24,10 @@ if TYPE_CHECKING:
 )
 @with_warehouse
 def sync(warehouse: Warehouse, repository: str | None, reread: bool) -> None:
-    """Fetch what is new from GitHub and local folders, and refresh the exports.
+    """Fetch what is new from GitHub, and refresh the exports.
 
-    Without OWNER/REPO, every source in benchhouse.toml is synced. The token comes from
-    GITHUB_TOKEN or GH_TOKEN, and the server from GITHUB_API_URL.
+    Without OWNER/REPO, every repository and folder in benchhouse.toml is synced. The token comes
+    from GITHUB_TOKEN or GH_TOKEN, and the server from GITHUB_API_URL.
 
     \b
     benchhouse sync pytorch/rl

@@ -67,6 +67,10 @@ def test_each_slowdown_must_be_accepted():
     assert outcome.stdout.startswith("Passed: no credible regression; 2 slowdowns accepted.\n")
 
 
+def test_the_api_takes_a_lone_pattern_whole():
+    assert Warehouse().check(pr=7, accept="test_a").results["verdict"][0] == "regression"
+
+
 @pytest.mark.parametrize(("values", "status"), [(LEVELS, 0), (SLOWER, 1)])
 def test_a_file_is_judged_without_being_stored(db, tmp_path, values, status):
     before = db.read_bytes()
@@ -84,6 +88,7 @@ def test_a_suite_that_is_slower_than_its_baseline_fails_only_on_one_host(tmp_pat
     outcome = run(*command, "--same-host")
     assert outcome.status == 1
     assert outcome.stdout.startswith("Failed: the whole suite is slower.\n")
+    assert "14 results: 14 suite_wide.\nIf that is intended, pass --accept '*'." in outcome.stdout
     assert "which may be the host" in run_ok(*command, "--separate-hosts").stdout
     assert "suite was accepted" in run_ok(*command, "--same-host", "--accept", "*").stdout
 

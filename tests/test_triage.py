@@ -208,3 +208,14 @@ def test_triage_does_not_create_a_warehouse(tmp_path):
     assert outcome.status == 2
     assert "there is no warehouse" in outcome.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_acknowledged_incident_that_deepens_is_open_until_acknowledged_again():
+    warehouse = Warehouse()
+    warehouse.ingest(write_history("first.csv", {"test_a": [100] * 20 + [85] * 2}))
+    incident = warehouse.incidents()["incident_id"].item()
+    assert warehouse.ack(incident)["status"].item() == "acknowledged"
+    warehouse.ingest(write_history("later.csv", {"test_a": [40] * 10}, start=22))
+    for reopened in warehouse.incidents()["incident_id"]:
+        assert warehouse.ack(reopened)["status"].item() == "acknowledged"
+    assert warehouse.query("select min(worst_change_pct) from store.acks").item() < -50

@@ -26,8 +26,9 @@ def ack(
     undo: bool = False,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
-    """Take an incident off the open list, and return it."""
+    """Take an incident, at its present size, off the open list, and return it."""
     key = {"incident_id": incident}
+    incident_sql = "from v1.incidents where incident_id = $incident_id"
     with _deciding(config, progress) as connection:
         if undo:
             acks = fetch(connection, "from store.acks order by decided_at desc")
@@ -35,9 +36,10 @@ def ack(
             _withdraw(connection, "acks", key)
         else:
             lookup.require_incident(connection, incident)
-            _record(connection, "acks", key, note=note)
+            size = fetch(connection, incident_sql, key)["worst_change_pct"].item()
+            _record(connection, "acks", key, note=note, worst_change_pct=size)
     with reading(config.db) as connection:
-        return fetch(connection, "from v1.incidents where incident_id = $incident_id", key)
+        return fetch(connection, incident_sql, key)
 
 
 def mute(

@@ -81,7 +81,8 @@ def _print_verdict(outcome: Check) -> None:
     screen.line()
     screen.paragraph(check_summary.tally(outcome))
     if not outcome.passed:
-        screen.paragraph(Styled("If that is intended, pass --accept PATTERN.", dim=True))
+        pattern = "'*'" if "regression" in outcome.suites["verdict"] else "PATTERN"
+        screen.paragraph(Styled(f"If that is intended, pass --accept {pattern}.", dim=True))
 
 
 def _print_section(screen: Screen, section: check_summary.Section) -> None:

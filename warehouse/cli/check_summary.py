@@ -21,6 +21,7 @@ OPEN_SECTIONS = {
 FOLDED_SECTIONS = {
     "unjudged": "Too little history to judge",
     "muted": "Muted",
+    "suite_wide": "Slower with the whole suite",
     "noisy": "Slower, but within the noise",
     "improved": "Improved",
     "new": "New",

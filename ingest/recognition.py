@@ -12,6 +12,7 @@ from benchhouse.ingest.registry import FORMATS, Format, detect
 Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
+_REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:')
 # Inputs that are easily taken for readable ones, and what to do instead.
 _NEAR_MISSES = {
     r"\APK\x03\x04": "a zip archive or a workbook; unzip it, or save the sheet as CSV",
@@ -54,6 +55,8 @@ def require_format(document: Document, chosen: Format | None) -> Recognised:
 def _json_in_log(log: Document, formats: Sequence[Format]) -> Recognised | None:
     found = None
     for line, block in json_blocks(log) if formats else ():
+        if not _REPORT_KEY.search(block):  # a structured log has JSON on every line
+            continue
         if input_format := detect(Document.from_text(log.source, block), formats):
             if found:
                 problem = "a second JSON report starts here; save each in a file of its own"

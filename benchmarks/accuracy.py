@@ -10,6 +10,7 @@ import polars as pl
 
 from benchhouse import Warehouse
 from benchmarks.noise import Matrix, Noise, recorded, simulated
+from benchmarks.peers import PEERS, Detector
 from benchmarks.planted import Change, long_table, plant, sha
 
 NEAR = 2  # a report this many runs from a planted change still finds it
@@ -19,7 +20,9 @@ FOUND = "select project, test_id, position - 1, change_pct < 0 from"
 Report = tuple[str, str, int, bool]  # project, test, run, and whether it is a drop
 
 
-def score(noise: Noise, *, seed: int, histories: int, runs: int) -> dict[str, float]:
+def score(
+    noise: Noise, *, seed: int, histories: int, runs: int, with_peers: bool = False
+) -> dict[str, float]:
     random = np.random.default_rng(seed)
     tables: list[pl.DataFrame] = []
     planted: dict[int, list[Change]] = {}
@@ -54,7 +57,14 @@ def score(noise: Noise, *, seed: int, histories: int, runs: int) -> dict[str, fl
         swapped = found("swap", alarms)
 
     tests = histories * len(noise.test_ids)
-    return {
+    mains = [table for table in tables if table["project"][0].startswith("main")]
+    peers = {
+        name: f1(
+            [report for table in mains for report in _reports(table, detect)], truth("main"), NEAR
+        )
+        for name, detect in (PEERS if with_peers else {}).items()
+    }
+    return peers | {
         "changes": f1(changes, truth("main"), NEAR),
         "persistent": f1(persistent, truth("main", drops=True, lasting=True), NEAR),
         "prs": f1(blamed, truth("prs", drops=True), 0),
@@ -69,6 +79,11 @@ def f1(found: list[Report], planted: list[Report], near: int) -> float:
         close = {(project, test_id, run + off, is_drop) for off in range(-near, near + 1)}
         missed -= set(sorted(close & missed)[:1])
     return 2 * (len(planted) - len(missed)) / (len(found) + len(planted))
+
+
+def _reports(table: pl.DataFrame, detect: Detector) -> Iterator[Report]:
+    for project, test_id, ops in table.group_by("project", "test_id").agg("ops").rows():
+        yield from ((project, test_id, run, is_drop) for run, is_drop in detect(ops))
 
 
 def _scenarios(
@@ -105,12 +120,13 @@ def _scenarios(
 @click.option("--seed", default=1, show_default=True)
 @click.option("--histories", default=6, show_default=True, help="Histories for each noise.")
 @click.option("--runs", default=200, show_default=True, type=click.IntRange(min=30))
-def main(history: tuple[Path, ...], seed: int, histories: int, runs: int) -> None:
+@click.option("--peers", is_flag=True, help="Also score Otava and asv, which must be installed.")
+def main(history: tuple[Path, ...], seed: int, histories: int, runs: int, peers: bool) -> None:
     noises = [noise for path in history for noise in recorded(path)]
     if not history:
         noises = [simulated("dedicated hosts", 100, 0.01), simulated("shared hosts", 100, 0.15)]
     for noise in noises:
-        scores = score(noise, seed=seed, histories=histories, runs=runs)
+        scores = score(noise, seed=seed, histories=histories, runs=runs, with_peers=peers)
         click.echo(f"{noise.name:30}" + "  ".join(f"{k} {v:.3f}" for k, v in scores.items()))
 
 

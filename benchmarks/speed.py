@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import click
 import polars as pl
 
 from benchhouse import Warehouse
-from benchmarks import inputs
+from benchmarks import inputs, peers
 
 TESTS, COMMITS = 500, 2000
 MEGABYTE = 1e6
@@ -132,22 +133,40 @@ def growth(folder: Path, _runners: int) -> None:
     )
 
 
+def otava(folder: Path, _runners: int) -> None:
+    """A million results ingested and analysed, against Apache Otava's detector alone."""
+    rows = pl.concat(inputs.history(runner, TESTS // 4, COMMITS) for runner in range(4))
+    path = inputs.save(rows, folder / "million.csv")
+    ours = benchhouse("ingest", "--db", folder / "million.duckdb", path)
+    series = rows.group_by("runner", "test_id", maintain_order=True).agg("ops")["ops"]
+    sample = series.gather_every(4).to_list()
+    peers.otava(sample[0])  # which imports it
+    start = time.perf_counter()
+    for ops in sample:
+        peers.otava(ops)
+    theirs = (time.perf_counter() - start) * len(series) / len(sample)
+    click.echo(
+        f"1M results: {ours}; Otava takes {theirs / ours.seconds:.1f}x as long ({theirs:.1f} s)"
+    )
+
+
 CASES: dict[str, Callable[[Path, int], None]] = {
     "scale": scale,
     "formats": formats,
     "growth": growth,
+    "otava": otava,
 }
 
 
 @click.command(help=__doc__)
-@click.argument("case", nargs=-1, type=click.Choice(list(CASES)))
+@click.argument("case", nargs=-1, required=True, type=click.Choice(list(CASES)))
 @click.option("--runners", default=10, show_default=True, help="Millions of results, for `scale`.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Leave the files in this new folder.")
 def main(case: tuple[str, ...], runners: int, keep: Path | None) -> None:
     folder = keep or Path(tempfile.mkdtemp())
     folder.mkdir(exist_ok=not keep)
     try:
-        for name in case or CASES:
+        for name in case:
             CASES[name](folder, runners)
     finally:
         if not keep:

@@ -31,6 +31,10 @@ def warehouse(tmp_path_factory):
             f"last {points}", suite([100] * (20 + points), a=levels((100, 20), (70, points)))
         )
     scenes.main("freak", {"a": levels((100, 12), (70, 18), (1, 1))})
+    scenes.main("relanded", {"a": levels((100, 8), (70, 6), (100, 6), (70, 20))})
+    scenes.main("stalls", {"a": [v / 2 if i % 10 == 3 else v for i, v in enumerate(DROP)]})
+    scenes.main("short", suite([100] * 14, 10, a=levels((100, 11), (70, 3))))
+    scenes.main("suite, twice", suite(levels((100, 20), (70, 2))))
     scenes.main("gap", {"a": [*DROP[:19], None, *DROP[20:]]})
     scenes.main("tiny", {"a": levels((1000, 30), (999, 10))}, noise=0)
     scenes.main("drift", {"a": DRIFT})
@@ -71,6 +75,10 @@ def warehouse(tmp_path_factory):
         ("last 3", {("a", 20): "unconfirmed"}),
         ("last 4", {("a", 20): "persistent"}),
         ("freak", {("a", 12): "persistent", ("a", 30): "unconfirmed"}),
+        ("relanded", {("a", 8): "recovered", ("a", 20): "persistent"}),
+        ("stalls", {("a", 20): "persistent"}),
+        ("short", {("a", 11): "unconfirmed"}),
+        ("suite, twice", {(test, 20): "suite_wide" for test in suite(None)}),
         ("gap", {("a", 19): "persistent"}),
         ("tiny", {}),
         ("drift", {}),

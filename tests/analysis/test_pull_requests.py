@@ -14,7 +14,7 @@ def scenes(tmp_path_factory):
     scenes = Scenes(tmp_path_factory.mktemp("pulls"))
     scenes.main("blame", suite([100] * 40, a=DROP))
     for pr, base, pair in [
-        (1, 5, (40, 100)),  # never merged
+        (1, 5, (70, 100)),  # never merged, though its drop is of the same size
         (2, 19, (100, 100)),  # shares the culprit's base
         (3, 19, (30, 100)),  # so does this, with a drop of another size
         (4, 17, (70, 100)),  # the culprit, which landed after later ones
@@ -87,6 +87,15 @@ def test_gate(scenes, warehouse, pairs, same_host, failures, suite_verdict):
     assert check.suites["verdict"].to_list() == [suite_verdict]
     assert check.passed == (not failures and suite_verdict != "regression")
     assert warehouse.check(path, accept=["test_*"]).passed
+
+
+def test_gate_sees_through_a_slowdown_of_half_the_suite(scenes, warehouse):
+    slowed = suite((70, 100), 17)
+
+    check = warehouse.check(scenes.pull("gate", 9, 29, STEADY | slowed, is_stored=False))
+
+    assert set(check.results.filter(verdict="regression")["test_id"]) == set(slowed)
+    assert check.warnings == ["CPU: no result for 1 of the tests that main has, such as jumpy"]
 
 
 def test_gate_matches_a_full_id_to_the_bare_name_in_the_history(scenes, warehouse):

@@ -79,14 +79,14 @@ def test_tensordict_gpu_has_slow_hosts_and_a_two_speed_test(real):
 
 
 def test_the_gpu_slowdown_of_rl_is_one_incident(real):
-    [incident] = rows(real, "incidents", RL, "verdict = 'persistent'")
+    [incident] = rows(real, "incidents", RL, "commit_sha[:7] = '23e2121'")
     collectors_and_envs = [
         test
         for test in incident["test_ids"]
         if "collectors" in test or ("envs" in test and "mdp" not in test)
     ]
 
-    assert incident["commit_sha"].startswith("23e2121")
+    assert incident["verdict"] == "persistent"
     assert (incident["runners"], incident["suspect_prs"]) == (["GPU"], [2072])
     assert incident["tests"] >= 20
     assert len(collectors_and_envs) == 10

@@ -47,6 +47,8 @@ def load_tables(db, folder):
         "empty": history("empty", [*STEADY, "", *dropped], "ops/s"),
         "newest-first": history("newest first", STEADY + dropped, "ops/s")[::-1],
         "throughput": history("throughput", [100] * 10 + [40] * 10, "ops/s"),
+        "one-more": history("one more", [100_000] * 30 + [100_001], "allocs/op"),
+        "last": history("bad last point", [*STEADY, *STEADY, 70], "ops/s"),
         "job-1": history("two jobs", [1, 2], "s", "first"),
         "job-2": history("two jobs", [3, 4], "s", "second"),
         "naive": [history("naive", [1], "s")[0] | {"run_at": "2022-12-07 16:47"}],
@@ -132,6 +134,15 @@ def test_allocations_that_stay_at_zero_or_leave_it(select):
 def test_a_drop_is_found_despite_a_gap_or_the_order_of_rows(select, project, at):
     found = select("commit_sha, verdict, change_pct", "regressions", project)
     assert found == [(sha(at), "persistent", approx(-30, abs=1))]
+
+
+def test_one_more_unit_after_equal_values_is_too_small_to_matter(select):
+    assert select("verdict", "regressions", "one more") == []
+    assert select("points, isfinite(total_change_pct)", "trend_summary", "one more") == [(31, True)]
+
+
+def test_one_bad_final_point_is_unconfirmed(select):
+    assert select("verdict", "regressions", "bad last point") == [("unconfirmed",)]
 
 
 def test_a_falling_throughput_is_worse(select):

@@ -54,7 +54,8 @@ def _store_runs(
     connection: DuckDBPyConnection, runs: Mapping[int, Run]
 ) -> tuple[list[StoredRun], int, int]:
     """Return the new runs, the number of copies, and the number of rows added or changed."""
-    incoming = _as_stored(connection, runs)
+    last_key = _count(connection, "select coalesce(max(run_key), 0) from store.runs")
+    incoming = _as_stored(connection, runs, last_key)
     index = _runs_with_digests(connection, {run.figures_digest for run in incoming.values()})
     before = dict(index.runs)
     placements = []
@@ -65,28 +66,46 @@ def _store_runs(
         placements.append((staged_key, stored.run_key, stored.lane_key, original is None))
 
     touched = [run for key, run in index.runs.items() if run != before.get(key)]
-    with _incoming(connection, "store.runs", touched):
-        connection.execute("delete from store.runs where run_key in (select run_key from incoming)")
-        connection.execute("insert into store.runs from incoming")
-
-    new_runs = [run for run in touched if run.run_key not in before]
-    copies = len(incoming) - len(new_runs)
+    _put_runs(connection, touched)
     connection.execute(
         "create or replace temp table placements"
         " (run integer, run_key integer, lane_key integer, is_new boolean)"
     )
     insert(connection, "placements", _frame(connection, "placements", placements))
     connection.execute(sql_text("load/store_results"))
-    filled = _count(connection, sql_text("load/fill_results")) if copies else 0
-    return new_runs, copies, len(touched) + filled
+    has_copies = any(not is_new for *_, is_new in placements)
+    filled = _count(connection, sql_text("load/fill_results")) if has_copies else 0
+
+    dropped = _drop_partial_copies(connection, last_key)
+    touched = [run for run in touched if run.run_key not in dropped]
+    new_runs = [run for run in touched if run.run_key > last_key]
+    return new_runs, len(incoming) - len(new_runs), len(touched) + filled
 
 
-def _as_stored(connection: DuckDBPyConnection, runs: Mapping[int, Run]) -> dict[int, StoredRun]:
+def _put_runs(connection: DuckDBPyConnection, runs: Sequence[StoredRun]) -> None:
+    with _incoming(connection, "store.runs", runs):
+        connection.execute("delete from store.runs where run_key in (select run_key from incoming)")
+        connection.execute("insert into store.runs from incoming")
+
+
+def _drop_partial_copies(connection: DuckDBPyConnection, last_key: int) -> set[int]:
+    """Keep only the fullest reading of a run, so that mending an input does not count it twice."""
+    pairs = connection.execute(sql_text("load/partial_copies"), {"last_key": last_key}).fetchall()
+    for part_key, whole_key in pairs:
+        connection.execute(sql_text("load/stay_forgotten"), {"part": part_key, "whole": whole_key})
+    dropped = {part_key for part_key, _ in pairs}
+    for table in ("store.measurements", "store.runs") if dropped else ():
+        connection.execute(f"delete from {table} where run_key in (select unnest(?))", [[*dropped]])
+    return dropped
+
+
+def _as_stored(
+    connection: DuckDBPyConnection, runs: Mapping[int, Run], last_key: int
+) -> dict[int, StoredRun]:
     """The staged runs that have results, under the keys that they will have if they are new."""
     figures = {row[0]: row[1:] for row in connection.sql(sql_text("load/figures")).fetchall()}
     runs = {key: run for key, run in runs.items() if key in figures}
     lane_keys = _lane_keys(connection, runs.values())
-    last_key = _count(connection, "select coalesce(max(run_key), 0) from store.runs")
     stored = {}
     for run_key, (key, run) in enumerate(runs.items(), start=last_key + 1):
         digest, result_count, baseline_count = figures[key]

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from duckdb import DuckDBPyConnection
 
+from benchhouse.quoting import literal
 from benchhouse.sqlfiles import SQL_ROOT, sql_text
 
 VERSION = "v1"
@@ -40,12 +41,8 @@ def _description(sql: str) -> str:
 def _comment(
     connection: DuckDBPyConnection, view: str, description: str, columns: dict[str, str]
 ) -> None:
-    statements = [f"comment on view {view} is {_literal(description)}"] + [
-        f'comment on column {view}."{column}" is {_literal(meaning)}'
+    statements = [f"comment on view {view} is {literal(description)}"] + [
+        f'comment on column {view}."{column}" is {literal(meaning)}'
         for column, meaning in columns.items()
     ]
     connection.execute(";".join(statements))
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"

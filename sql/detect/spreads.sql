@@ -3,9 +3,9 @@ with calmed as (
     select
         series_key,
         residual / unrest as residual,
-        plain_residual,
         -- The newest points are left out of the spikes, or a new drop would pass for one.
-        case when step <= points - 3 then residual / unrest end as settled
+        case when step <= points - 3 then residual / unrest end as settled,
+        case when step <= points - 3 then plain_residual end as settled_plain
     from residuals
     inner join unrest using (slot)
     inner join subjects using (series_key)
@@ -16,7 +16,7 @@ measured as (
         series_key,
         analysis.robust_sd(residual) as noise,
         quantile_disc(settled, [0.01, 0.015, 0.985]) as extremes,
-        quantile_disc(plain_residual, [0.12, 0.3, 0.5, 0.7, 0.88]) as ladder,
+        quantile_disc(settled_plain, [0.15, 0.3, 0.5, 0.7, 0.85]) as ladder,
         min(settled, 2) as lowest,
         max(settled, 2) as highest
     from calmed
@@ -26,7 +26,7 @@ measured as (
 select
     series_key,
     -- Most of the distance between slow runs and fast ones is a single empty gap.
-    points >= 12 and coalesce(
+    points >= 14 and coalesce(
         list_max(list_transform(range(1, 5), lambda i: ladder[i + 1] - ladder[i]))
         > greatest(0.7 * (ladder[5] - ladder[1]), 0.05),
         false
@@ -35,7 +35,10 @@ select
     least(coalesce(measured.noise, 0), 1.4 * rough.noise) as residual_noise,
     -- Residuals flatter a short history, whose levels were fitted to those same few points.
     greatest(
-        sqrt((greatest(points - 8, 0) * residual_noise ** 2 + 8 * rough.noise ** 2) / greatest(points, 8)),
+        sqrt(
+            (greatest(points - 8, 0) * residual_noise ** 2 + 8 * rough.noise ** 2)
+            / greatest(points, 8)
+        ),
         analysis.least_noise()
     ) as noise,
     -- One freak value is not yet a habit.

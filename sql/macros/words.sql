@@ -39,6 +39,8 @@ create macro analysis.pr_reason(scored, min_change_pct) as case
         then format('one stalled round can explain {:.0f}%', 100 * scored.stall)
     when scored.host < -0.08 or (scored.host < -0.025 and scored.change > scored.host)
         then format('the whole suite ran {:.0f}% slower', -analysis.pct(scored.host))
+    when scored.host > 0.08
+        then format('the whole suite ran {:.0f}% faster', analysis.pct(scored.host))
     when scored.against_baseline < -scored.limit_size
         then 'the baseline was unusually fast, and the result is near the level of main'
     when -analysis.pct(-scored.limit_size) <= min_change_pct

@@ -30,8 +30,9 @@ judged as (
             when beyond_noise and state = 'closed' then 'not_landed'
             when beyond_noise and later_commits >= series.confirm_runs then 'not_landed'
             when beyond_noise then 'unconfirmed'
-            when own_change_pct <= analysis.naive_alarm_pct() then 'noisy'
-            else 'unchanged'
+            when not coalesce(own_change_pct <= analysis.naive_alarm_pct(), false) then 'unchanged'
+            when same_host and host < -0.15 then 'suite_wide'
+            else 'noisy'
         end as outcome,
         case
             when status is not null then 'the benchmark gave no value'

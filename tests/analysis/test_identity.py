@@ -38,6 +38,20 @@ def test_order_and_batching_of_ingestion_change_nothing(tmp_path):
     assert snapshot(piecemeal) == snapshot(at_once)
 
 
+def test_a_partial_reading_of_a_run_gives_way_to_the_full_one(tmp_path):
+    scenes = Scenes(tmp_path)
+    scenes.main("p", {"a": [1], "b": [2]}, noise=0)
+    scenes.main("p", {"a": [1]}, noise=0)
+    scenes.main("p", {"c": [3]}, noise=0)  # another job's tests
+    whole, part, other = scenes.files
+    warehouse = Warehouse(tmp_path / "partial.duckdb")
+
+    added = [warehouse.ingest(*paths).runs for paths in ([part, other], [whole], [part])]
+
+    assert added == [2, 1, 0]
+    assert warehouse.query("select test_id from results order by 1").rows() == list(zip("abc"))
+
+
 def test_an_incident_keeps_its_id_when_its_commit_moves(tmp_path):
     scenes = Scenes(tmp_path)
     sparse = [None if commit in (18, 19) else 100 if commit < 18 else 70 for commit in range(21)]

@@ -190,3 +190,12 @@ def test_git_puts_a_child_after_its_parent_and_a_lost_commit_aside(select):
     assert select("value", "trends", "git", order="position") == [(9,), (2,)]
     assert select("value, commit_order", "results", "git") == [(2, 2), (9, 1), (10, None)]
     assert select("commit_title", "runs", "git") == [("child",), ("lost",), ("parent",)]
+
+
+def test_reading_a_file_again_with_the_flag_that_it_needed_completes_its_run(tmp_path):
+    db, log = tmp_path / "retry.duckdb", tmp_path / "go.txt"
+    log.write_text("BenchmarkA 10 5 ns/op 3 hits/op\n")
+    for flags in ([], ["--higher-is-better", "hits"], []):
+        run_ok("ingest", "--db", db, "--commit", sha(1), "--time", day(1), *flags, log)
+
+    assert query(db, "select result_count from runs") == [{"result_count": 2}]

@@ -1,5 +1,5 @@
--- One row per drop of main and pull request whose own row shows it, with the chance that this is
--- the one which landed it. Whether it merged, and where, is left to the judging phase.
+-- One row per drop of main, nearby run of a pull request and slot at which that might have landed,
+-- with the log-likelihood that it brought the drop. What is known of merges is applied later.
 -- kept
 with drops as (
     select

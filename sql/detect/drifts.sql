@@ -73,4 +73,6 @@ judged as (
 select series_key, position
 from judged
 window crowd as (partition by lane_key, position, sign(size))
-qualify is_gradual or count(*) filter (is_gradual) over crowd >= greatest(3, count(*) over crowd / 3)
+qualify
+    is_gradual
+    or count(*) filter (is_gradual) over crowd >= greatest(3, count(*) over crowd / 3)

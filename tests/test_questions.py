@@ -184,7 +184,7 @@ def test_the_sample_shows_the_list_storage_drop_and_one_hardware_change(sample_d
 
 def test_noise_ranks_the_noisiest_first():
     rows = run("noise", "--project", "acme/lib", "--format", "json").json()
-    sizes = [row["noise_pct"] for row in rows]
+    sizes = [row["detectable_pct"] for row in rows]
     assert (len(rows), sizes) == (len(SERIES), sorted(sizes, reverse=True))
     lines = run_ok("noise", "--project", "acme/lib", "--limit", 3).stdout.splitlines()
     assert lines[1].endswith("test_spiky")

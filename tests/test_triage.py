@@ -216,6 +216,6 @@ def test_an_acknowledged_incident_that_deepens_is_open_until_acknowledged_again(
     incident = warehouse.incidents()["incident_id"].item()
     assert warehouse.ack(incident)["status"].item() == "acknowledged"
     warehouse.ingest(write_history("later.csv", {"test_a": [40] * 10}, start=22))
-    for reopened in warehouse.incidents()["incident_id"]:
-        assert warehouse.ack(reopened)["status"].item() == "acknowledged"
-    assert warehouse.query("select min(worst_change_pct) from store.acks").item() < -50
+    reopened = warehouse.incidents()["incident_id"].item()
+    warehouse.ack(reopened)
+    assert warehouse.incidents().is_empty()

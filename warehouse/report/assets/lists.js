@@ -28,17 +28,15 @@ function noisePage({ q = "" }) {
   if (!catalogue.series.length) return emptyPage();
   const ranked = sorted(
     catalogue.series.filter((series) => isPresent(series.noise_pct)),
-    (series) => series.noise_pct,
+    (series) => series.detectable_pct,
     -1,
   );
   const title = element("h1", "Noisiest tests");
   if (!ranked.length)
     return [title, remark("The history is too short to measure any test's noise.")];
+  const largest = ranked.reduce((most, { noise_pct }) => Math.max(most, noise_pct), 0) || 1;
   const bar = (noise) => [
-    element(
-      "span.bar",
-      element("i", { style: `width: ${(100 * noise) / (ranked[0].noise_pct || 1)}%` }),
-    ),
+    element("span.bar", element("i", { style: `width: ${(100 * noise) / largest}%` })),
     formatPercent(noise),
   ];
   const columns = [

@@ -9,7 +9,7 @@ select
         where
             suite_steps.lane_key = moves.lane_key
             -- The smaller a step is beside the noise, the farther off it may have been placed.
-            and abs(suite_steps.position - moves.position) <= if(abs(size) < 6 * noise, 4, 1)
+            and abs(suite_steps.position - moves.position) <= if(abs(size) < 6 * noise, 6, 3)
     ) as is_suite_wide
 from moves
 inner join (select series_key, min_points, noise from rules) using (series_key)

@@ -1,7 +1,7 @@
 -- One row per slot: a first estimate of how fast the whole suite ran, or 0 with too few tests.
 --
 -- It is the median test's distance from its own level. Levels are not fitted yet, so each test's
--- median over a block of 16 slots stands in, and blocks are chained by the median test's move from
+-- median over a block of 16 slots stands in, and blocks are chained by the typical test's move from
 -- one to the next. A rolling median would instead lose the slow part of the host's noise.
 with slot_blocks as (
     select
@@ -25,13 +25,38 @@ levels as materialized (
     select series_key, block, median(score) as level from votes group by series_key, block
 ),
 
-links as (
-    select block, coalesce(median(move), 0) as move
-    from (
-        select block, level - lag(level) over (partition by series_key order by block) as move
-        from levels
-    )
+block_moves as materialized (
+    select
+        series_key,
+        block,
+        level - lag(level) over (partition by series_key order by block) as move
+    from levels
+),
+
+middles as materialized (
+    select block, median(move) as middle, 4 * mad(move) + 1e-9 as reach
+    from block_moves
     group by block
+),
+
+-- Errors add up along the chain, and real changes are mostly slowdowns. So a test that changed is
+-- left out of the links on either side too, into which part of its step may have leaked.
+steady_moves as (
+    select block, move
+    from block_moves
+    inner join middles using (block)
+    window nearby as (
+        partition by series_key order by block rows between 1 preceding and 1 following
+    )
+    qualify max(abs(move - middle) / reach) over nearby <= 1
+),
+
+-- A mean, because its errors cancel from link to link where a median's do not.
+links as (
+    select block, coalesce(if(count(move) >= 4, avg(move), middle), 0) as move
+    from middles
+    left join steady_moves using (block)
+    group by block, middle
 ),
 
 chain as (

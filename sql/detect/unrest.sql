@@ -29,7 +29,7 @@ select
     -- Shrunk towards 1 in a small suite, where the ratio is mostly chance.
     if(
         tests >= analysis.smallest_suite(),
-        sqrt(greatest((tests * ratio + 5) / (tests + 5), 0.5)),
+        sqrt(greatest((tests * ratio + 5) / (tests + 5), 0.25)),
         1
     ) as unrest
 from ratios

@@ -33,7 +33,7 @@ follows as (
         or (
             spots.lane_key = other.lane_key
             and spots.is_vague
-            and abs(spots.position - other.position) <= if(is_suite_wide, 4, 2)
+            and abs(spots.position - other.position) <= if(is_suite_wide, 6, 2)
         )
         or (
             spots.lane_key != other.lane_key

@@ -11,11 +11,11 @@ from functools import cache
 
 from duckdb import CatalogException, DuckDBPyConnection
 
+from benchhouse.plan import PHASES, VERSION, ordered_steps
 from benchhouse.progress import Progress
-from benchhouse.publish import VERSION, publish
+from benchhouse.publish import publish
 from benchhouse.sqlfiles import SQL_ROOT, sql_text
 
-PHASES = ("catalog", "detect", "judge")
 # Lanes are analysed a few at a time, which bounds memory and keeps the time linear.
 RESULTS_PER_BATCH = 1_200_000
 KEPT = re.compile(r"^-- kept$", re.MULTILINE)
@@ -64,9 +64,7 @@ def build(
 
 
 def _define(connection: DuckDBPyConnection) -> None:
-    """Empty the `analysis` schema and record the plan, so later builds need not parse the SQL."""
-    from benchhouse.plan import ordered_steps
-
+    """Empty the `analysis` schema and define its macros and the order of its steps."""
     connection.execute(sql_text("build/reset"))
     for path in sorted((SQL_ROOT / "macros").glob("*.sql")):
         connection.execute(path.read_text(encoding="utf-8"))

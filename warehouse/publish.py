@@ -6,10 +6,9 @@ from itertools import takewhile
 
 from duckdb import DuckDBPyConnection
 
+from benchhouse.plan import VERSION
 from benchhouse.quoting import literal
 from benchhouse.sqlfiles import SQL_ROOT, sql_text
-
-VERSION = "v1"
 
 
 def publish(connection: DuckDBPyConnection, names: Iterable[str]) -> None:

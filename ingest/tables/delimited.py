@@ -25,6 +25,7 @@ BLOCK_BYTES = 4 << 20
 _MOST_LINES_IN_ROW = 50
 # polars takes a block that starts like a compressed file for one, and fails with OSError.
 _REFUSALS = (pl.exceptions.PolarsError, OSError)
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
 
 
@@ -119,7 +120,7 @@ class _Splitter:
         """The block's cells, or None unless each of its lines is a plain row of the right width."""
         delimiter = self.dialect.delimiter
         has_quotes = b'"' in block
-        if not block[:1].strip() or (b"\r" in block and block.count(b"\r") != block.count(b"\r\n")):
+        if not block[:1].strip() or (b"\r" in block and _LONE_RETURN.search(block)):
             return None
         if has_quotes and not self._has_plain_quotes(block):
             return None

@@ -1,0 +1,26 @@
+"""The order of the SQL files."""
+
+import pytest
+
+from benchhouse import plan
+
+
+def test_the_remembered_lineage_is_up_to_date():
+    remembered = plan.LINEAGE.read_text(encoding="utf-8")
+
+    assert remembered == plan.derived_lineage(), "run `python -m benchhouse.plan`"
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "SQL_ROOT", tmp_path)
+    (tmp_path / "phase").mkdir()
+    return tmp_path / "phase"
+
+
+def test_a_file_runs_after_those_that_it_reads(steps):
+    (steps / "a.sql").write_text("select * from analysis.some_macro('c')")
+    (steps / "b.sql").write_text("with a as (select * from store.runs) select * from a")
+    (steps / "c.sql").write_text("select * from b")
+
+    assert plan.ordered_steps("phase") == [("b", ["store.runs"]), ("c", ["b"]), ("a", ["c"])]

@@ -1,9 +1,7 @@
 -- One row per point. `step` counts the series' own points, which may skip some of the lane's slots.
 with sequenced as (
     select
-        series_key,
-        slot,
-        value,
+        *,
         (row_number() over series)::integer as step,
         lag(slot) over series as previous_slot,
         lag(value) over series as previous_value

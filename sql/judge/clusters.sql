@@ -11,7 +11,7 @@ spots as (
         count(*) as tests,
         list(test_id) as test_ids,
         -- A step of under three times the noise may be placed a commit or two off.
-        max(abs(change_pct) / noise_pct) < 3 or is_suite_wide as is_vague,
+        max(abs(change_pct) / noise_pct) < 3 as is_vague,
         row_number() over (
             partition by project
             order by
@@ -25,17 +25,19 @@ spots as (
 -- Each spot follows the best-ranked one that it could be the same event as. Narrow commit ranges
 -- rank first, so a runner that measures seldom cannot chain separate events together.
 follows as (
-    select spots.project, spots.rank, min(other.rank) as leader
-    from spots
-    inner join spots as other using (project, is_suite_wide)
-    where
-        other.rank = spots.rank
-        or (
-            spots.lane_key = other.lane_key
-            and spots.is_vague
-            and abs(spots.position - other.position) <= if(is_suite_wide, 6, 2)
-        )
-        or (
+    select project, rank, min(other_rank) as leader
+    from (
+        select spots.project, spots.rank, other.rank as other_rank
+        from spots
+        inner join spots as other using (project, lane_key, is_suite_wide)
+        where
+            abs(spots.position - other.position)
+            <= case when is_suite_wide then 6 when spots.is_vague then 2 else 0 end
+        union all
+        select spots.project, spots.rank, other.rank
+        from spots
+        inner join spots as other using (project, is_suite_wide)
+        where
             spots.lane_key != other.lane_key
             and spots.previous_order < other.commit_order
             and other.previous_order < spots.commit_order
@@ -43,8 +45,8 @@ follows as (
                 spots.commit_order = other.commit_order
                 or list_has_any(spots.test_ids, other.test_ids)
             )
-        )
-    group by all
+    )
+    group by project, rank
 ),
 
 roots as (

@@ -14,7 +14,8 @@ with scored as (
     inner join analysis.series using (project, runner, environment, test_id, metric)
     inner join analysis.noise using (series_key, lane_key)
     inner join analysis.points using (series_key, lane_key)
-    left join analysis.hosts on points.lane_key = hosts.lane_key and points.position = hosts.position
+    left join analysis.hosts
+        on points.lane_key = hosts.lane_key and points.position = hosts.position
     where abs(distance) <= $reach
 )
 

@@ -199,8 +199,10 @@ def test_the_page_and_its_charts_follow_dark_mode(browser, site):
         return browser.one("body").value_of_css_property("background-color"), level["line"]["color"]
 
     browser.open(site, "test", project=PROJECT, test=SLOWED)
-    light = colors()
+    light, light_chart = colors(), browser.one(".chart")
     browser.emulate(scheme="dark")
+    # The page hears of the change some frames later, and then draws new charts.
+    browser.wait_until(lambda: light_chart not in browser.all(".chart"))
     browser.settle()
     assert set(colors()).isdisjoint(light)
 

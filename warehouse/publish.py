@@ -7,7 +7,7 @@ from itertools import takewhile
 from duckdb import DuckDBPyConnection
 
 from benchhouse.plan import VERSION
-from benchhouse.quoting import literal
+from benchhouse.quoting import identifier, literal
 from benchhouse.sqlfiles import SQL_ROOT, sql_text
 
 
@@ -41,7 +41,7 @@ def _comment(
     connection: DuckDBPyConnection, view: str, description: str, columns: dict[str, str]
 ) -> None:
     statements = [f"comment on view {view} is {literal(description)}"] + [
-        f'comment on column {view}."{column}" is {literal(meaning)}'
+        f"comment on column {view}.{identifier(column)} is {literal(meaning)}"
         for column, meaning in columns.items()
     ]
     connection.execute(";".join(statements))

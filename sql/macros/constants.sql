@@ -18,4 +18,4 @@ create macro analysis.beyond() as 2147483647;
 
 -- Orders verdicts, the gravest first.
 create macro analysis.gravity(verdict) as
-    list_position(['persistent', 'suite_wide', 'unconfirmed', 'recovered', 'noisy'], verdict);
+    list_position(['persistent', 'unconfirmed', 'suite_wide', 'recovered', 'noisy'], verdict);

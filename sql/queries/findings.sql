@@ -2,7 +2,7 @@
 with open_incidents as (
     select
         *,
-        list_position(['persistent', 'unconfirmed', 'suite_wide'], verdict) as precedence
+        analysis.gravity(verdict) as precedence
     from v1.incidents
     where status = 'open'
 ),

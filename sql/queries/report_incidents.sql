@@ -62,6 +62,6 @@ from v1.incidents
 inner join slowdowns using (incident_id)
 left join suspects using (incident_id)
 order by
-    list_position(['persistent', 'unconfirmed', 'suite_wide', 'recovered'], verdict),
+    analysis.gravity(verdict),
     slowdowns.worst_change_pct,
     incident_id

@@ -10,7 +10,7 @@ with with_status as (
         end as status,
         (
             incidents.status != 'open',
-            list_position(['persistent', 'unconfirmed', 'suite_wide', 'recovered'], incidents.verdict),
+            analysis.gravity(incidents.verdict),
             coalesce(
                 min(change_pct) filter (not is_muted and regressions.verdict != 'recovered')
                     over (partition by incident_id),

@@ -4,7 +4,7 @@ from math import isfinite
 from typing import Any
 from unicodedata import normalize
 
-from benchhouse.ingest.batch import Batch, Reject, Result, Run, result_frame
+from .batch import Batch, Reject, Result, Run, result_frame
 
 _SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread")
 

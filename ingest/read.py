@@ -11,18 +11,18 @@ from types import MappingProxyType
 
 from polars.exceptions import PolarsError
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.actions import current_job
-from benchhouse.ingest.baseline import Baseline
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.completion import Completer
-from benchhouse.ingest.document import Document, unreadable
-from benchhouse.ingest.folders import COMPANION_FILES, list_files
-from benchhouse.ingest.git import read_history
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.recognition import recognise, require_format
-from benchhouse.ingest.registry import Format, format_named
-from benchhouse.progress import Progress
+from .batch import Batch
+from .context.actions import current_job
+from .context.baseline import Baseline
+from .context.completion import Completer
+from .context.git import read_history
+from .errors import InputError
+from .hints import Hints
+from .progress import Progress
+from .recognition import recognise, require_format
+from .registry import Format, format_named
+from .source.document import Document, unreadable
+from .source.folders import COMPANION_FILES, list_files
 
 STANDARD_INPUT = "-"
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.jsontext import parse_values
-from benchhouse.ingest.logs import json_blocks
-from benchhouse.ingest.registry import FORMATS, Format, detect
+from .errors import InputError
+from .registry import FORMATS, Format, detect
+from .source.document import Document
+from .source.jsontext import parse_values
+from .source.logs import json_blocks
 
 Recognised = tuple[Document, Format]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
-from benchhouse.errors import BenchhouseError
+from .errors import BenchhouseError
 
 if TYPE_CHECKING:
-    from benchhouse.ingest.batch import Batch
-    from benchhouse.ingest.document import Document
-    from benchhouse.ingest.hints import Hints
+    from .batch import Batch
+    from .hints import Hints
+    from .source.document import Document
 
 
 class Reader(Protocol):
@@ -30,9 +30,7 @@ class Format(NamedTuple):
 
     @property
     def reader(self) -> Reader:
-        return cast(
-            Reader, import_module(f"benchhouse.ingest.formats.{self.name.replace('-', '_')}")
-        )
+        return cast(Reader, import_module(f".formats.{self.name.replace('-', '_')}", __package__))
 
 
 # In order of detection: formats with a distinctive mark come before those that accept much.

@@ -39,12 +39,14 @@ def test_each_command_is_documented_with_exactly_its_flags(name):
     flags = {flag for option in options for flag in option.opts + option.secondary_opts}
 
     common = flags_in_tables(reference["Common options"])
-    assert flags_in_tables(reference[name]) - common == flags - common
+    assert flags_in_tables(page(f"commands/{name}")) - common == flags - common
 
 
 def test_each_method_and_hint_is_documented():
     text = page("python-api")
-    methods = [name for name, each in vars(Warehouse).items() if callable(each) and name[0] != "_"]
+    methods = [
+        name for name in dir(Warehouse) if callable(getattr(Warehouse, name)) and name[0] != "_"
+    ]
 
     assert [name for name in methods if f"`{name}(" not in text] == []
     assert [hint.name for hint in fields(Hints) if f"`{hint.name}`" not in text] == []
@@ -77,7 +79,7 @@ def test_each_recipe_returns_rows(sample_db, question):
 
 
 @pytest.mark.parametrize(
-    "path", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda p: p.name
+    "path", [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)

@@ -1,5 +1,5 @@
 """`python -m benchhouse`."""
 
-from benchhouse.cli import main
+from .cli import main
 
 main(prog_name="benchhouse")

@@ -12,20 +12,14 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at, time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run, with_params
-from benchhouse.ingest.records import (
-    keyed_records,
-    measure_each,
-    number,
-    opens_with,
-    optional_count,
-)
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..values.fields import text_at, time_at, value_at
+from .shared.measurements import Measurement, one_run, with_params
+from .shared.records import keyed_records, measure_each, number, opens_with, optional_count
 
 # Format 1 names its commit after the results, which can fill the head.
 _FORMAT_1_OPENING = re.compile(r'\s*\{\s*"(?:results|benchmark_version)"\s*:\s*\{\s*"\w+\.')

@@ -4,18 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run, with_params
-from benchhouse.ingest.records import (
-    keyed_records,
-    measure_each,
-    number,
-    optional_number,
-    param_values,
-)
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from .shared.measurements import Measurement, one_run, with_params
+from .shared.records import keyed_records, measure_each, number, optional_number, param_values
 
 _KEY = r'\s*"(?:[^"\\]|\\.)*+"\s*:\s*'
 _OPENING = re.compile(

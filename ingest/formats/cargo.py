@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.logs import Lines, log_has, tidy_lines
-from benchhouse.ingest.measurements import BadRow, Finding, Measurement, one_run
-from benchhouse.ingest.numbers import parse_number
-from benchhouse.ingest.units import convert, normalise
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from ..source.logs import Lines, log_has, tidy_lines
+from ..values.numbers import parse_number
+from ..values.units import convert, normalise
+from .shared.measurements import BadRow, Finding, Measurement, one_run
 
 _SIGNATURE = re.compile(
     r"bench: ++[\d,.]++ \S++ \(\+/-|time:[ \t]++\[[\d.]++ ?[^\s%\]]++ \d|: Warming up for \d"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables import columns
-from benchhouse.ingest.tables.delimited import delimited_table
-from benchhouse.ingest.tables.dialect import Dialect, candidates
-from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.quantities import has_units, with_units_apart
+from ..batch import Batch
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..tables import columns
+from ..tables.delimited import delimited_table
+from ..tables.dialect import Dialect, candidates
+from ..tables.long import read_long
+from ..tables.quantities import has_units, with_units_apart
 
 
 def recognises(document: Document) -> bool:

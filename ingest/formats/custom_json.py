@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run
-from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
-from benchhouse.ingest.units import convert, flagged_direction, normalise
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from ..values.units import convert, flagged_direction, normalise
+from .shared.measurements import Measurement, one_run
+from .shared.records import listed_records, measure_each, number, opens_with, string
 
 _RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*+(.*)")
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.action_benches import add_benches
-from benchhouse.ingest.batch import DEFAULT_NAME, Batch, PullRequest
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import first_line, text_at, time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.jsontext import key_lines, parse_value
-from benchhouse.ingest.runners import runner_in
+from ..batch import DEFAULT_NAME, Batch, PullRequest
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..source.jsontext import key_lines, parse_value
+from ..values.fields import first_line, text_at, time_at, value_at
+from ..values.runners import runner_in
+from .shared.action_benches import add_benches
 
 _ASSIGNMENT = re.compile(r"\s*window\.BENCHMARK_DATA\s*=")
 _REPOSITORY = re.compile(r"\w+://[^/]+/([^/]+/[^/]+)")

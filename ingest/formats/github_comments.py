@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import DEFAULT_NAME, Batch, PullRequest
-from benchhouse.ingest.bot_tables import has_table
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.comments import add_tables, checked_body
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.drci import DrCi, is_drci, read_drci
-from benchhouse.ingest.fields import pr_number_at, text_at, time_at
-from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
-from benchhouse.ingest.jsontext import parse_values
+from ..batch import DEFAULT_NAME, Batch, PullRequest
+from ..bots.comments import add_tables, checked_body
+from ..bots.drci import DrCi, is_drci, read_drci
+from ..bots.tables import has_table
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import NO_PULL_REQUEST, Hints
+from ..source.document import Document
+from ..source.jsontext import parse_values
+from ..values.fields import pr_number_at, text_at, time_at
 
 _BODY_KEY = re.compile(r'"body"\s*:')
 _COMMENT_KEY = re.compile(

@@ -10,17 +10,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch, Status
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.jsontext import parse_value
-from benchhouse.ingest.logs import Lines, log_has, tidy_lines
-from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
-from benchhouse.ingest.numbers import parse_number
-from benchhouse.ingest.units import normalise
+from ..batch import Batch, Status
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..source.jsontext import parse_value
+from ..source.logs import Lines, log_has, tidy_lines
+from ..values.fields import text_at
+from ..values.numbers import parse_number
+from ..values.units import normalise
+from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(

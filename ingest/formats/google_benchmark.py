@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from benchhouse.ingest.batch import Batch, Status
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at, time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
-from benchhouse.ingest.records import (
+from ..batch import Batch, Status
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from ..values.fields import text_at, time_at, value_at
+from ..values.units import normalise
+from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
+from .shared.records import (
     Record,
     listed_records,
     measure_each,
@@ -21,7 +22,6 @@ from benchhouse.ingest.records import (
     optional_count,
     string,
 )
-from benchhouse.ingest.units import normalise
 
 # Every other number in a row is a counter.
 _BOOKKEEPING = {

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run
-from benchhouse.ingest.records import (
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from ..values.fields import time_at, value_at
+from .shared.measurements import Measurement, one_run
+from .shared.records import (
     listed_records,
     measure_each,
     number,

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from math import fsum, isnan, sqrt
 from typing import Any
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run, with_params
-from benchhouse.ingest.records import (
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from .shared.measurements import Measurement, one_run, with_params
+from .shared.records import (
     listed_records,
     measure_each,
     number,

@@ -7,15 +7,15 @@ from itertools import islice
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch, Reject
-from benchhouse.ingest.decoding import strip_log_marks
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.jsontext import parse_value
-from benchhouse.ingest.tables import columns
-from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table
+from ..batch import Batch, Reject
+from ..errors import InputError
+from ..hints import Hints
+from ..source.decoding import strip_log_marks
+from ..source.document import Document
+from ..source.jsontext import parse_value
+from ..tables import columns
+from ..tables.long import read_long
+from ..tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table
 
 _SAMPLE_LINES = 20
 

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables import columns
-from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
+from ..batch import Batch
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..tables import columns
+from ..tables.long import read_long
+from ..tables.table import LINE, PIECE_ROWS, Piece, Table
 
 _MAGIC = b"PAR1"
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)

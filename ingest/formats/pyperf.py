@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import text_at, time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.measurements import Measurement, one_run
-from benchhouse.ingest.records import listed_records, measure_each, number, opens_with, string
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..hints import Hints
+from ..source.document import Document
+from ..values.fields import text_at, time_at, value_at
+from .shared.measurements import Measurement, one_run
+from .shared.records import listed_records, measure_each, number, opens_with, string
 
 
 def recognises(document: Document) -> bool:

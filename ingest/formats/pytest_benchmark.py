@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch, Result
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.fields import first_line, text_at, time_at, value_at
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.rates import rate_spread
-from benchhouse.ingest.records import listed_records, number, optional_count
+from ..batch import Batch, Result
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..values.fields import first_line, text_at, time_at, value_at
+from ..values.rates import rate_spread
+from .shared.records import listed_records, number, optional_count
 
 _MARKS = re.compile(r'"(?:machine_info|commit_info)"\s*:\s*\{')
 # Saved runs are filed by platform, as in Linux-CPython-3.12-64bit. Host names change with every

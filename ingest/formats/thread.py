@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import DEFAULT_NAME, Batch, CiFailure, PullRequest
-from benchhouse.ingest.bot_tables import find_tables, has_table
-from benchhouse.ingest.builder import BatchBuilder
-from benchhouse.ingest.comments import add_tables
-from benchhouse.ingest.decoding import strip_log_marks
-from benchhouse.ingest.document import PAGE_LIMIT, Document
-from benchhouse.ingest.drci import OWN_LINK, DrCi, is_drci, read_drci
-from benchhouse.ingest.hints import NO_PULL_REQUEST, Hints
-from benchhouse.ingest.logs import log_has
+from ..batch import DEFAULT_NAME, Batch, CiFailure, PullRequest
+from ..bots.comments import add_tables
+from ..bots.drci import OWN_LINK, DrCi, is_drci, read_drci
+from ..bots.tables import find_tables, has_table
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import NO_PULL_REQUEST, Hints
+from ..source.decoding import strip_log_marks
+from ..source.document import PAGE_LIMIT, Document
+from ..source.logs import log_has
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
 # Mirror sites put the repository's name, the page's age and the owner, twice, above the title.

@@ -11,19 +11,19 @@ from typing import NamedTuple
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Batch
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables import columns
-from benchhouse.ingest.tables.delimited import delimited_table
-from benchhouse.ingest.tables.dialect import Dialect, candidates
-from benchhouse.ingest.tables.figures import FigureReader, first_filled, looks_numeric
-from benchhouse.ingest.tables.long import read_long
-from benchhouse.ingest.tables.quantities import has_units, with_units_apart
-from benchhouse.ingest.tables.table import LINE, PROBLEM, TEXT, Piece, Table, column_key, tidy
-from benchhouse.ingest.times import is_day_number, parse_time
-from benchhouse.ingest.units import is_unit
+from ..batch import Batch
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document
+from ..tables import columns
+from ..tables.delimited import delimited_table
+from ..tables.dialect import Dialect, candidates
+from ..tables.figures import FigureReader, first_filled, looks_numeric
+from ..tables.long import read_long
+from ..tables.quantities import has_units, with_units_apart
+from ..tables.table import LINE, PROBLEM, TEXT, Piece, Table, column_key, tidy
+from ..values.times import is_day_number, parse_time
+from ..values.units import is_unit
 
 _DESCRIBING = {*columns.RUN_COLUMNS, "test_id", "status"} - {"source"}
 _PLACING = {"commit_sha", "run_at", "committed_at"}

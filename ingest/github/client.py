@@ -13,8 +13,8 @@ from typing import Any
 
 import httpx
 
-from benchhouse.errors import BenchhouseError
-from benchhouse.progress import Progress
+from ..errors import BenchhouseError
+from ..progress import Progress
 
 DEFAULT_SERVER = "https://api.github.com"
 API_VERSION = "2022-11-28"  # later ones drop a pull request's merge_commit_sha

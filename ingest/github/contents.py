@@ -4,7 +4,7 @@ import base64
 from typing import NamedTuple
 from urllib.parse import quote
 
-from benchhouse.ingest.github.client import Client, GitHubError, Reply
+from .client import Client, GitHubError, Reply
 
 # The default media type wraps a file in JSON, and leaves out the content of one over 1 MB.
 RAW = {"Accept": "application/vnd.github.raw+json"}

@@ -9,22 +9,16 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from benchhouse.ingest.batch import PullRequest, Reject
-from benchhouse.ingest.bot_tables import has_table
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.drci import is_drci
-from benchhouse.ingest.github.client import Client, GitHubError, NotFoundError
-from benchhouse.ingest.github.contents import download
-from benchhouse.ingest.github.items import (
-    MALFORMED,
-    Comment,
-    as_comment,
-    as_pull_request,
-    author_of,
-)
-from benchhouse.ingest.github.listings import Page, comment_pages, pull_pages
-from benchhouse.ingest.github.repository import Repository
-from benchhouse.progress import Progress
+from ..batch import PullRequest, Reject
+from ..bots.drci import is_drci
+from ..bots.tables import has_table
+from ..progress import Progress
+from ..source.document import Document
+from .client import Client, GitHubError, NotFoundError
+from .contents import download
+from .items import MALFORMED, Comment, as_comment, as_pull_request, author_of
+from .listings import Page, comment_pages, pull_pages
+from .repository import Repository
 
 # A backfill is handed over in pieces, which bounds its memory and what a crash can lose.
 TEXT_PER_INSTALMENT = 64_000_000

@@ -4,7 +4,7 @@ import hashlib
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from benchhouse.ingest.batch import PullRequest
+from ..batch import PullRequest
 
 # What the functions below raise for an item that lacks the documented structure.
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from benchhouse.ingest.github.client import Client, GitHubError
-from benchhouse.ingest.github.items import utc_time
+from .client import Client, GitHubError
+from .items import utc_time
 
 PAGE_SIZE = 100
 # An item can appear in a listing a little after later ones do.

@@ -4,8 +4,8 @@ import json
 import re
 from contextlib import suppress
 
-from benchhouse.ingest.batch import Status
-from benchhouse.ingest.numbers import GROUPING_SPACE
+from ..batch import Status
+from ..values.numbers import GROUPING_SPACE
 
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.tables.table import column_key
+from ..errors import InputError
+from .table import column_key
 
 RUN_COLUMNS = (
     "run_id", "project", "runner", "environment", "pr", "commit_sha", "base_sha", "run_at",

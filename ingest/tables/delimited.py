@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from benchhouse.ingest.batch import Reject
-from benchhouse.ingest.decoding import detect_encoding
-from benchhouse.ingest.document import Document
-from benchhouse.ingest.tables.columns import is_export
-from benchhouse.ingest.tables.dialect import Dialect
-from benchhouse.ingest.tables.table import LINE, PIECE_ROWS, Piece, Table
+from ..batch import Reject
+from ..source.decoding import detect_encoding
+from ..source.document import Document
+from .columns import is_export
+from .dialect import Dialect
+from .table import LINE, PIECE_ROWS, Piece, Table
 
 BLOCK_BYTES = 4 << 20
 # A quote that stays open for longer is taken to be a stray one.

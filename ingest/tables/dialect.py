@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from benchhouse.ingest.document import Document
+from ..source.document import Document
 
 _DELIMITERS = ",;\t|"
 _HEADER_LINES = 50

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.numbers import (
+from ..errors import InputError
+from ..values.numbers import (
     MINUS_SIGN,
     PATTERNS,
     SEPARATORS,
@@ -17,8 +17,8 @@ from benchhouse.ingest.numbers import (
     evident_mark,
     possible_marks,
 )
-from benchhouse.ingest.tables.cells import MISSING, WHOLE_NUMBER
-from benchhouse.ingest.tables.table import LINE, Table
+from .cells import MISSING, WHOLE_NUMBER
+from .table import LINE, Table
 
 _SAMPLE_SIZE = 100
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import RESULT_SCHEMA, Batch, Reject
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables.columns import FIGURE_COLUMNS
-from benchhouse.ingest.tables.figures import FigureReader, scaled
-from benchhouse.ingest.tables.repeats import Repeats
-from benchhouse.ingest.tables.runs import RunIndex
-from benchhouse.ingest.tables.series import USES_OPS, series_lookup
-from benchhouse.ingest.tables.table import LINE, PROBLEM, Piece, Table
-from benchhouse.ingest.units import NEGATIVE, NEVER_NEGATIVE
+from ..batch import RESULT_SCHEMA, Batch, Reject
+from ..errors import InputError
+from ..hints import Hints
+from ..values.units import NEGATIVE, NEVER_NEGATIVE
+from .columns import FIGURE_COLUMNS
+from .figures import FigureReader, scaled
+from .repeats import Repeats
+from .runs import RunIndex
+from .series import USES_OPS, series_lookup
+from .table import LINE, PROBLEM, Piece, Table
 
 _COUNT_COLUMNS = ("samples", "source_line")
 _SCALED_COLUMNS = ("value", "baseline_value", "spread")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import polars as pl
 
-from benchhouse.ingest.tables.table import LINE
+from .table import LINE
 
 Row = tuple[object, ...]
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from benchhouse.ingest.tables.figures import first_filled
-from benchhouse.ingest.tables.table import TEXT, Piece, Table
-from benchhouse.ingest.units import is_unit
+from ..values.units import is_unit
+from .figures import first_filled
+from .table import TEXT, Piece, Table
 
 _QUANTITY = r"^\s*(?P<number>[+-]?[0-9][0-9.,\s]*(?:[eE][+-]?[0-9]+)?)\s*(?P<unit>[\pL%].*?)\s*$"
 

@@ -7,13 +7,13 @@ from functools import cache
 
 import polars as pl
 
-from benchhouse.errors import InputError
-from benchhouse.ingest.batch import Run
-from benchhouse.ingest.tables.cells import MISSING, parse_flag, parse_integer
-from benchhouse.ingest.tables.columns import RUN_COLUMNS
-from benchhouse.ingest.tables.lookup import Lookup
-from benchhouse.ingest.tables.table import Table
-from benchhouse.ingest.times import AmbiguousDateError, parse_time, puts_day_first
+from ..batch import Run
+from ..errors import InputError
+from ..values.times import AmbiguousDateError, parse_time, puts_day_first
+from .cells import MISSING, parse_flag, parse_integer
+from .columns import RUN_COLUMNS
+from .lookup import Lookup
+from .table import Table
 
 _SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
 _TIME_COLUMNS = ("run_at", "committed_at")

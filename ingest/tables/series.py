@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import polars as pl
 
-from benchhouse.ingest.batch import Status
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.tables.cells import parse_flag, parse_param_values, parse_status
-from benchhouse.ingest.tables.columns import TEST_COLUMNS
-from benchhouse.ingest.tables.lookup import Lookup
-from benchhouse.ingest.tables.repeats import Repeats
-from benchhouse.ingest.tables.table import Table
-from benchhouse.ingest.units import UnknownDirectionError, direction, normalise
+from ..batch import Status
+from ..hints import Hints
+from ..values.units import UnknownDirectionError, direction, normalise
+from .cells import parse_flag, parse_param_values, parse_status
+from .columns import TEST_COLUMNS
+from .lookup import Lookup
+from .repeats import Repeats
+from .table import Table
 
 USES_OPS = " uses_ops"  # whether the row's figure is in `ops` rather than in `value`
 

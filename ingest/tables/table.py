@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from benchhouse.ingest.batch import Reject
-from benchhouse.ingest.decoding import clean
-from benchhouse.ingest.numbers import DecimalMark
-from benchhouse.ingest.spreadsheet import unescape
+from ..batch import Reject
+from ..source.decoding import clean
+from ..values.numbers import DecimalMark
+from ..values.spreadsheet import unescape
 
 # Larger pieces are slower, since each step then works on fresh memory instead of reusing it.
 PIECE_ROWS = 120_000

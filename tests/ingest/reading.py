@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from types import SimpleNamespace
 
-from benchhouse.errors import InputError
+from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 

@@ -11,15 +11,15 @@ import pytest
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
-from benchhouse.errors import InputError
 from benchhouse.ingest.batch import RESULT_SCHEMA
-from benchhouse.ingest.document import Document
+from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.numbers import parse_number
 from benchhouse.ingest.registry import FORMAT_NAMES, detect, format_named
-from benchhouse.ingest.spreadsheet import escape
-from benchhouse.ingest.times import parse_time
-from benchhouse.ingest.units import normalise
+from benchhouse.ingest.source.document import Document
+from benchhouse.ingest.values.numbers import parse_number
+from benchhouse.ingest.values.spreadsheet import escape
+from benchhouse.ingest.values.times import parse_time
+from benchhouse.ingest.values.units import normalise
 from tests.ingest.tables.reading import read, small_pieces
 from tests.support import ROOT
 

@@ -2,9 +2,9 @@
 
 import json
 
-from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.registry import detect
+from benchhouse.ingest.source.document import Document
 from tests.support import ROOT
 
 SAMPLES = ROOT / "tests" / "fixtures" / "formats"

@@ -8,12 +8,14 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from benchhouse.cli.output import error
-from benchhouse.errors import BenchhouseError
+from benchhouse.ingest.errors import BenchhouseError
+
+from .render.output import error
 
 ERROR_STATUS = 2
 
@@ -22,19 +24,30 @@ SECTIONS = {
     "Load": {"ingest": "ingest", "sync": "sync", "rebuild": "rebuild"},
     "Ask": {
         "regressions": "regressions",
+        "explain": "explain",
+        "compare": "compare",
+        "digest": "digest",
         "trend": "trend",
         "noise": "noise",
         "check": "check",
         "query": "query",
         "schema": "schema",
     },
-    "Share": {"report": "report", "export": "export"},
+    "Share": {"report": "report", "export": "export", "notify": "notify"},
     "Triage": dict.fromkeys(["ack", "mute", "alias", "annotate", "forget"], "triage"),
+}
+SECTIONS = {
+    heading: {
+        name: module
+        for name, module in section.items()
+        if find_spec(f".commands.{module}", __package__)
+    }
+    for heading, section in SECTIONS.items()
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 
 # Scripts act on the status of these, so one that is cut short must not report success.
-DECISIVE_COMMANDS = {"check", "ingest", "sync"}
+DECISIVE_COMMANDS = {"check", "ingest", "notify", "sync"}
 
 
 class Commands(click.Group):
@@ -76,7 +89,7 @@ class Commands(click.Group):
 
 
 def _command(name: str) -> click.Command:
-    command: click.Command = getattr(import_module(f"benchhouse.cli.{MODULES[name]}"), name)
+    command: click.Command = getattr(import_module(f".commands.{MODULES[name]}", __package__), name)
     return command
 
 

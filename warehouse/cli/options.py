@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
-from benchhouse.api import Warehouse
-from benchhouse.cli.output import FORMATS
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.registry import FORMAT_NAMES
+
+from ..api import Warehouse
+from .render.output import FORMATS
 
 Callback = Callable[..., None]
 
@@ -46,7 +47,7 @@ def with_warehouse(command: Callback) -> Callback:
 def _time(ctx: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
     if text is None:
         return None
-    from benchhouse.ingest.times import parse_time
+    from benchhouse.ingest.values.times import parse_time
 
     try:
         return parse_time(text)

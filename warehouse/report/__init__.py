@@ -1,5 +1,5 @@
 """The static report: a site that needs no server and no network."""
 
-from benchhouse.report.write import write_report
+from .write import write_report
 
 __all__ = ["write_report"]

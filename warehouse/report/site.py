@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchhouse.errors import BenchhouseError
+from benchhouse.ingest.errors import BenchhouseError
 
 _FRONT_PAGE = "index.html"
 _FILES = "benchhouse-files"

@@ -5,11 +5,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from benchhouse.config import Config
-from benchhouse.errors import BenchhouseError
-from benchhouse.report.data import chart_data, read_catalogue
-from benchhouse.report.site import replacing_site
-from benchhouse.store import reading
+from benchhouse.ingest.errors import BenchhouseError
+
+from ..config import Config
+from ..store.connecting import reading
+from .data import chart_data, read_catalogue
+from .site import replacing_site
 
 _ASSETS = Path(__file__).parent / "assets"
 

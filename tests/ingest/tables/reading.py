@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchhouse.ingest.document import Document
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.registry import format_named
+from benchhouse.ingest.source.document import Document
 
 
 @dataclass

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchhouse.errors import InputError
 from benchhouse.ingest.batch import Run
+from benchhouse.ingest.errors import InputError
 from tests.ingest.tables.reading import read, small_pieces
 
 

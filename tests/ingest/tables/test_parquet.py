@@ -7,7 +7,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from benchhouse.errors import InputError
+from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.registry import detect
 from tests.ingest.tables.reading import document, read, small_pieces
 

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchhouse.errors import InputError
+from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.registry import detect
 from tests.ingest.tables.reading import document, read, small_pieces
 

@@ -1,0 +1,1 @@
+"""The tables and job lists that bots post on pull requests."""

@@ -1,0 +1,1 @@
+"""What was measured, where the input does not say: from flags, GitHub Actions and git."""

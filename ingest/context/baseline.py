@@ -1,0 +1,86 @@
+"""Pairs a run with the baseline that `--baseline` names, whatever the format of either."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+import polars as pl
+
+from ..batch import Batch, Run
+from ..errors import InputError
+from .completion import tidy_sha
+
+_SERIES = ("test_id", "metric", "unit")
+# Names that many machines share: all of GitHub's hosted runners of one image have the same.
+_SHARED_HOST_NAME = re.compile(r"runnervm|pkrvm|fv-az|localhost|buildkitsandbox")
+_ONE_JOB = timedelta(hours=1)
+
+
+class Baseline:
+    """One run, or one run for each runner and environment."""
+
+    def __init__(self, source: str, batches: Iterable[Batch]) -> None:
+        pieces = list(batches)
+        self._source = source
+        self._runs = {key: run for piece in pieces for key, run in piece.runs.items()}
+        self._keys = {(run.runner, run.environment): key for key, run in self._runs.items()}
+        if not self._runs:
+            raise InputError(source, "holds no results to use as a baseline")
+        if len(self._keys) < len(self._runs):
+            problem = f"holds {len(self._runs)} runs; --baseline needs a file with one per runner"
+            raise InputError(source, problem)
+        self._values = pl.concat(piece.results for piece in pieces).select(
+            *_SERIES, baseline_run="run", paired_value="value"
+        )
+        self.rejects = [reject for piece in pieces for reject in piece.rejects]
+
+    def pair(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """Gives the results of one input their baseline values, where the baseline has them."""
+        partners: dict[int, int] = {}
+        for batch in batches:
+            partners |= {key: self._partner(run) for key, run in batch.runs.items()}
+            runs = {key: self._based(run, partners[key]) for key, run in batch.runs.items()}
+            results = self._paired_results(batch.results, partners)
+            warnings = list(batch.warnings)
+            if results.height and results["baseline_value"].is_null().all():
+                warnings.append(f"{self._source}: the baseline has none of the measured tests")
+            yield replace(batch, runs=runs, results=results, warnings=warnings)
+
+    def _partner(self, run: Run) -> int:
+        if len(self._runs) == 1:
+            return next(iter(self._runs))
+        if (run.runner, run.environment) not in self._keys:
+            problem = f"has several runners, but not '{run.runner}'; choose one with --runner"
+            raise InputError(self._source, problem)
+        return self._keys[run.runner, run.environment]
+
+    def _based(self, run: Run, partner: int) -> Run:
+        base = self._runs[partner]
+        run = run._replace(base_sha=tidy_sha(base.commit_sha) or run.base_sha)
+        if run.same_host is None:
+            run = run._replace(same_host=_is_same_host(run, base))
+        if run.pr is None or base.commit_sha is None:
+            return run
+        return run._replace(committed_at=base.committed_at, commit_title=base.commit_title)
+
+    def _paired_results(self, results: pl.DataFrame, partners: dict[int, int]) -> pl.DataFrame:
+        if results.is_empty():
+            return results
+        return (
+            results.with_columns(
+                baseline_run=pl.col("run").replace_strict(partners, return_dtype=pl.Int32)
+            )
+            .join(self._values, on=["baseline_run", *_SERIES], how="left", maintain_order="left")
+            .with_columns(baseline_value="paired_value")
+            .select(results.columns)
+        )
+
+
+def _is_same_host(run: Run, base: Run) -> bool | None:
+    if not (run.host and base.host):
+        return None
+    if run.host == base.host and _SHARED_HOST_NAME.match(run.host):
+        is_one_job = run.run_at and base.run_at and abs(run.run_at - base.run_at) <= _ONE_JOB
+        return True if is_one_job else None
+    return run.host == base.host

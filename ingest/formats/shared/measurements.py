@@ -1,0 +1,156 @@
+"""From figures as a benchmark tool printed them to a batch: units, direction and repetitions."""
+
+import json
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import isfinite
+from typing import Any, NamedTuple
+
+from ...batch import Batch, Result, Status
+from ...builder import BatchBuilder
+from ...errors import InputError
+from ...hints import Hints
+from ...values.units import (
+    NEGATIVE,
+    NEVER_NEGATIVE,
+    UnknownDirectionError,
+    convert,
+    direction,
+    normalise,
+)
+
+
+class Measurement(NamedTuple):
+    """One metric of one test. `value`, `spread` and `maximum` are in the printed unit."""
+
+    test_id: str
+    unit_text: str
+    value: float | None
+    metric: str | None = None  # else the unit's own
+    spread: float | None = None
+    maximum: float | None = None
+    samples: int | None = None
+    status: Status = "ok"
+    params: Sequence[str] = ()
+    higher_is_better: bool | None = None  # else the unit's own
+    line: int | None = None
+
+    def over(self, values: Sequence[float]) -> "Measurement":
+        """This measurement as the mean of `values`, however many there are."""
+        if not all(map(isfinite, values)):
+            raise ValueError("a value is not a finite number")
+        return self._replace(
+            value=statistics.mean(values),
+            spread=statistics.stdev(values) if len(values) > 1 else None,
+            maximum=max(values) if len(values) > 1 else None,
+            samples=len(values),
+        )
+
+    def fault(self) -> str | None:
+        """Why the value cannot be a measurement, if it cannot."""
+        value = self.value or 0
+        if not isfinite(value):
+            return "the value is not a finite number"
+        if value < 0 and (self.metric or normalise(self.unit_text).metric) in NEVER_NEGATIVE:
+            return NEGATIVE
+        return None
+
+    def result(self, run: int, hints: Hints) -> Result:
+        """Raises UnknownDirectionError when nothing says which way is better."""
+        unit = normalise(self.unit_text)
+        if self.higher_is_better is not None:
+            unit = unit._replace(higher_is_better=self.higher_is_better)
+        metric = self.metric or unit.metric
+        value, spread, maximum = (
+            None if figure is None or self.status != "ok" else unit.scale(figure)
+            for figure in (self.value, self.spread, self.maximum)
+        )
+        return Result(
+            run=run,
+            line=self.line,
+            test_id=self.test_id,
+            metric=metric,
+            unit=unit.name,
+            original_unit=self.unit_text,
+            higher_is_better=direction(metric, self.test_id, unit, hints),
+            value=value,
+            mean_s=value if metric == "time" else None,
+            max_s=maximum if metric == "time" else None,
+            spread=spread,
+            samples=self.samples,
+            status=self.status,
+            param_values=json.dumps(list(self.params)) if self.params else None,
+        )
+
+
+class BadRow(NamedTuple):
+    line: int | None
+    text: str
+    reason: str
+
+
+Finding = Measurement | BadRow
+
+
+def with_params(name: str, params: Sequence[str]) -> str:
+    """The id of a test whose tool lists its parameters apart from its name."""
+    return f"{name}[{'-'.join(params)}]" if params else name
+
+
+def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """One measurement for each test and metric: the mean of its repetitions."""
+    groups: dict[tuple[str, str, str], list[Measurement]] = defaultdict(list)
+    for found in findings:
+        if isinstance(found, BadRow) or found.fault():
+            yield found
+        else:
+            unit = normalise(found.unit_text)
+            groups[found.test_id, found.metric or unit.metric, unit.name].append(found)
+    for repetitions in groups.values():
+        measured = [each for each in repetitions if each.status == "ok"]
+        if not measured:
+            yield repetitions[0]
+            continue
+        first = measured[0]
+        yield first.over([convert(m.value or 0, m.unit_text, first.unit_text) for m in measured])
+        for each in repetitions:
+            if each.status != "ok":
+                reason = f"this repetition is marked {each.status}; the others are kept"
+                yield BadRow(each.line, each.test_id, reason)
+
+
+def one_run(
+    builder: BatchBuilder, findings: Iterable[Finding], hints: Hints, **run_fields: Any
+) -> Batch:
+    """The batch of a file that holds one run. A file with nothing to store is an error."""
+    add_findings(builder, builder.add_run(**run_fields), findings, hints)
+    batch = builder.build()
+    if batch.runs:
+        return batch
+    if batch.rejects:
+        raise InputError(builder.source, batch.rejects[0].reason, batch.rejects[0].line)
+    raise InputError(builder.source, "holds no benchmark results")
+
+
+def add_findings(
+    builder: BatchBuilder, run: int, findings: Iterable[Finding], hints: Hints
+) -> None:
+    undirected: dict[str, list[Measurement]] = defaultdict(list)
+    for found in findings:
+        if isinstance(found, BadRow):
+            builder.reject(*found)
+            continue
+        try:
+            result = found.result(run, hints)
+        except UnknownDirectionError as error:
+            undirected[str(error)].append(found)
+            continue
+        if fault := found.fault():
+            builder.reject(found.line, f"{found.test_id}: {found.value} {found.unit_text}", fault)
+        else:
+            builder.add(result)
+    # A counter occurs in every test of its file, and one reject says as much as hundreds.
+    for reason, measurements in undirected.items():
+        tests = ", ".join(each.test_id for each in measurements)
+        builder.reject(measurements[0].line, tests, reason)

@@ -1,0 +1,102 @@
+"""Walks the records of a tool's JSON file, so that a bad one costs only itself."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ...errors import InputError
+from ...source.document import Document
+from ...source.jsontext import key_lines
+from ...values.numbers import parse_number
+from .measurements import BadRow, Finding, Measurement
+
+Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
+
+_STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
+_BRACKETED_TEXT = re.compile(r'\s*\[[^\]{"\n]+\]')  # as a log starts: [12:00:00] or [INFO]
+_LARGEST_COUNT = 2**62
+
+
+def opens_with(document: Document, bracket: str, *keys: str) -> bool:
+    """Whether the head is JSON that opens with `bracket` and has all of these keys."""
+    head = document.head
+    is_json = head.lstrip().startswith(bracket) and not _BRACKETED_TEXT.match(head)
+    return is_json and all(re.search(rf'"{key}"\s*:', head) for key in keys)
+
+
+def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:
+    """The items of a JSON array, each of which has its name under `name_key`."""
+    if not isinstance(records, list):
+        raise InputError(
+            document.source, "lacks the list of benchmarks that its format should have"
+        )
+    is_named = [isinstance(record, dict) and name_key in record for record in records]
+    lines = iter(key_lines(document.text(), name_key, sum(is_named)))
+    return [
+        (next(lines) if named else None, record)
+        for named, record in zip(is_named, records, strict=True)
+    ]
+
+
+def keyed_records(document: Document, records: Any) -> list[Record]:
+    """The (name, value) pairs of a JSON object."""
+    if not isinstance(records, dict):
+        raise InputError(document.source, "lacks the named benchmarks that its format should have")
+    text = document.text()
+    lines: dict[str, int] = {}
+    line, position = 1, 0
+    for literal in _STRING.finditer(text):
+        if literal[2]:
+            line += text.count("\n", position, literal.start())
+            position = literal.start()
+            lines.setdefault(json.loads(literal[1], strict=False), line)
+    return [(lines.get(name), (name, value)) for name, value in records.items()]
+
+
+def measure_each(
+    records: Iterable[Record], measure: Callable[[Any], Iterable[Measurement]]
+) -> Iterator[Finding]:
+    """What `measure` finds in each record, or why the record is bad."""
+    for line, record in records:
+        try:
+            yield from [each._replace(line=line) for each in measure(record)]
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            yield BadRow(line, json.dumps(record, ensure_ascii=False), _cause(error))
+
+
+def number(value: Any) -> float:
+    """A JSON number, or one that a script wrote as a string."""
+    if isinstance(value, str):
+        return float("nan") if value == "NaN" else parse_number(value)
+    if type(value) not in (int, float):
+        raise ValueError(f"{json.dumps(value)[:40]} is not a number")
+    return float(value)
+
+
+def optional_number(value: Any) -> float | None:
+    return None if value is None else number(value)
+
+
+def optional_count(value: Any) -> int | None:
+    return int(value) if type(value) in (int, float) and 1 <= value < _LARGEST_COUNT else None
+
+
+def string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{json.dumps(value)[:40]} is not text")
+    return value
+
+
+def param_values(params: dict[str, Any] | None) -> list[str]:
+    """The values of named parameters, in the order of their names."""
+    values = (value for _, value in sorted((params or {}).items()))
+    return [value if isinstance(value, str) else json.dumps(value) for value in values]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"{error} is missing"
+    if isinstance(error, ValueError):
+        return str(error)
+    return "the record does not have the structure of its format"

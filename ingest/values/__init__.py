@@ -1,0 +1,1 @@
+"""Numbers, times, units and names, as tools and people write them."""

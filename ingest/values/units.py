@@ -1,0 +1,198 @@
+"""Units as benchmark tools print them, and which way is better."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..hints import Hints
+
+# Harnesses write -1 for a failure. Any other metric, even in seconds, may be a difference.
+NEVER_NEGATIVE = ("time", "cpu_time", "median_time", "latency", "ops", "median_ops")
+NEGATIVE = "a time or a rate cannot be negative"
+
+
+class Unit(NamedTuple):
+    """What a printed unit means. A printed value times `factor` is in the unit `name`."""
+
+    name: str
+    metric: str  # the metric's name, where the source gives none
+    higher_is_better: bool | None
+    factor: Decimal = Decimal(1)
+
+    def scale(self, value: float | str) -> float:
+        """Convert in decimal, so that 3.0422 KOps/s is 3042.2 and not 3042.2000000000003."""
+        number = float(value)
+        if self.factor == 1 or not math.isfinite(number):
+            return number
+        return float(Decimal(repr(number)) * self.factor)
+
+
+class UnknownDirectionError(ValueError):
+    """Neither the input nor the user says whether more of a metric is better."""
+
+
+def _spellings(factors: dict[str, str]) -> dict[str, Decimal]:
+    return {name: Decimal(factor) for names, factor in factors.items() for name in names.split()}
+
+
+_SECONDS = _spellings(
+    {
+        "ps psec picosecond picoseconds": "1e-12",
+        "ns nsec nsecs nanos nanosecond nanoseconds": "1e-9",
+        "us usec usecs micros microsecond microseconds": "1e-6",
+        "ms msec msecs millis millisecond milliseconds": "1e-3",
+        "s sec secs second seconds": "1",
+        "min mins minute minutes": "60",
+        "h hr hour hours": "3600",
+    }
+)
+_PREFIXES = _spellings(
+    {
+        "k kilo": "1e3", "m mega": "1e6", "g giga": "1e9", "t tera": "1e12",
+        "ki kibi": "1024", "mi mebi": "1048576", "gi gibi": "1073741824", "ti": "1099511627776",
+    }
+)  # fmt: skip
+_OPERATION = "op|ops|operations?|it|iters?|iterations?|calls?|loops?"
+_PREFIX = f"(?P<prefix>{'|'.join(_PREFIXES)})? ?"
+
+# What tools count, in any case and with any prefix: the normal unit, and the metric of its rate.
+_COUNTABLES = [
+    (re.compile(f"{_PREFIX}(?:{spellings})", re.IGNORECASE | re.ASCII), name, rate_metric)
+    for spellings, name, rate_metric in [
+        ("b|bytes?", "B", "throughput"),
+        ("bits?", "bit", "bits_per_second"),
+        (_OPERATION, "ops", "ops"),
+        ("elems?|elements?|items?", "items", "items_per_second"),
+        ("reqs?|requests?", "req", "requests_per_second"),
+        ("allocs?|allocations?", "allocs", "allocs_per_second"),
+    ]
+]
+_COST_METRICS = {"B": "bytes", "bit": "bits", "allocs": "allocs"}
+_ABBREVIATIONS = {"ops": "ops/s", "hz": "ops/s", "rps": "req/s", "qps": "queries/s"}
+
+_COSTS = re.compile(
+    r"\b(?:time|latency|duration|elapsed|memory|mem|peakmem|rss|allocs?|allocations?|allocated"
+    r"|bytes(?! per s)|cycles|instructions|misses|faults|errors|failures"
+    r"|(?:file|binary|code|bundle) size)\b"
+)
+_GOODS = re.compile(
+    r"\b(?:throughput|bandwidth|speed|speedup|ops|iops|qps|rps|tps|fps|[mgt]?flops|per sec(ond)?)\b"
+)
+
+
+@lru_cache(maxsize=1024)
+def normalise(unit_text: str) -> Unit:
+    """The meaning of a unit. One that is not known keeps its text, and has no direction."""
+    printed = " ".join(unit_text.split())
+    text = unicodedata.normalize("NFKC", printed).replace("\N{GREEK SMALL LETTER MU}", "u")
+    text = text.removesuffix(".")
+    if unit := _known(text):
+        return unit
+    label, _, rest = text.rpartition("-")
+    if label and (unit := _known(rest)):  # Go's convention, as in p99-ns and peak-rss-bytes
+        return unit._replace(metric=label if unit.name == "B" else f"{label}_{unit.metric}")
+    rest, _, label = text.removesuffix(")").partition(" (")
+    if label and (unit := _known(rest)):  # as in ms (p95)
+        return unit._replace(metric=f"{label}_{unit.metric}")
+    return Unit(printed, printed or "value", _direction_of_name(printed))
+
+
+def is_unit(text: str) -> bool:
+    """Whether text that could be anything, such as part of a header, is a unit."""
+    return text == "%" or normalise(text).higher_is_better is not None
+
+
+def convert(value: float, unit_text: str, to_unit_text: str) -> float:
+    """`value` in another unit of the same kind, such as from ms to us."""
+    unit, other = normalise(unit_text), normalise(to_unit_text)
+    return unit._replace(factor=unit.factor / other.factor).scale(value)
+
+
+def direction(metric: str, test_id: str, unit: Unit, hints: Hints) -> bool:
+    """Whether higher is better, or UnknownDirectionError naming the flags that would say.
+
+    A known unit yields only to a flag that names its metric in full, so that a broad pattern,
+    meant for a file's counters, cannot turn its timings upside down.
+    """
+    is_named = metric in hints.higher_is_better or metric in hints.lower_is_better
+    if unit.higher_is_better is not None and not is_named:
+        return unit.higher_is_better
+    for higher in (flagged_direction(metric, test_id, hints), _direction_of_name(metric)):
+        if higher is not None:
+            return higher
+    raise UnknownDirectionError(
+        f"cannot tell whether more {metric!r} is better; pass --higher-is-better PATTERN or "
+        "--lower-is-better PATTERN, matching the metric or the test"
+    )
+
+
+def flagged_direction(metric: str, test_id: str, hints: Hints) -> bool | None:
+    """What the user's flags say. A metric's full name outranks a pattern."""
+    flags = {True: hints.higher_is_better, False: hints.lower_is_better}
+    said = [higher for higher, patterns in flags.items() if metric in patterns] or [
+        higher
+        for higher, patterns in flags.items()
+        if any(_matches(name, pattern) for pattern in patterns for name in (metric, test_id))
+    ]
+    if len(said) > 1:
+        raise UnknownDirectionError(
+            f"--higher-is-better and --lower-is-better both match {metric!r}; narrow one pattern"
+        )
+    return said[0] if said else None
+
+
+def _known(text: str) -> Unit | None:
+    text = _ABBREVIATIONS.get(text.lower(), text)
+    text = re.sub(r"(?<=[bB])ps$", "/s", re.sub(" per ", "/", text, flags=re.IGNORECASE))
+    amount, _, per = (part.strip() for part in text.partition("/"))
+    if period := _SECONDS.get(per.lower()):
+        return _rate(amount, period)
+    if not per or re.fullmatch(_OPERATION, per, re.IGNORECASE):
+        return _cost(amount)
+    if cost := _cost(amount):  # per something else, as in ns/B
+        return Unit(f"{cost.name}/{per}", f"{cost.metric}_per_{per}", False, cost.factor)
+    return None
+
+
+def _cost(amount: str) -> Unit | None:
+    if seconds := _SECONDS.get(amount.lower()):
+        return Unit("s", "time", False, seconds)
+    if amount.lower() in ("cycles", "instructions"):
+        return Unit(amount.lower(), amount.lower(), False)
+    if (counted := _counted(amount)) and counted.name in _COST_METRICS:
+        return counted._replace(metric=_COST_METRICS[counted.name], higher_is_better=False)
+    return None
+
+
+def _rate(amount: str, period: Decimal) -> Unit:
+    if re.fullmatch("[kKMGT]b", amount):  # in a rate, Mb is a megabit
+        amount += "it"
+    counted = _counted(amount or "ops") or Unit(amount, f"{amount}/s", None)
+    higher = None if _direction_of_name(counted.name) is False else True  # errors/s, allocs/s
+    return Unit(f"{counted.name}/s", counted.metric, higher, counted.factor / period)
+
+
+def _counted(amount: str) -> Unit | None:
+    for pattern, name, rate_metric in _COUNTABLES:
+        if match := pattern.fullmatch(amount):
+            factor = _PREFIXES[match["prefix"].lower()] if match["prefix"] else Decimal(1)
+            return Unit(name, rate_metric, None, factor)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _direction_of_name(name: str) -> bool | None:
+    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    is_cost, is_good = bool(_COSTS.search(words)), bool(_GOODS.search(words))
+    return is_good if is_good != is_cost else None
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """A substring, or a glob when it has * or ?. Brackets are literal, as test ids have them."""
+    if "*" in pattern or "?" in pattern:
+        return fnmatchcase(name, pattern.replace("[", "[[]"))
+    return pattern in name

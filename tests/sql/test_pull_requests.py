@@ -1,0 +1,111 @@
+"""Blame with hindsight, and the gate without it."""
+
+import pytest
+
+from benchhouse import BenchhouseError
+from tests.sql.scenes import Scenes, levels, rows, slowdowns, suite
+
+DROP = levels((100, 20), (70, 20))
+STEADY = suite((100, 100))
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    scenes = Scenes(tmp_path_factory.mktemp("pulls"))
+    scenes.main("blame", suite([100] * 40, a=DROP))
+    for pr, base, pair in [
+        (1, 5, (70, 100)),  # never merged, though its drop is of the same size
+        (2, 19, (100, 100)),  # shares the culprit's base
+        (3, 19, (30, 100)),  # so does this, with a drop of another size
+        (4, 17, (70, 100)),  # the culprit, which landed after later ones
+        (5, 25, (70, 70)),  # inherits the drop
+        (6, 39, (40, 70)),  # too recent to tell
+        (7, 30, (95, 70)),
+        (8, 10, (100, 112)),  # a lucky baseline
+    ]:
+        scenes.pull("blame", pr, base, STEADY | {"a": pair})
+    for base in range(30):
+        pair = DROP[base + 1], DROP[base]
+        scenes.pull("pulls only", 100 + base, base, STEADY | {"a": pair})
+    scenes.main("gate", suite([100] * 30) | {"jumpy": [100, 60, 100] * 10})
+    return scenes
+
+
+@pytest.fixture(scope="module")
+def warehouse(scenes):
+    return scenes.warehouse()
+
+
+def test_only_the_pull_request_that_landed_the_drop_is_blamed(warehouse):
+    judged = rows(warehouse, "pr_verdicts", "blame", "test_id = 'a'")
+    [incident] = rows(warehouse, "incidents", "blame")
+
+    assert {row["pr"]: row["verdict"] for row in judged} == {
+        1: "not_landed",
+        2: "unchanged",
+        3: "not_landed",
+        4: "persistent",
+        5: "unchanged",
+        6: "unconfirmed",
+        7: "improved",
+        8: "noisy",
+    }
+    assert incident["suspect_prs"] == [4]
+
+
+def test_pull_requests_do_not_bend_the_trend_line(warehouse):
+    assert slowdowns(warehouse, "blame") == {("a", 20): "persistent"}
+
+
+def test_baselines_alone_make_a_trend_line(warehouse):
+    blamed = rows(warehouse, "pr_verdicts", "pulls only", "verdict = 'persistent'")
+
+    assert [(row["pr"], row["test_id"]) for row in blamed] == [(119, "a")]
+    assert all(row["is_inferred"] for row in rows(warehouse, "trends", "pulls only"))
+
+
+@pytest.mark.parametrize(
+    ("pairs", "same_host", "failures", "suite_verdict"),
+    [
+        (STEADY, None, [], "unchanged"),
+        (STEADY | {"test_3": (90, 100)}, None, ["test_3"], "unchanged"),
+        (STEADY | {"jumpy": (60, 100)}, None, [], "unchanged"),
+        (suite((100, None), test_3=(90, None)), None, ["test_3"], "unchanged"),
+        (suite((75, None)), None, [], "suite_wide"),
+        (suite((75, 75), test_3=(60, 75)), True, ["test_3"], "unchanged"),
+        (suite((70, 100)), False, [], "suite_wide"),
+        (suite((70, 100)), True, [], "regression"),
+        (suite((70, 100)), None, [], "regression"),
+    ],
+)
+def test_gate(scenes, warehouse, pairs, same_host, failures, suite_verdict):
+    path = scenes.pull("gate", 9, 29, pairs, same_host=same_host, is_stored=False)
+
+    check = warehouse.check(path)
+
+    assert check.results.filter(verdict="regression")["test_id"].to_list() == failures
+    assert check.suites["verdict"].to_list() == [suite_verdict]
+    assert check.passed == (not failures and suite_verdict != "regression")
+    assert warehouse.check(path, accept=["test_*"]).passed
+
+
+def test_gate_sees_through_a_slowdown_of_half_the_suite(scenes, warehouse):
+    slowed = suite((70, 100), 17)
+
+    check = warehouse.check(scenes.pull("gate", 9, 29, STEADY | slowed, is_stored=False))
+
+    assert set(check.results.filter(verdict="regression")["test_id"]) == set(slowed)
+    assert check.warnings == ["CPU: no result for 1 of the tests that main has, such as jumpy"]
+
+
+def test_gate_matches_a_full_id_to_the_bare_name_in_the_history(scenes, warehouse):
+    pairs = {"bench.py::test_1": (70, None), "bench.py::unknown": (70, None)}
+
+    results = warehouse.check(scenes.pull("gate", 9, 29, pairs, is_stored=False)).results
+
+    assert results["verdict"].to_list() == ["regression", "new"]
+
+
+def test_gate_refuses_a_project_without_history(scenes, warehouse):
+    with pytest.raises(BenchhouseError, match="nothing to judge it against"):
+        warehouse.check(scenes.pull("typo", 9, 29, STEADY, is_stored=False))

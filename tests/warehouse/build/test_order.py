@@ -1,0 +1,30 @@
+"""The order of the SQL files."""
+
+import pytest
+
+from benchhouse.build import order
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    monkeypatch.setattr(order, "SQL_ROOT", tmp_path)
+    (tmp_path / "phase").mkdir()
+    return tmp_path / "phase"
+
+
+def test_a_file_runs_after_those_that_it_reads(steps):
+    (steps / "a.sql").write_text("select * from analysis.some_macro('c')")
+    (steps / "b.sql").write_text("with a as (select * from store.runs) select * from a")
+    (steps / "c.sql").write_text("select * from b")
+
+    assert order.ordered_steps("phase") == [("b", ["store.runs"]), ("c", ["b"]), ("a", ["c"])]
+
+
+def test_a_file_is_parsed_again_once_it_changes(steps):
+    (steps / "a.sql").write_text("from b")
+    (steps / "b.sql").write_text("select 1")
+    assert order.ordered_steps("phase") == [("b", []), ("a", ["b"])]
+
+    (steps / "a.sql").write_text("select 1")
+    (steps / "b.sql").write_text("from a")
+    assert order.ordered_steps("phase") == [("a", []), ("b", ["a"])]

@@ -1,0 +1,183 @@
+import csv
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from benchhouse import Warehouse
+from benchhouse.query.export import MANIFEST
+from tests.support import DATA, query, run, run_ok, write_history
+
+VERDICT_VIEWS = ["trends", "change_points", "regressions", "pr_verdicts"]
+
+
+def files_in(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in Path(folder).rglob("*")
+        if path.is_file()
+    }
+
+
+def read_csv(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))
+
+
+def test_parquet_keeps_types_and_values(sample_db):
+    warehouse = Warehouse(sample_db)
+
+    assert warehouse.export("results", "new/folder/results.parquet") == 709
+
+    exported, stored = (
+        pl.read_parquet("new/folder/results.parquet"),
+        warehouse.query("from results"),
+    )
+    assert exported.schema == stored.schema
+    assert exported.sort("run_id", "test_id").equals(stored.sort("run_id", "test_id"))
+
+
+def test_a_query_keeps_its_order_and_large_sums(sample_db):
+    sql = "select pr, pr, sum(1) + (1::hugeint << 70) as n from runs group by pr order by pr desc;"
+
+    run_ok("export", "--db", sample_db, sql, "it's.parquet")
+
+    exported = pl.read_parquet("it's.parquet")
+    assert exported["pr_1"].to_list() == [3252, 2308, 2170, 2119]
+    assert exported["n"][0] == Decimal(2**70 + 1)
+
+
+def test_csv_cells_cannot_run_as_formulas(sample_db):
+    sql = """
+        select '=1+1' as "@a", '-2' as b, '''+3' as c, -4.5 as d, ['=5', 'x,y'] as e,
+            '=6'::enum('=6') as f, 'plain' as g, timestamp '2024-05-01 10:00' as h
+    """
+
+    run_ok("export", "--db", sample_db, sql, "out.csv")
+
+    header, row = read_csv("out.csv")
+    assert header[0] == "'@a"
+    assert row[:4] == ["'=1+1", "'-2", "''+3", "-4.5"]
+    assert json.loads(row[4]) == ["=5", "x,y"]
+    assert row[5:] == ["'=6", "plain", "2024-05-01 10:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["select if(range < 300000, range, error('late')) from range(400000)", "old.csv"], "late"),
+        (["reslts", "new/out.csv"], "Did you mean results"),
+        (["runs", "out.xlsx"], ".csv or .parquet"),
+        (["runs", "warehouse.parquet"], "the warehouse itself"),
+        (["copy runs to 'elsewhere.csv'; select 1", "old.csv"], "only the warehouse"),
+        (["from 'old.csv'", "out.csv"], "only the warehouse"),
+        (["select 1) to 'elsewhere.csv' --", "old.csv"], "syntax error"),
+        (["delete from store.runs returning *", "old.csv"], "cannot change"),
+        (["runs"], "OUT"),
+        (["runs", "out.csv", "--partition"], "--all"),
+        (["runs", "out.csv", "--format", "parquet"], "must end in .parquet"),
+        (["runs", "--all", "lake"], "either"),
+        (["--all", "old.csv"], "is a file"),
+    ],
+)
+def test_a_failed_export_changes_nothing(sample_copy, tmp_path, arguments, advice):
+    db = sample_copy.rename("warehouse.parquet")
+    Path("old.csv").write_text("the previous export")
+    before = files_in(tmp_path)
+
+    outcome = run("export", "--db", db, *arguments)
+
+    assert outcome.status == 2
+    assert advice in outcome.stderr
+    assert files_in(tmp_path) == before
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_all_writes_every_view_and_each_format_keeps_the_other(sample_db):
+    warehouse = Warehouse(sample_db)
+    views = warehouse.schema()["view"].to_list()
+
+    run_ok("export", "--db", sample_db, "--all", "lake", "--format", "csv")
+    rows = warehouse.export_all("lake")
+
+    assert "triage" in views
+    assert set(files_in("lake")) == {MANIFEST} | {
+        f"{view}.{suffix}" for view in views for suffix in ("csv", "parquet")
+    }
+    assert rows == {view: len(read_csv(f"lake/{view}.csv")) - 1 for view in views}
+
+
+def test_partitions_read_as_hive_tables(sample_db):
+    run_ok("export", "--db", sample_db, "--all", "lake", "--partition")
+
+    assert Path("lake/results/project=pytorch%2Frl/runner=GPU").is_dir()
+    counts = "select project, runner, count(*) as n from {} group by all order by all"
+    assert duckdb.connect().sql(counts.format("'lake/results/**/*.parquet'")).fetchall() == [
+        tuple(row.values()) for row in query(sample_db, counts.format("results"))
+    ]
+    assert "reason" in pl.read_parquet("lake/rejects").columns
+
+
+def test_exporting_again_removes_stale_partitions_and_nothing_else(sample_db):
+    history = write_history("other.csv", {"test_a": [1, 1]}, project="../acme", runner="old")
+    run_ok("ingest", "--db", "other.duckdb", history)
+    Warehouse("other.duckdb").export_all("lake", partition=True)
+    Path("lake/results/mine.parquet").write_text("not an export")
+
+    Warehouse(sample_db).export_all("lake", partition=True)
+
+    Warehouse(sample_db).export_all("fresh", partition=True)
+    assert set(files_in("lake")) == set(files_in("fresh")) | {"results/mine.parquet"}
+    assert not list(Path("lake").rglob("*acme*"))
+
+
+def test_all_does_not_replace_a_file_that_it_did_not_write(sample_db):
+    Path("results.csv").write_text("my own results")
+
+    outcome = run("export", "--db", sample_db, "--all", ".", "--format", "csv")
+
+    assert outcome.status == 2
+    assert "results.csv was not written by" in outcome.stderr
+    assert files_in(".") == {"results.csv": b"my own results"}
+
+
+@pytest.fixture(scope="module", params=["pages", "pages and history"])
+def original(request, tmp_path_factory):
+    if request.param == "pages":
+        return Warehouse(request.getfixturevalue("sample_db"))
+    history = request.getfixturevalue("shared") / "data/histories/pytorch-rl-2024.data.js.gz"
+    warehouse = Warehouse(tmp_path_factory.mktemp("original") / "original.duckdb")
+    warehouse.ingest(DATA, history, strict=True)
+    return warehouse
+
+
+@pytest.mark.parametrize("path", ["results.csv", "results.parquet", "lake/results"])
+def test_exported_results_load_back_to_the_same_results_and_verdicts(original, path):
+    if path.startswith("lake"):
+        original.export_all("lake", partition=True)
+    else:
+        original.export("results", path)
+    copy = Warehouse("copy.duckdb")
+
+    copy.ingest(path, strict=True)
+
+    for view in ["(select * exclude (source) from results)", *VERDICT_VIEWS]:
+        sql = f"from {view} order by all"
+        assert_frame_equal(copy.query(sql), original.query(sql), rel_tol=1e-9, abs_tol=0)
+
+
+def test_the_memory_limit_holds_for_queries_and_exports(sample_db, monkeypatch):
+    monkeypatch.setenv("BENCHHOUSE_MEMORY_LIMIT", "300MiB")
+    warehouse, sql = Warehouse(sample_db), "select current_setting('memory_limit') as size"
+    warehouse.export(sql, "limit.csv")
+    assert warehouse.query(sql).item() == pl.read_csv("limit.csv").item() == "300.0 MiB"
+
+
+def test_an_export_reports_its_progress(sample_db):
+    calls = []
+    Warehouse(sample_db).export("runs", "runs.csv", progress=lambda *call: calls.append(call))
+    assert calls[0] == ("Writing runs.csv", 0, 100)

@@ -1,0 +1,59 @@
+"""Times the report on 300 tests by 2,000 commits: `python -m tests.warehouse.report.scale`."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from tests.support import run_ok, run_process, write_history
+from tests.warehouse.report.browser import chromium
+
+TESTS = 300
+COMMITS = 2000
+REPEATS = 3
+PAGES = {
+    "first screen": ("", {}),
+    "list of tests": ("tests", {}),
+    "chart": ("test", {"project": "acme/lib", "test": "test_30"}),
+    "heat map": ("heatmap", {}),
+    "heat map of every commit": ("heatmap", {"older": "all"}),
+    "heat map with every row named": ("heatmap", {"names": "all"}),
+}
+
+
+def history():
+    """Every tenth test loses a fifth of its speed, each at a commit of its own."""
+    drops = {test: 100 + 6 * test if test % 10 == 0 else COMMITS for test in range(TESTS)}
+    return {f"test_{test}": [1000] * at + [800] * (COMMITS - at) for test, at in drops.items()}
+
+
+def seconds(action, *arguments, **options):
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def write(db, site):
+    outcome = run_process("report", "--db", db, site)
+    assert outcome.status == 0, outcome.stderr
+
+
+def opening_time(browser, site, page, parameters):
+    browser.driver.get("about:blank")
+    return seconds(browser.open, site, page, **parameters)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        db, site = Path(folder, "large.duckdb"), Path(folder, "site")
+        run_ok("ingest", "--db", db, write_history(Path(folder, "large.csv"), history()))
+        print(f"writing: {seconds(write, db, site):.1f} s")
+        print(f"size: {sum(path.stat().st_size for path in site.glob('*/*')) / 1e6:.0f} MB")
+        with chromium() as browser:
+            for name, address in PAGES.items():
+                times = [opening_time(browser, site, *address) for _ in range(REPEATS)]
+                print(f"{name}: {statistics.median(times):.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+import gzip
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from benchhouse.store import migrate
+from tests.support import ROOT, query, run, run_ok, write_history
+
+WAREHOUSES = ROOT / "tests/fixtures/warehouses"
+FACTS = [
+    "select run_id, project, runner, pr, base_sha, run_at from v1.runs",
+    "select run_id, metric, value, baseline_value from v1.results",
+    "select project, pr, category, job from v1.ci_failures",
+    "select pattern, note from store.mutes",
+    "from main.notes",
+]
+
+
+@pytest.fixture
+def add_migration(monkeypatch):
+    """Adds the next numbered script to a copy of the real ones."""
+    monkeypatch.setattr(migrate, "MIGRATIONS", shutil.copytree(migrate.MIGRATIONS, Path("sql")))
+    return lambda sql: Path(f"sql/{migrate.latest_version() + 1:03}_next.sql").write_text(sql)
+
+
+def test_a_migration_commits_with_its_ledger_row_or_not_at_all(add_migration):
+    add_migration("create table good (a integer);")
+    add_migration("create table half (a integer); select error('broken');")
+    connection = duckdb.connect()
+    with pytest.raises(duckdb.Error, match="broken"):
+        migrate.migrate(connection)
+    assert migrate.format_version(connection) == migrate.latest_version() - 1
+    assert connection.execute("show tables").fetchall() == [("good",)]
+
+
+def test_a_failed_migration_leaves_the_file_and_a_good_one_applies(sample_copy, add_migration):
+    before = sample_copy.read_bytes()
+    add_migration("create table added as select 1 as n; select error('broken');")
+    assert run("rebuild", "--db", sample_copy).status == 2
+    assert sample_copy.read_bytes() == before
+
+    next(Path("sql").glob("*_next.sql")).write_text("create table added as select 1 as n")
+    run_ok("rebuild", "--db", sample_copy)
+    assert query(sample_copy, "from added") == [{"n": 1}]
+
+
+def test_a_warehouse_of_this_format_is_kept_for_later_releases():
+    kept = WAREHOUSES / f"format-{migrate.latest_version()}.duckdb.gz"
+    assert kept.exists(), "run: python -m tests.warehouse.store.keep_warehouse"
+
+
+@pytest.mark.parametrize(
+    "kept", sorted(WAREHOUSES.glob("format-*.duckdb.gz")), ids=lambda p: p.name
+)
+def test_every_kept_warehouse_can_be_read_and_added_to(kept):
+    db = Path("old.duckdb")
+    db.write_bytes(gzip.decompress(kept.read_bytes()))
+
+    def facts():
+        return [{tuple(row.values()) for row in query(db, sql)} for sql in FACTS]
+
+    before = facts()
+    assert all(before)
+    run_ok("ingest", write_history("more.csv", {"test_a": [1]}), "--db", db)
+    after = facts()
+    assert all(old <= new for old, new in zip(before, after, strict=True))
+    assert len(after[0]) == len(before[0]) + 1
+
+
+def test_views_of_another_release_are_explained_and_rebuilt(sample_copy):
+    with duckdb.connect(sample_copy) as connection:
+        connection.execute("drop view v1.test_noise; delete from analysis.definitions")
+    assert "run `benchhouse rebuild`" in run("noise", "--db", sample_copy).stderr
+    run_ok("rebuild", "--db", sample_copy)
+    run_ok("noise", "--db", sample_copy)

@@ -1,0 +1,1 @@
+"""Deriving the analysis from the store, by running the SQL files."""

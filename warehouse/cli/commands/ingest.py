@@ -1,0 +1,108 @@
+"""The `ingest` command."""
+
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from benchhouse.ingest.hints import Hints
+
+from ...api import Warehouse
+from .. import ERROR_STATUS
+from ..options import with_hints, with_warehouse
+from ..render.output import counted, error, plain, warn
+from ..render.progress import progress_display
+from ..render.wording import percent, short_sha
+
+if TYPE_CHECKING:
+    from benchhouse.ingest.batch import Reject
+
+    from ...load.batches import Loaded
+
+MOST_LISTED = 10
+FEWEST_COMMITS_TO_TRUST = 5
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@with_hints
+@click.option("--strict", is_flag=True, help="Store nothing if any row or file cannot be read.")
+@with_warehouse
+def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: bool) -> None:
+    """Load benchmark results from files, folders or - (stdin).
+
+    Formats are detected from content, and loading a run again adds nothing. The options supply
+    what a file lacks.
+
+    \b
+    benchhouse ingest gh-pages/dev/bench/data.js
+    benchhouse ingest go.txt --project acme/lib --runner linux --commit 1a2b3c4 --git .
+    """
+    with progress_display() as progress:
+        loaded = warehouse.ingest(*paths, hints=hints, strict=strict, progress=progress)
+    report_remarks(loaded.warnings, loaded.rejects, warehouse)
+    for problem in loaded.errors:
+        error(str(problem))
+    click.echo(plain(_what_was_added(loaded, warehouse)))
+    if loaded.runs or loaded.known_runs:
+        for line in _what_was_found(warehouse):
+            click.echo(plain(line))
+        next_step = f"check --pr {hints.pr}" if hints.pr else "regressions"
+        click.echo(plain(f"Next: {_command_line(next_step)}"))
+    if loaded.errors:
+        raise click.exceptions.Exit(ERROR_STATUS)
+
+
+def report_remarks(
+    warnings: Sequence[str], rejects: Sequence["Reject"], warehouse: Warehouse
+) -> None:
+    """Print the first few warnings and rejects, and how to see the other rejects."""
+    from ...load.files import describe_reject
+
+    for warning in warnings[:MOST_LISTED]:
+        warn(warning)
+    if len(warnings) > MOST_LISTED:
+        warn(f"and {counted(len(warnings) - MOST_LISTED, 'more warning')}")
+    for reject in rejects[:MOST_LISTED]:
+        warn(describe_reject(reject))
+    if rejects:
+        listing = _command_line('query "from rejects"')
+        pointer = f"; for the list, run: {listing}" if warehouse.db.exists() else ""
+        warn(f"{counted(len(rejects), 'row')} not stored{pointer}")
+
+
+def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
+    known = f" ({counted(loaded.known_runs, 'run')} already stored)" if loaded.known_runs else ""
+    if loaded.runs:
+        added = f"{counted(loaded.runs, 'run')} and {counted(loaded.results, 'result')}"
+        return f"Added {added} to {warehouse.db}{known}."
+    if loaded.changed:
+        return f"Updated {warehouse.db}, with no new runs{known}."
+    return f"Nothing new for {warehouse.db}{known}." if known else "Nothing was stored."
+
+
+def _what_was_found(warehouse: Warehouse) -> list[str]:
+    from ...engine.sqlfiles import sql_text
+
+    found = warehouse.query(sql_text("queries/findings")).row(0, named=True)
+    if found["incidents"]:
+        others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
+        return [
+            f"Found {counted(found['incidents'], 'open incident')} ({found['verdicts']}), such as:",
+            f"  {percent(found['worst_change_pct'])} at {short_sha(found['commit_sha'])}: "
+            f"{found['test_id']}{others}",
+        ]
+    commits = counted(found["longest_history"], "commit")
+    if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:
+        return [f"The history of main is too short to rule out regressions ({commits} at most)."]
+    return [f"No open incidents in up to {commits} of main."]
+
+
+def _command_line(arguments: str) -> str:
+    """A command to suggest, on the warehouse that this one was given."""
+    given = click.get_current_context().params
+    options = [
+        f"--{name} {shlex.quote(str(given[name]))}" for name in ("db", "config") if given[name]
+    ]
+    return " ".join(["benchhouse", arguments, *options])

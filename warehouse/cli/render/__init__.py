@@ -1,0 +1,1 @@
+"""Presenting answers, for a terminal or a comment."""

@@ -1,0 +1,187 @@
+"""Printing rows to stdout, and warnings to stderr. Text from inputs is never trusted."""
+
+import csv
+import io
+import json
+import math
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, time
+from decimal import Decimal
+from functools import lru_cache
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = Sequence[object]
+
+FORMATS = ("table", "csv", "json", "markdown")
+
+# Tables and Markdown are laid out to suit this many rows, so that the rest can stream.
+SAMPLE_ROWS = 1000
+
+_LINE_BREAKS = re.compile(r"\s*[\t\n\r\u2028\u2029]\s*")
+# Control codes, and the marks that reverse the direction of the text after them.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# An underscore inside a word is never emphasis, and test names are full of them.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+_MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;"})
+
+
+def plain(text: str) -> str:
+    """The text on one line, with anything that a terminal would act on spelled out."""
+    if text.isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
+
+
+def markdown_text(text: str) -> str:
+    """The text for a Markdown line or table cell: no markup, HTML or @mention takes effect."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", plain(text)).translate(_MARKDOWN_ENTITIES)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def warn(text: str) -> None:
+    click.echo(f"warning: {plain(text)}", err=True)
+
+
+def error(text: str) -> None:
+    click.echo(f"error: {plain(text)}", err=True)
+
+
+def print_frame(frame: "pl.DataFrame", output_format: str) -> None:
+    print_rows(frame.columns, frame.iter_rows(), output_format)
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Row], output_format: str) -> None:
+    """Print the rows as they come, in one of FORMATS."""
+    if output_format != "table" and isinstance(sys.stdout, io.TextIOWrapper):
+        # These formats end up in files, which should not depend on the locale.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    printers = {
+        "table": _print_table,
+        "csv": _print_csv,
+        "json": _print_json,
+        "markdown": _print_markdown,
+    }
+    printers[output_format](columns, iter(rows))
+
+
+def _print_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    from .table import table_lines
+
+    sample = list(islice(rows, SAMPLE_ROWS))
+    lines = table_lines(
+        [plain(column) for column in columns],
+        sample=[[plain(_readable(value)) for value in row] for row in sample],
+        rest=([plain(_readable(value)) for value in row] for row in rows),
+        numeric=_numeric_columns(columns, sample),
+    )
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        print(line.encode(encoding, "replace").decode(encoding))
+    if not sample:
+        print("(no rows)")
+
+
+def _print_markdown(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    def print_line(cells: Iterable[str]) -> None:
+        print(f"| {' | '.join(cells)} |")
+
+    sample = list(islice(rows, SAMPLE_ROWS))
+    print_line(map(markdown_text, columns))
+    print_line("---:" if numeric else "---" for numeric in _numeric_columns(columns, sample))
+    for row in chain(sample, rows):
+        print_line(markdown_text(_readable(value)) for value in row)
+
+
+def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    from benchhouse.ingest.values.spreadsheet import escape
+
+    # Most text repeats from row to row, and most cells are numbers that need no work.
+    converters: dict[type, Callable[[Any], str]] = {str: lru_cache(maxsize=65536)(escape)}
+    converters |= dict.fromkeys([bool, list, dict], _to_json)
+    writer = csv.writer(_CsvLines())
+    writer.writerow(map(escape, columns))
+    writer.writerows(
+        [converters[type(cell)](cell) if type(cell) in converters else cell for cell in row]
+        for row in rows
+    )
+
+
+class _CsvLines:
+    """Ends rows with LF. Told to do that itself, `csv` would leave a cell with a CR unquoted."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stdout.isatty()
+
+    def write(self, row: str) -> None:
+        line = row.removesuffix("\r\n")
+        sys.stdout.write(f"{plain(line) if self._is_terminal else line}\n")
+
+
+def _print_json(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    opening = "["
+    for row in rows:
+        sys.stdout.write(f"{opening}\n  {_to_json(dict(zip(columns, row, strict=True)))}")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+def _numeric_columns(columns: Sequence[str], rows: Sequence[Row]) -> list[bool]:
+    return [
+        any(type(row[index]) in (int, float, Decimal) for row in rows)
+        for index in range(len(columns))
+    ]
+
+
+def _readable(value: object) -> str:
+    """A value as people read it. CSV and JSON keep every digit instead."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
+        case list():
+            return f"[{', '.join(map(_readable, value))}]"
+        case dict():
+            return _to_json(value)
+    return str(value)
+
+
+def _json_scalar(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_json_scalar)
+
+
+def _to_json(value: object) -> str:
+    try:
+        return _ENCODER.encode(value)
+    except ValueError:
+        return _ENCODER.encode(_finite(value))
+
+
+def _finite(value: object) -> object:
+    """The value with null for each NaN and infinity, which JSON lacks."""
+    match value:
+        case float() if not math.isfinite(value):
+            return None
+        case list():
+            return [_finite(item) for item in value]
+        case dict():
+            return {key: _finite(item) for key, item in value.items()}
+    return value

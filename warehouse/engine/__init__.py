@@ -1,0 +1,1 @@
+"""Talking to DuckDB: frames, quoting and the SQL files."""

@@ -1,0 +1,98 @@
+"""Finding the project, runner or test that someone means, and saying what exists on a miss."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+from benchhouse.ingest.errors import BenchhouseError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+MOST_LISTED = 8
+VERDICTS = ("persistent", "unconfirmed", "suite_wide", "recovered", "noisy")
+
+
+def several(names: str | Iterable[str]) -> list[str]:
+    """The names, where one that is given alone must not be taken for its letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def listed(names: Iterable[object]) -> str:
+    """The names, or the first few of many, for a message."""
+    texts = [str(name) for name in names]
+    rest = len(texts) - MOST_LISTED
+    return ", ".join(texts[:MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> BenchhouseError:
+    """The error for something that does not exist, with what does: the likeliest first."""
+    texts = list(dict.fromkeys(map(str, known)))
+    near = [text for text in texts if text.lower() == str(name).lower()]
+    near += get_close_matches(name, texts, cutoff=0.7) if isinstance(name, str) else []
+    choices = listed(dict.fromkeys([*near, *texts]))
+    hint = f"choose from {choices}" if texts else "there are none"
+    return BenchhouseError(f"no {kind} {name!r}: {hint}")
+
+
+def require(kind: str, name: object, known: Collection[object]) -> None:
+    if name is not None and name not in known:
+        raise unknown(kind, name, known)
+
+
+def require_lane(connection: "DuckDBPyConnection", project: str | None, runner: str | None) -> None:
+    """Refuse a project that the warehouse lacks, or a runner that the project lacks."""
+    lanes = connection.sql("select project, runner from store.lanes order by all").fetchall()
+    require("project", project, [name for name, _ in lanes])
+    require("runner", runner, [name for owner, name in lanes if project in (None, owner)])
+
+
+def require_incident(connection: "DuckDBPyConnection", incident: int | None) -> None:
+    sql = "select incident_id from v1.incidents order by status != 'open', incident_id desc"
+    require("incident", incident, [known for (known,) in connection.sql(sql).fetchall()])
+
+
+def only_project(projects: Iterable[str], subject: str) -> str:
+    first, *others = sorted(set(projects))
+    if others:
+        raise BenchhouseError(f"{subject} is in {listed([first, *others])}: pass --project")
+    return first
+
+
+def without_path(test_id: str) -> str:
+    """The id as a bot's comment prints it: `dir/test_a.py::test_b[1]` is `test_b[1]`."""
+    return re.sub(r"^[^\[]*?\.\w+::", "", test_id)
+
+
+def short_names(test_ids: Iterable[str]) -> dict[str, str]:
+    """Each id without its path, unless only the path tells it from another."""
+    names = {test_id: without_path(test_id) for test_id in set(test_ids)}
+    uses = Counter(names.values())
+    return {test_id: name if uses[name] == 1 else test_id for test_id, name in names.items()}
+
+
+def is_named(test_id: str, name: str) -> bool:
+    """Whether `name` is the test's id, with all, some or none of its path."""
+    separators = ("::", "/") if "::" in name else ("::",)
+    return test_id == name or any(test_id.endswith(before + name) for before in separators)
+
+
+def no_such_test(name: str, test_ids: Iterable[str]) -> BenchhouseError:
+    """The error for a name or pattern that matches nothing, with the names most like it."""
+    spellings = {}
+    for short_id in map(without_path, test_ids):
+        # Long parameters would hide the likeness of a name typed without them.
+        spelling = short_id if "[" in name else short_id.partition("[")[0]
+        spellings[spelling.lower()] = spelling
+    wanted = without_path(name).lower().strip("*")
+    near = [spelling for spelling in spellings if wanted and wanted in spelling][:3]
+    near = near or get_close_matches(wanted, spellings, n=3)
+    if near:
+        hint = f"did you mean {' or '.join(spellings[spelling] for spelling in near)}?"
+    elif spellings:
+        hint = f"the tests are {listed(sorted(spellings.values()))}"
+    else:
+        hint = "no test has any history yet"
+    return BenchhouseError(f"no test matches {name!r}: {hint}")

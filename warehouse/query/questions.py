@@ -1,0 +1,142 @@
+"""The everyday questions, as filters on the published views.
+
+They stay quick on a large warehouse by finding names in the views that have a row per series, and
+asking the large views only for those.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from benchhouse.ingest.errors import BenchhouseError
+
+from ..engine.frames import fetch
+from ..engine.sqlfiles import sql_text
+from ..store.connecting import reading
+from . import lookup
+
+SERIES = ["project", "runner", "environment", "test_id", "metric"]
+
+
+class Filters(TypedDict, total=False):
+    """Which slowdowns to give. Without any, those that need action."""
+
+    project: str | None
+    runner: str | None
+    verdicts: str | Sequence[str]  # noisy and recovered slowdowns are given when named here
+    since: date | None  # inclusive, as is `until`; both leave out what has no date
+    until: date | None
+    incident: int | None  # whatever its status
+    include_closed: bool  # also what is acknowledged, muted or recovered
+
+
+def regressions(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
+    """Rows of `v1.regressions`, with a `status`, gravest incident first."""
+    with reading(db) as connection:
+        return slowdowns(connection, filters).filter("is_chosen").drop("is_chosen", "is_wanted")
+
+
+def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
+    """The rows of `v1.incidents` that those belong to."""
+    with reading(db) as connection:
+        return incidents_of(connection, slowdowns(connection, filters).filter("is_chosen"))
+
+
+def noise(
+    db: Path, *, project: str | None = None, runner: str | None = None, limit: int | None = None
+) -> pl.DataFrame:
+    """Rows of `v1.test_noise`, noisiest first."""
+    with reading(db) as connection:
+        require_history(connection, project, runner)
+        parameters = {"project": project, "runner": runner, "limit": limit}
+        return fetch(connection, sql_text("queries/noisiest"), parameters)
+
+
+def trend(
+    db: Path,
+    test: str,
+    *,
+    project: str | None = None,
+    runner: str | None = None,
+    metric: str | None = None,
+) -> pl.DataFrame:
+    """Rows of `v1.trends` for the test with that name or, failing one, the tests that match."""
+    with reading(db) as connection:
+        series = series_matching(connection, test, project, runner, metric)
+        return rows_of(connection, "from v1.trends", series).sort(*SERIES, "position")
+
+
+def require_history(
+    connection: DuckDBPyConnection, project: str | None, runner: str | None
+) -> None:
+    """An empty answer must mean that nothing was found, never that there was nothing to search."""
+    lookup.require_lane(connection, project, runner)
+    lane = {"project": project, "runner": runner}
+    if not fetch(connection, sql_text("queries/has_history"), lane).item():
+        place = " on ".join(filter(None, lane.values())) or "this warehouse"
+        raise BenchhouseError(
+            f"there is no history of main for {place}:"
+            " ingest runs of main, or pull requests with their baselines"
+        )
+
+
+def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
+    """The lanes' slowdowns. `is_wanted` meets the filters, and `is_chosen` is also not closed."""
+    names = Filters.__annotations__.keys()
+    if unknown := filters.keys() - names:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    require_history(connection, filters.get("project"), filters.get("runner"))
+    lookup.require_incident(connection, filters.get("incident"))
+    verdicts = lookup.several(filters.get("verdicts", ()))
+    for verdict in verdicts:
+        lookup.require("verdict", verdict, lookup.VERDICTS)
+    since, until = filters.get("since"), filters.get("until")
+    if since and until and since > until:
+        raise BenchhouseError(f"--since {since} is after --until {until}")
+    parameters = {name: filters.get(name) for name in names} | {"verdicts": verdicts}
+    return fetch(connection, sql_text("queries/slowdowns"), parameters)
+
+
+def incidents_of(connection: DuckDBPyConnection, rows: pl.DataFrame) -> pl.DataFrame:
+    """The incidents of the rows, in the order in which they first appear."""
+    ids = rows.select("incident_id").unique(maintain_order=True)
+    return ids.join(fetch(connection, "from v1.incidents"), "incident_id", maintain_order="left")
+
+
+def series_matching(
+    connection: DuckDBPyConnection,
+    test: str,
+    project: str | None,
+    runner: str | None,
+    metric: str | None,
+) -> pl.DataFrame:
+    """The summaries of the series that `test` names exactly or, if there are none, matches."""
+    require_history(connection, project, runner)
+    series = summaries(connection, project, runner, test)
+    test_ids = series["test_id"].unique()
+    exact = [test_id for test_id in test_ids if lookup.is_named(test_id, test)]
+    exact = [test] if test in exact and "::" in test else exact
+    found = series.filter(pl.col("test_id").is_in(exact) if exact else "is_match")
+    if found.is_empty():
+        raise lookup.no_such_test(test, test_ids)
+    lookup.require("metric", metric, found["metric"].to_list())
+    return found.filter(metric=metric) if metric else found
+
+
+def summaries(
+    connection: DuckDBPyConnection, project: str | None, runner: str | None, pattern: str = ""
+) -> pl.DataFrame:
+    parameters = {"project": project, "runner": runner, "pattern": pattern}
+    return fetch(connection, sql_text("queries/series_summaries"), parameters)
+
+
+def rows_of(connection: DuckDBPyConnection, sql: str, series: pl.DataFrame) -> pl.DataFrame:
+    """A large query's rows for some series. Only constants reach the scan beneath its windows."""
+    parameters = {column: series[column].unique().to_list() for column in SERIES}
+    conditions = " and ".join(f"{column} in ${column}" for column in SERIES)
+    rows = fetch(connection, f"from ({sql}) where {conditions}", parameters)
+    return rows.join(series.select(SERIES), SERIES, how="semi")

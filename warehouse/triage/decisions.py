@@ -1,0 +1,179 @@
+"""Recording what people decide. Decisions are only stored here; the analysis applies them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.progress import Progress
+
+from ..config import Config
+from ..engine.frames import fetch
+from ..engine.sqlfiles import sql_text
+from ..query import lookup
+from ..store.connecting import reading
+from ..store.update import updating
+from . import targets
+from .targets import Row
+
+
+def ack(
+    config: Config,
+    incident: int,
+    *,
+    note: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Take an incident, at its present size, off the open list, and return it."""
+    key = {"incident_id": incident}
+    incident_sql = "from v1.incidents where incident_id = $incident_id"
+    with _deciding(config, progress) as connection:
+        if undo:
+            acks = fetch(connection, "from store.acks order by decided_at desc")
+            lookup.require("acknowledged incident", incident, acks["incident_id"].to_list())
+            _withdraw(connection, "acks", key)
+        else:
+            lookup.require_incident(connection, incident)
+            size = fetch(connection, incident_sql, key)["worst_change_pct"].item()
+            _record(connection, "acks", key, note=note, worst_change_pct=size)
+    with reading(config.db) as connection:
+        return fetch(connection, incident_sql, key)
+
+
+def mute(
+    config: Config,
+    pattern: str,
+    *,
+    project: str | None = None,
+    note: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Keep the tests that match, now or later, out of alerts and the gate. Returns those of now."""
+    if not pattern.strip():
+        raise BenchhouseError("the pattern is empty: give part of a test's name, or a glob")
+    key = {"project": project, "pattern": pattern}
+    with _deciding(config, progress, project) as connection:
+        tests = fetch(connection, sql_text("queries/tests_matching"), key)
+        if undo:
+            mutes = _decisions(connection, "mutes", project)
+            lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
+            _withdraw(connection, "mutes", key if project else {"pattern": pattern})
+        elif tests["is_match"].any():
+            _record(connection, "mutes", key, note=note)
+        else:
+            raise lookup.no_such_test(pattern, tests["test_id"])
+    return tests.filter("is_match").drop("is_match")
+
+
+def alias(
+    config: Config,
+    old: str,
+    new: str,
+    *,
+    project: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Join a renamed test's history to that of its new name, and return the alias."""
+    with _deciding(config, progress, project) as connection:
+        aliases = _decisions(connection, "aliases", project).drop("decided_at").to_dicts()
+        if undo:
+            renaming = targets.stored_alias(aliases, old, new)
+            _withdraw(connection, "aliases", renaming)
+        else:
+            renaming = targets.new_alias(connection, aliases, old, new, project)
+            _record(connection, "aliases", renaming)
+    return pl.DataFrame([renaming])
+
+
+def annotate(
+    config: Config,
+    *,
+    runner: str,
+    commit: str,
+    project: str | None = None,
+    note: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Restart a runner's levels at a commit, with nobody to blame. Returns the annotation."""
+    with _deciding(config, progress, project, runner) as connection:
+        if undo:
+            annotations = _decisions(connection, "annotations", project).filter(runner=runner)
+            found = targets.one_commit(annotations, commit, f"annotated commit of {runner}")
+        else:
+            lane = {"project": project, "runner": runner}
+            commits = fetch(connection, sql_text("queries/main_commits"), lane)
+            found = targets.one_commit(commits, commit, "known commit of main")
+        key = {"project": found["project"], "runner": runner, "commit_sha": found["commit_sha"]}
+        # The commit may have been annotated while only a shorter form of its sha was known.
+        connection.execute(sql_text("queries/withdraw_annotation"), key)
+        if not undo:
+            _record(connection, "annotations", key, note=note)
+    return pl.DataFrame([{**key, "note": found.get("note", note)}])
+
+
+def forget(
+    config: Config,
+    *,
+    run_ids: Sequence[str] = (),
+    source: str | None = None,
+    commit: str | None = None,
+    project: str | None = None,
+    runner: str | None = None,
+    dry_run: bool = False,
+    undo: bool = False,
+    progress: Progress | None = None,
+) -> pl.DataFrame:
+    """Hide the runs that meet every condition given from all views, and return them."""
+    if not (run_ids or source or commit):
+        raise BenchhouseError("say which runs: pass --run, --source or --commit")
+    with reading(config.db) if dry_run else _deciding(config, progress) as connection:
+        lookup.require_lane(connection, project, runner)
+        conditions = {"project": project, "runner": runner, "source": source, "forgotten": undo}
+        runs = fetch(connection, sql_text("queries/runs_to_forget"), conditions)
+        runs = targets.chosen_runs(
+            runs, run_ids, source, commit, "forgotten run" if undo else "run"
+        )
+        if not dry_run:
+            connection.execute(
+                "update store.runs set forgotten_at = ? where run_key in (select unnest(?))",
+                [None if undo else _now(), runs["run_key"].to_list()],
+            )
+    return runs.drop("run_key", "is_from_source")
+
+
+@contextmanager
+def _deciding(
+    config: Config, progress: Progress | None, project: str | None = None, runner: str | None = None
+) -> Iterator[DuckDBPyConnection]:
+    with updating(config, progress=progress, create=False) as update:
+        lookup.require_lane(update.connection, project, runner)
+        yield update.connection
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _decisions(connection: DuckDBPyConnection, table: str, project: str | None) -> pl.DataFrame:
+    sql = f"from store.{table} where $1 is null or project = $1 order by decided_at desc"
+    return fetch(connection, sql, [project])
+
+
+def _record(connection: DuckDBPyConnection, table: str, key: Row, **details: object) -> None:
+    """Store a decision, in place of any earlier one on the same thing."""
+    _withdraw(connection, table, key)
+    row = {**key, **details, "decided_at": _now()}
+    values = ", ".join(f"${column} as {column}" for column in row)
+    connection.execute(f"insert into store.{table} by name select {values}", row)
+
+
+def _withdraw(connection: DuckDBPyConnection, table: str, key: Row) -> None:
+    same = " and ".join(f"{column} is not distinct from ${column}" for column in key)
+    connection.execute(f"delete from store.{table} where {same}", key)

@@ -13,7 +13,18 @@ OUTSIDE_INFLUENCES = (
     "NO_COLOR",
     "FORCE_COLOR",
     "COLUMNS",
+    "AWS_",
+    "AZURE_",
+    "GOOGLE_",
+    "SLACK_",
 )
+# Cloud clients that find no credentials ask the machine's metadata service for some.
+NO_METADATA_LOOKUP = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "NO_GCE_CHECK": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,6 +34,8 @@ def clean_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(OUTSIDE_INFLUENCES):
                 patch.delenv(name)
+        for name, value in NO_METADATA_LOOKUP.items():
+            patch.setenv(name, value)
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         yield
 

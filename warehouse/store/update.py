@@ -83,7 +83,8 @@ def _store_rules(connection: DuckDBPyConnection, config: Config) -> None:
     if _has_other_rules(connection, config):
         connection.execute("delete from store.settings")
         for rule in config.detection or ():
-            connection.execute("insert into store.settings values (?, ?, ?, ?, ?, ?)", rule)
+            columns, values = ", ".join(rule._fields), ", ".join("?" * len(rule))
+            connection.execute(f"insert into store.settings ({columns}) values ({values})", rule)
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """The one shape that every reader returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -33,6 +34,12 @@ class Run(NamedTuple):
     is_off_main: bool = False  # the main commit is known not to be on main, as in a stack of PRs
     same_host: bool | None = None  # whether one host measured both the run and its baseline
     host: str | None = None  # its name, which only serves to tell `same_host`
+    branch: str | None = None  # that was measured
+    base_branch: str | None = None  # that a pull request targets, unless it is the default
+    is_dirty: bool = False  # the working tree had uncommitted changes
+    is_author_date: bool = False  # `committed_at` is when it was written, which a rebase keeps
+    # `cpu`, `os`, `python` and `dependency.NAME` are spelt so whatever the source.
+    metadata: Mapping[str, str] = MappingProxyType({})
 
 
 class Result(NamedTuple):
@@ -53,6 +60,9 @@ class Result(NamedTuple):
     samples: int | None = None
     status: Status = "ok"
     param_values: str | None = None  # a JSON array of strings, where the source has structure
+    median_s: float | None = None
+    min_s: float | None = None
+    named_params: str | None = None  # a JSON object of strings
 
 
 RESULT_SCHEMA = pl.Schema(
@@ -72,6 +82,9 @@ RESULT_SCHEMA = pl.Schema(
         "samples": pl.Int64,
         "status": pl.String,
         "param_values": pl.String,
+        "median_s": pl.Float64,
+        "min_s": pl.Float64,
+        "named_params": pl.String,
     }
 )
 
@@ -125,6 +138,29 @@ class GitCommit(NamedTuple):
     position: int | None  # along main's first parents, oldest first; None for a commit off main
     committed_at: datetime
     title: str
+    trailer_pr: int | None = None  # the pull request that a trailer of its message names
+    # Off main: the branch whose first parents lead to it, the position on main that they fork
+    # from, and the number of commits since then.
+    branch: str | None = None
+    fork_position: int | None = None
+    depth: int | None = None
+
+
+class CommitPaths(NamedTuple):
+    """The files that a commit changed, against its first parent."""
+
+    project: str
+    sha: str
+    paths: list[str]
+
+
+class GitRef(NamedTuple):
+    """A name for a commit. A batch that has any replaces the project's."""
+
+    project: str
+    kind: Literal["tag", "branch", "main"]
+    name: str
+    sha: str
 
 
 @dataclass
@@ -142,3 +178,6 @@ class Batch:
     pull_requests: list[PullRequest] = field(default_factory=list)
     git_commits: list[GitCommit] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # worth saying once, though nothing is wrong
+    commit_paths: list[CommitPaths] = field(default_factory=list)
+    git_refs: list[GitRef] = field(default_factory=list)

@@ -22,3 +22,7 @@ class Hints:
     higher_is_better: tuple[str, ...] = ()
     lower_is_better: tuple[str, ...] = ()
     same_host: bool | None = None
+    branch: str | None = None
+    meta: tuple[tuple[str, str], ...] = ()  # keys and values
+    columns: tuple[tuple[str, str], ...] = ()  # roles, and the headers that play them in a table
+    extra_metrics: tuple[str, ...] = ()  # patterns of further figures to store as metrics

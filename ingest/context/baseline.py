@@ -9,7 +9,7 @@ import polars as pl
 
 from ..batch import Batch, Run
 from ..errors import InputError
-from .completion import tidy_sha
+from .shas import tidy_sha
 
 _SERIES = ("test_id", "metric", "unit")
 # Names that many machines share: all of GitHub's hosted runners of one image have the same.

@@ -1,6 +1,5 @@
 """Completes what an input says about its runs, from flags, GitHub Actions and defaults."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,8 +8,7 @@ from ..errors import InputError
 from ..hints import NO_PULL_REQUEST, Hints
 from ..registry import Format
 from .actions import Job
-
-_HEXADECIMAL = re.compile(r"[0-9a-fA-F]+")
+from .shas import is_same_commit, tidy_sha
 
 
 class Completer:
@@ -85,6 +83,8 @@ class Completer:
             base_sha=self._sha("base", run.base_sha, hints.base),
             pr=hints.pr if run.pr is None else run.pr,
             same_host=hints.same_host if run.same_host is None else run.same_host,
+            branch=hints.branch or run.branch,
+            metadata={**run.metadata, **dict(hints.meta)},
         )
         if hints.pr not in (None, run.pr):
             self._note_unused("pr")
@@ -101,7 +101,7 @@ class Completer:
         """Only a run that may have been measured by this job is described by it."""
         job = self._job
         commit, checkout = tidy_sha(job.commit), tidy_sha(job.checkout)
-        is_of_job = any(_is_same_commit(run.commit_sha, sha) for sha in (commit, checkout))
+        is_of_job = any(is_same_commit(run.commit_sha, sha) for sha in (commit, checkout))
         if is_of_job or not stated.commit_sha:
             run = run._replace(project=self._job_project(run.project))
         if (run.commit_sha and not is_of_job) or run.pr not in (None, job.pr):
@@ -151,7 +151,7 @@ class Completer:
 
     def _sha(self, flag: str, own: str | None, given: str | None) -> str | None:
         given = tidy_sha(given)
-        if own and given and not _is_same_commit(own, given):
+        if own and given and not is_same_commit(own, given):
             self._note_unused(flag)
         return own or given
 
@@ -160,17 +160,6 @@ class Completer:
 
     def _note(self, text: str) -> None:
         self._notes[text] = None
-
-
-def tidy_sha(sha: str | None) -> str | None:
-    if sha is None:
-        return None
-    sha = sha.strip()
-    return sha.lower() if _HEXADECIMAL.fullmatch(sha) else sha or None
-
-
-def _is_same_commit(one: str | None, other: str | None) -> bool:
-    return bool(one and other and (one.startswith(other) or other.startswith(one)))
 
 
 def _names(runs: Iterable[Run], field: str) -> set[str | None]:

@@ -20,9 +20,6 @@ select short.project, short.sha, max(long.sha) as full_sha
 from shas as short
 inner join shas as long
     on short.project = long.project and left(short.sha, 7) = left(long.sha, 7)
-where
-    regexp_full_match(short.sha, '[0-9a-f]{7,39}')
-    and starts_with(long.sha, short.sha)
-    and long.sha != short.sha
+where analysis.is_abbreviation(short.sha, long.sha)
 group by short.project, short.sha
 having starts_with(max(long.sha), min(long.sha))

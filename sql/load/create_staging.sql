@@ -7,7 +7,8 @@ create or replace temp table staged_labels (
     unit varchar,
     original_unit varchar,
     higher_is_better boolean,
-    param_values varchar
+    param_values varchar,
+    named_params varchar
 );
 
 create or replace temp table staged_results (
@@ -20,5 +21,7 @@ create or replace temp table staged_results (
     mean_s double,
     max_s double,
     spread double,
-    samples bigint
+    samples bigint,
+    median_s double,
+    min_s double
 );

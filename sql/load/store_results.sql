@@ -27,7 +27,9 @@ with test_keys as (
     from lane_labels
     inner join store.tests
         using (lane_key, test_id, metric, unit, original_unit, higher_is_better)
-    where lane_labels.param_values is not distinct from tests.param_values
+    where
+        lane_labels.param_values is not distinct from tests.param_values
+        and lane_labels.named_params is not distinct from tests.named_params
 )
 
 select run_key, test_key, staged_results.* exclude (run, label)

@@ -55,10 +55,25 @@ def _time(ctx: click.Context, option: click.Parameter, text: str | None) -> date
         raise click.BadParameter(str(problem)) from None
 
 
+def _pairs(
+    ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
+) -> tuple[tuple[str, str], ...]:
+    pairs = []
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not (name and "=" in text):
+            raise click.BadParameter(f"{text!r} is not of the form {option.metavar}")
+        pairs.append((name, value))
+    return tuple(pairs)
+
+
 _HINT_OPTIONS = [
     click.option("--project", metavar="NAME", help="The project, such as pytorch/rl."),
     click.option("--runner", metavar="NAME", help="The machine or CI job that ran the suite."),
     click.option("--commit", metavar="SHA", help="The commit that was measured."),
+    click.option(
+        "--branch", metavar="NAME", help="The branch that was measured, such as release/1.0."
+    ),
     click.option("--base", metavar="SHA", help="The commit of main that the baseline measured."),
     click.option(
         "--pr",
@@ -103,6 +118,28 @@ _HINT_OPTIONS = [
         metavar="PATTERN",
         multiple=True,
         help="Metrics or tests for which less is better. Repeatable.",
+    ),
+    click.option(
+        "--meta",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="A fact about the run, such as cpu=Graviton3. Repeatable.",
+    ),
+    click.option(
+        "--column",
+        "columns",
+        metavar="ROLE=HEADER",
+        multiple=True,
+        callback=_pairs,
+        help="What a table's column holds, such as commit=rev. Repeatable.",
+    ),
+    click.option(
+        "--extra-metric",
+        "extra_metrics",
+        metavar="PATTERN",
+        multiple=True,
+        help="Further figures of a file to store as metrics. Repeatable.",
     ),
 ]
 

@@ -1,8 +1,9 @@
 """Storing what the readers return, once: loading the same data again changes nothing."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import polars as pl
@@ -28,6 +29,7 @@ class Loaded:
     warnings: list[str]
     errors: list[InputError]  # inputs that were dropped whole
     changed: bool
+    notes: list[str] = field(default_factory=list)  # worth saying, though nothing is wrong
 
 
 def load(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> Loaded:
@@ -40,6 +42,8 @@ def load(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> L
     changed_rows += _add_missing(connection, "store.ci_failures", batch.ci_failures)
     changed_rows += _update_pull_requests(connection, batch.pull_requests)
     changed_rows += _replace_git_history(connection, batch.git_commits)
+    changed_rows += _add_missing(connection, "store.commit_paths", batch.commit_paths)
+    changed_rows += _add_missing(connection, "store.git_refs", batch.git_refs)
     return Loaded(
         runs=len(new_runs),
         results=sum(run.result_count for run in new_runs),
@@ -48,6 +52,7 @@ def load(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> L
         warnings=batch.warnings,
         errors=staged.errors,
         changed=changed_rows > 0,
+        notes=list(dict.fromkeys(batch.notes)),
     )
 
 
@@ -126,6 +131,11 @@ def _as_stored(
             source=run.source,
             result_count=result_count,
             baseline_count=baseline_count,
+            branch=run.branch,
+            base_branch=run.base_branch,
+            is_dirty=run.is_dirty,
+            is_author_date=run.is_author_date,
+            metadata=json.dumps(dict(run.metadata), sort_keys=True) if run.metadata else None,
         )
     return stored
 

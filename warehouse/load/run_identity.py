@@ -27,6 +27,11 @@ class StoredRun(NamedTuple):
     result_count: int
     baseline_count: int
     forgotten_at: datetime | None = None
+    branch: str | None = None
+    base_branch: str | None = None
+    is_dirty: bool = False
+    is_author_date: bool = False
+    metadata: str | None = None
 
 
 class RunIndex:

@@ -12,7 +12,10 @@ from benchhouse.ingest.errors import InputError
 from ..engine.frames import insert
 from ..engine.sqlfiles import sql_text
 
-LABEL_COLUMNS = ["test_id", "metric", "unit", "original_unit", "higher_is_better", "param_values"]
+LABEL_COLUMNS = [
+    "test_id", "metric", "unit", "original_unit", "higher_is_better", "param_values",
+    "named_params",
+]  # fmt: skip
 # Thousands of small files are written together, since each insert has a fixed cost.
 ROWS_PER_INSERT = 200_000
 
@@ -50,7 +53,10 @@ def _extend(batch: Batch, more: Batch, key_offset: int) -> None:
     batch.ci_failures += more.ci_failures
     batch.pull_requests += more.pull_requests
     batch.git_commits += more.git_commits
+    batch.commit_paths += more.commit_paths
+    batch.git_refs += more.git_refs
     batch.warnings += more.warnings
+    batch.notes += more.notes
 
 
 class _ResultWriter:

@@ -45,6 +45,8 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     for problem in loaded.errors:
         error(str(problem))
     click.echo(plain(_what_was_added(loaded, warehouse)))
+    for note in loaded.notes:
+        click.echo(plain(note))
     if loaded.runs or loaded.known_runs:
         for line in _what_was_found(warehouse):
             click.echo(plain(line))

@@ -21,6 +21,7 @@ select
     min_size,
     confidence_sigma,
     noise_samples,
+    noise_samples < 3 as is_assumed,
     sensitivity,
     spreads.noise,
     far,

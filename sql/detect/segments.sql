@@ -46,7 +46,8 @@ fits as (
     group by series_key, first_step
 )
 
-select fits.*, lane_key, is_fixed, sigma
+select fits.*, lane_key, is_fixed, sigma, 1.25 * rough_noise.noise / sqrt(fits.points) as level_error
 from fits
+inner join rough_noise using (series_key)
 inner join stretches using (series_key, first_step)
 inner join subjects using (series_key)

@@ -6,7 +6,8 @@ with in_units as (
             analysis.unscore(level_before, scale) as level_before,
             analysis.unscore(level_after, scale) as level_after
         ),
-        noise
+        noise,
+        is_assumed
     from outcomes
     inner join analysis.noise using (series_key)
 )
@@ -39,6 +40,7 @@ select
     round(analysis.change_pct(level_before, level_after, higher_is_better), 2) as change_pct,
     if(abs(latest_size - size) < 1e-9, change_pct, analysis.pct(latest_size)) as latest_pct,
     round(100 * noise, 2) as noise_pct,
+    is_assumed as is_noise_assumed,
     round(strength, 1) as sigma,
     points_before,
     points_after,

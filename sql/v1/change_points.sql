@@ -20,6 +20,7 @@ select
     sigma,
     points_before,
     points_after,
-    is_suite_wide
+    is_suite_wide,
+    is_noise_assumed
 from analysis.findings
 where is_confirmed

@@ -18,7 +18,14 @@ select
     ) as detectable_pct,
     round(sensitivity, 2) as host_sensitivity,
     false_alarms,
-    is_muted
+    is_muted,
+    is_assumed as is_noise_assumed,
+    case label
+        when 'unknown' then 'too few commits to say how it varies'
+        when 'two-speed' then 'it runs at one of two speeds, whatever the commit'
+        when 'spiky' then 'now and then one run is far slower than the rest'
+        else 'its runs scatter evenly around one level'
+    end as reason
 from analysis.summaries
 inner join analysis.series using (series_key)
 inner join analysis.noise using (series_key)

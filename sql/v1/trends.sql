@@ -25,7 +25,8 @@ select
     round(100 * noise, 2) as noise_pct,
     analysis.pct(host) as host_pct,
     measurements,
-    is_inferred
+    is_inferred,
+    is_assumed as is_noise_assumed
 from analysis.points
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)

@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LINKED := .venv/linked/benchhouse
 DEMO := --db demo.duckdb
 
-.PHONY: demo test lint install lock
+.PHONY: demo test lint install link lock
 
 demo: $(INSTALLED)
 	$(BIN)/benchhouse ingest $(DEMO) data
@@ -20,19 +21,29 @@ test: .venv/.installed-dev
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	.ci/typecheck
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/mypy
 
 install: $(INSTALLED)
 
-$(BIN)/pip:
+link: $(LINKED)
+
+$(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "benchhouse needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-$(INSTALLED): pyproject.toml requirements.lock | $(BIN)/pip
+# An editable install joins the three folders with an import hook, which type checkers, editors and
+# import graphers cannot follow. They find this folder of links instead, laid out as the wheel is.
+$(LINKED): warehouse | $(BIN)/python
+	@rm -rf $@ && mkdir -p $@
+	@ln -s "$$PWD"/warehouse/* "$$PWD"/ingest "$$PWD"/sql $@
+	@echo "$$PWD/$(@D)" >"$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/benchhouse-linked.pth"
+
+$(INSTALLED): pyproject.toml requirements.lock | $(LINKED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[report]'
 	@touch $@
 
-.venv/.installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
+.venv/.installed-dev: pyproject.toml requirements.lock | $(LINKED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[report,dev]'
 	@touch $@ $(INSTALLED)
 

@@ -75,7 +75,7 @@ def _cells(source: str, line: str) -> dict[str, str | None]:
     for name, value in zip(_names(source, tuple(record)), record.values(), strict=True):
         if name is None:
             continue
-        if isinstance(value, dict | list) and name != "param_values":
+        if isinstance(value, dict | list) and name not in columns.JSON_COLUMNS:
             raise InputError(source, f"{name} must be plain text or a number")
         if isinstance(value, float) and name.endswith("_sha"):
             raise InputError(source, f"{name} was read as a number; put it in quotes")

@@ -78,8 +78,9 @@ def _scan(path: Path) -> pl.LazyFrame:
 
 def _plain(source: str, column: pl.Expr, name: str, dtype: pl.DataType) -> pl.Expr:
     """A column in a type whose cells print as the same table's CSV would have them."""
-    if name == "param_values" and isinstance(dtype, pl.List | pl.Array):
-        encoded = pl.struct(v=column.cast(pl.List(pl.String))).struct.json_encode()
+    if name in columns.JSON_COLUMNS and dtype.is_nested():
+        texts = column.cast(pl.List(pl.String)) if name == "param_values" else column
+        encoded = pl.struct(v=texts).struct.json_encode()
         return pl.when(column.is_not_null()).then(encoded.str.head(-1).str.slice(len('{"v":')))
     if dtype.is_nested() or dtype == pl.Duration:
         raise InputError(source, f"column {name} holds {dtype}; store plain text or numbers in it")

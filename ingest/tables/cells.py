@@ -59,3 +59,17 @@ def parse_param_values(text: str | None) -> str | None:
         if isinstance(values, list) and not any(isinstance(v, list | dict) for v in values):
             return json.dumps([v if isinstance(v, str) else json.dumps(v) for v in values])
     raise ValueError(f"param_values {text[:40]!r} is not a JSON array of strings")
+
+
+def parse_mapping(name: str, text: str | None) -> dict[str, str]:
+    """A JSON object, with each value as text. A key with no value is left out."""
+    if text is None:
+        return {}
+    with suppress(ValueError, RecursionError):
+        if isinstance(pairs := json.loads(text), dict):
+            return {
+                key: value if isinstance(value, str) else json.dumps(value)
+                for key, value in pairs.items()
+                if value is not None
+            }
+    raise ValueError(f'{name} {text[:40]!r} is not a JSON object, such as {{"size": "8"}}')

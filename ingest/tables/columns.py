@@ -11,12 +11,17 @@ from .table import column_key
 RUN_COLUMNS = (
     "run_id", "project", "runner", "environment", "pr", "commit_sha", "base_sha", "run_at",
     "committed_at", "commit_title", "commit_order", "order_basis", "same_host", "source",
-    "time_of_day",
+    "time_of_day", "branch", "base_branch", "is_dirty", "is_author_date", "metadata",
 )  # fmt: skip
 TEST_COLUMNS = (
     "test_id", "metric", "unit", "original_unit", "higher_is_better", "param_values", "status",
+    "named_params",
 )  # fmt: skip
-FIGURE_COLUMNS = ("value", "baseline_value", "ops", "baseline_ops", "spread", "mean_s", "max_s")
+FIGURE_COLUMNS = (
+    "value", "baseline_value", "ops", "baseline_ops", "spread", "mean_s", "max_s", "median_s",
+    "min_s",
+)  # fmt: skip
+JSON_COLUMNS = ("param_values", "named_params", "metadata")
 _READ = {*RUN_COLUMNS, *TEST_COLUMNS, *FIGURE_COLUMNS, "samples", "source_line"}
 
 # Other names that a column goes by, best first. They count only where its own name is absent.

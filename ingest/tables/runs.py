@@ -10,7 +10,7 @@ import polars as pl
 from ..batch import Run
 from ..errors import InputError
 from ..values.times import AmbiguousDateError, parse_time, puts_day_first
-from .cells import MISSING, parse_flag, parse_integer
+from .cells import MISSING, parse_flag, parse_integer, parse_mapping
 from .columns import RUN_COLUMNS
 from .lookup import Lookup
 from .table import Table
@@ -52,9 +52,9 @@ class RunIndex:
             return None, str(error)
 
     def _key(self, run: Run, run_id: str | None) -> int:
-        lane = (run.project, run.runner, run.environment)
+        lane = (run.project, run.runner, run.environment, run.branch)
         when = run.run_at or run.committed_at
-        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run_id)
+        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run.is_dirty, run_id)
         if run.pr or run.commit_sha or when:
             self._has_placed_runs = True
         elif self._has_placed_runs:  # such as a row of totals
@@ -84,6 +84,11 @@ class RunIndex:
             git_position=parse_integer("commit_order", position),
             is_off_main=order_basis == "off_main",
             same_host=parse_flag("same_host", filled.get("same_host")),
+            branch=filled.get("branch"),
+            base_branch=filled.get("base_branch"),
+            is_dirty=bool(parse_flag("is_dirty", filled.get("is_dirty"))),
+            is_author_date=bool(parse_flag("is_author_date", filled.get("is_author_date"))),
+            metadata=parse_mapping("metadata", filled.get("metadata")),
         )
 
     def _time(self, text: str | None) -> datetime | None:

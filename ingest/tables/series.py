@@ -1,5 +1,6 @@
 """Works out what each row measures, reading each distinct test and unit once."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import polars as pl
 from ..batch import Status
 from ..hints import Hints
 from ..values.units import UnknownDirectionError, direction, normalise
-from .cells import parse_flag, parse_param_values, parse_status
+from .cells import parse_flag, parse_mapping, parse_param_values, parse_status
 from .columns import TEST_COLUMNS
 from .lookup import Lookup
 from .repeats import Repeats
@@ -27,6 +28,7 @@ class _Series(NamedTuple):
     higher_is_better: bool = False
     status: Status = "ok"
     param_values: str | None = None
+    named_params: str | None = None
     # A figure times multiplier times ten to the exponent is in `unit`.
     multiplier: float = 1.0
     exponent: int = 0
@@ -79,6 +81,7 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
         and not (unit_text or texts["metric"])
     ):
         raise ValueError(f"no unit, so {unknown_direction}")
+    named_params = parse_mapping("named_params", texts["named_params"])
     exponent = int(unit.factor.normalize().as_tuple().exponent)
     return _Series(
         series=repeats.series(test_id, metric),
@@ -89,6 +92,7 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
         higher_is_better=bool(higher),
         status=status,
         param_values=parse_param_values(texts["param_values"]),
+        named_params=json.dumps(named_params) if named_params else None,
         multiplier=float(unit.factor.scaleb(-exponent)),
         exponent=exponent,
         unknown_direction=unknown_direction if status == "ok" else None,

@@ -86,3 +86,24 @@ def test_a_truncated_file_says_so():
 def test_a_nested_column_is_refused_by_name():
     with pytest.raises(InputError, match="column ops holds List"):
         read(parquet(test_id=["a"], ops=[[1, 2]]), "parquet")
+
+
+@pytest.mark.parametrize("input_format", ["parquet", "csv", "jsonl"])
+def test_context_and_statistics_are_read_from_each_kind_of_table(input_format, tmp_path):
+    nested = "to_json({})" if input_format == "csv" else "{}"
+    rows = f"""
+        select 'abc' as commit_sha, branch, is_dirty, 't' as test_id, 2.5 as ops,
+            0.4 as median_s, 0.3 as min_s,
+            {nested.format("map {'cpu': 'M, 1'}")} as metadata,
+            {nested.format("map {'size': '8'}")} as named_params
+        from (values ('main', false), ('main', true), ('release/1', false)) as _ (branch, is_dirty)
+    """
+    path = tmp_path / f"results.{input_format}"
+    duckdb.connect().execute(f"copy ({rows}) to '{path}'")
+    found = read(path, input_format)
+    assert [(run.branch, run.is_dirty, run.metadata) for run in found.runs.values()] == [
+        ("main", False, {"cpu": "M, 1"}),
+        ("main", True, {"cpu": "M, 1"}),
+        ("release/1", False, {"cpu": "M, 1"}),
+    ]
+    assert set(found.select("median_s", "min_s", "named_params")) == {(0.4, 0.3, '{"size": "8"}')}

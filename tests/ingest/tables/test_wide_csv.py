@@ -77,9 +77,9 @@ def test_with_a_test_column_each_column_is_a_metric():
 
 
 def test_text_and_labels_are_not_metrics():
-    found = read_wide("commit,branch,build_number,p50_ms\nabc,main,41,1\nabc,main,42,2\n")
+    found = read_wide("commit,note,build_number,p50_ms\nabc,ok,41,1\nabc,ok,42,2\n")
     assert found.select("run", "test_id") == [(0, "p50"), (1, "p50")]
-    assert found.warnings == ["input: ignored columns: branch, build_number"]
+    assert found.warnings == ["input: ignored columns: note, build_number"]
 
 
 def test_gaps_are_skipped_and_bad_cells_rejected(monkeypatch):

@@ -3,6 +3,7 @@
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain, islice
 from os.path import isdir
@@ -21,8 +22,9 @@ from .hints import Hints
 from .progress import Progress
 from .recognition import recognise, require_format
 from .registry import Format, format_named
-from .source.document import Document, unreadable
-from .source.folders import COMPANION_FILES, list_files
+from .source.document import Document, source_name, unreadable
+from .source.folders import COMPANION_FILES, IsNew, Listing, list_folder, mirrored
+from .source.object_store import is_address
 
 STANDARD_INPUT = "-"
 
@@ -38,27 +40,23 @@ def read_paths(
     environ: Mapping[str, str] = MappingProxyType({}),
     progress: Progress | None = None,
     is_stored: bool = True,
+    is_new: IsNew | None = None,
 ) -> Iterator[Iterator[Batch]]:
     """One iterator of batches per input, which raises `InputError` if that input is unreadable.
 
     Every run has a project and a runner. Consume each iterator before asking for the next.
-    Runs that are only judged, and not stored, need no commit, time or pull request.
+    Runs that are only judged, and not stored, need no commit, time or pull request. Of the files in
+    a folder or an object store, only those for which `is_new` holds are read.
     """
-    reading = _Reading(hints, environ, is_stored)
-    listings = [list_files(Path(path)) if _is_folder(path) else None for path in paths]
-    total = sum(len(listing[0]) if listing else 1 for listing in listings)
-    done = 0
-    for path, listing in zip(paths, listings, strict=True):
-        skipped: list[Path] = []
-        files, errors = listing or ([Path(path)], [])
-        for file in files:
-            yield reading.read_found(file, skipped) if listing else reading.read_named(path)
-            done += 1
-            if progress:
-                progress("Reading", done, total)
-        yield from map(_failure, errors)
-        if skipped or not (files or errors):
-            yield _report_skipped(Path(path), skipped, len(files))
+    with ExitStack() as copies:
+        reading = _Reading(hints, environ, is_stored, _open_baseline(hints.baseline, copies))
+        listings = [_list(path, is_new, copies) for path in paths]
+        total = sum(len(listing.files) if listing else 1 for listing in listings)
+        inputs = chain.from_iterable(map(reading.inputs_at, paths, listings))
+        for done, batches in enumerate(inputs, start=1):
+            yield batches
+            if progress and total:
+                progress("Reading", min(done, total), total)
     if notes := reading.closing_notes():
         yield iter([notes])
     if hints.git:
@@ -73,29 +71,46 @@ def read_document(document: Document, hints: Hints) -> Iterator[Batch]:
 class _Reading:
     """What the inputs of one call share."""
 
-    def __init__(self, hints: Hints, environ: Mapping[str, str], is_stored: bool = True) -> None:
+    def __init__(
+        self,
+        hints: Hints,
+        environ: Mapping[str, str],
+        is_stored: bool = True,
+        baseline: Document | None = None,
+    ) -> None:
         self.projects: set[str] = set()
         self._hints = hints
         self._job = current_job(environ)
         self._is_stored = is_stored
         self._chosen_format = format_named(hints.input_format) if hints.input_format else None
         self._renamed_runners: set[str] = set()
-        self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
+        self._baseline = self._read_baseline(baseline) if baseline else None
 
     def read(self, document: Document) -> Iterator[Batch]:
         yield from self._read_as(*require_format(document, self._chosen_format))
 
-    def read_named(self, path: str | Path) -> Iterator[Batch]:
-        yield from self.read(_open(path))
-
-    def read_found(self, path: Path, skipped: list[Path]) -> Iterator[Batch]:
-        """A file in a folder may be anything, so one in no known format is only `skipped`."""
-        if self._is_baseline(path):
+    def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[Iterator[Batch]]:
+        if listing is None or list(listing.files) == [path]:  # one file, or one object
+            yield self._read_named(path, listing)
             return
-        if found := recognise(Document.from_path(path), self._chosen_format):
+        skipped: list[str] = []
+        for source, file in listing.files.items():
+            yield self._read_found(source, file, skipped)
+        yield from map(_failure, listing.errors)
+        if skipped or not any(listing):
+            yield _report_skipped(path, skipped, listing)
+
+    def _read_named(self, path: str | Path, listing: Listing | None) -> Iterator[Batch]:
+        yield from self.read(_open(path, listing))
+
+    def _read_found(self, source: str, file: Path, skipped: list[str]) -> Iterator[Batch]:
+        """A file in a folder may be anything, so one in no known format is only `skipped`."""
+        if self._is_baseline(source, file):
+            return
+        if found := recognise(Document.from_path(file, source), self._chosen_format):
             yield from self._read_as(*found)
         else:
-            skipped.append(path)
+            skipped.append(source)
 
     def closing_notes(self) -> Batch | None:
         notes = Batch(rejects=self._baseline.rejects if self._baseline else [])
@@ -124,24 +139,41 @@ class _Reading:
                     self._renamed_runners.add(runner)
             yield batch
 
-    def _read_baseline(self, path: Path) -> Baseline:
-        document, input_format = require_format(_open(path), self._chosen_format)
+    def _read_baseline(self, document: Document) -> Baseline:
+        document, input_format = require_format(document, self._chosen_format)
         hints = replace(self._hints, baseline=None)
         return Baseline(document.source, _read_guarded(document, input_format, hints))
 
-    def _is_baseline(self, path: Path) -> bool:
+    def _is_baseline(self, source: str, file: Path) -> bool:
         baseline = self._hints.baseline
-        return baseline is not None and path.resolve() == baseline.resolve()
+        if baseline is None or is_address(baseline):
+            return source == baseline
+        return file.resolve() == Path(baseline).resolve()
 
 
-def _is_folder(path: str | Path) -> bool:
-    return str(path) != STANDARD_INPUT and isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
+def _list(path: str | Path, is_new: IsNew | None, copies: ExitStack) -> Listing | None:
+    """None for a local file, or standard input."""
+    if is_address(path):
+        return copies.enter_context(mirrored(str(path), is_new))
+    is_folder = str(path) != STANDARD_INPUT and isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
+    return list_folder(Path(path), is_new) if is_folder else None
 
 
-def _open(path: str | Path) -> Document:
+def _open(path: str | Path, listing: Listing | None = None) -> Document:
+    if listing:
+        return Document.from_path(listing.files[str(path)], str(path))
     if str(path) == STANDARD_INPUT:
         return Document("stdin", sys.stdin.buffer.read())
     return Document.from_path(path)
+
+
+def _open_baseline(path: str | Path | None, copies: ExitStack) -> Document | None:
+    if path is None or not is_address(path):
+        return _open(path) if path else None
+    listing = copies.enter_context(mirrored(str(path), lambda file: file.source == path))
+    if not listing.files:
+        raise listing.errors[0] if listing.errors else InputError(str(path), "no such object")
+    return _open(path, listing)
 
 
 def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Iterator[Batch]:
@@ -155,11 +187,13 @@ def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Ite
         raise InputError(document.source, problem) from error
 
 
-def _report_skipped(folder: Path, skipped: list[Path], file_count: int) -> Iterator[Batch]:
-    names = [str(path.relative_to(folder)) for path in skipped if path.name not in COMPANION_FILES]
-    if len(skipped) == file_count:
+def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> Iterator[Batch]:
+    folder = str(path).rstrip("/") if is_address(path) else source_name(Path(path))
+    others = (Path(source.removeprefix(f"{folder}/")) for source in skipped)
+    names = [str(other) for other in others if other.name not in COMPANION_FILES]
+    if len(skipped) == len(listing.files) and not listing.has_known_files:
         found = f", only {_some_of(names)}" if names else ""
-        raise InputError(str(folder), f"holds no benchmark files{found}")
+        raise InputError(folder, f"holds no benchmark files{found}")
     if names:
         yield Batch(warnings=[f"{folder}: skipped {_some_of(names)} (not benchmark input)"])
 

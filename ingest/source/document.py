@@ -30,10 +30,10 @@ class Document:
         self._content = content
 
     @classmethod
-    def from_path(cls, path: str | Path) -> Self:
+    def from_path(cls, path: str | Path, source: str | None = None) -> Self:
+        """`source` is the address that the file is a copy of."""
         path = Path(path)
-        # A name that is not valid Unicode could not be stored as the source.
-        source = str(path).encode(errors="replace").decode()
+        source = source or source_name(path)
         try:
             # A pipe, such as the shell's <(command), can be read only once.
             return cls(source, path if path.is_file() else path.read_bytes())
@@ -113,6 +113,11 @@ class Document:
             return self._content.open("rb")
         except OSError as error:
             raise unreadable(self.source, error) from None
+
+
+def source_name(path: Path) -> str:
+    """A name that is not valid Unicode could not be stored."""
+    return str(path).encode(errors="replace").decode()
 
 
 def unreadable(source: str, error: OSError | EOFError | zlib.error) -> InputError:

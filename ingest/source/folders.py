@@ -1,21 +1,35 @@
-"""Finds the files in a folder that may hold benchmarks."""
+"""Finds the files that may hold benchmarks, in a folder or under a prefix of an object store."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from ..errors import InputError
-from .document import unreadable
+from .document import source_name, unreadable
+from .object_store import StoredFile, download, list_objects
 
 # asv describes its result files in these; its reader opens them itself.
 COMPANION_FILES = frozenset({"benchmarks.json", "machine.json"})
 
 _PYTEST_BENCHMARK_STORAGE = ".benchmarks"
 _TOOL_FOLDERS = frozenset({"__pycache__", "node_modules"})
+_PARALLEL_DOWNLOADS = 8
+
+IsNew = Callable[[StoredFile], bool]
 
 
-def list_files(folder: Path) -> tuple[list[Path], list[InputError]]:
-    """The regular files under `folder`, sorted, and an error for each unreadable folder."""
-    files: list[Path] = []
+class Listing(NamedTuple):
+    files: dict[str, Path]  # by source, sorted: where on this machine each can be read
+    errors: list[InputError]
+    has_known_files: bool = False  # which were left out, as they are not new
+
+
+def list_folder(folder: Path, is_new: IsNew | None = None) -> Listing:
+    """The regular files under `folder`, and an error for each unreadable folder."""
+    found: list[Path] = []
     failures: list[OSError] = []
     visited: set[str] = set()
     for parent, folders, names in os.walk(folder, onerror=failures.append, followlinks=True):
@@ -24,11 +38,67 @@ def list_files(folder: Path) -> tuple[list[Path], list[InputError]]:
             continue
         visited.add(real_path)
         folders[:] = sorted(filter(_is_searched, folders))
-        files += (Path(parent, name) for name in names if not name.startswith("."))
+        found += (Path(parent, name) for name in names if not name.startswith("."))
     errors = [unreadable(str(failure.filename), failure) for failure in failures]
-    return sorted(filter(os.path.isfile, files)), errors
+    files = {source_name(path): path for path in sorted(filter(os.path.isfile, found))}
+    new = {
+        source: path
+        for source, path in files.items()
+        if is_new is None or is_new(StoredFile(source, _version(path)))
+    }
+    return Listing(new, errors, len(new) < len(files))
+
+
+@contextmanager
+def mirrored(address: str, is_new: IsNew | None = None) -> Iterator[Listing]:
+    """Copies of the objects at an address, in folders named like their keys, as readers expect."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    try:
+        objects = [each for each in list_objects(address) if _is_listed(each.source, address)]
+    except InputError as error:
+        yield Listing({}, [error])
+        return
+    new = [each.source for each in objects if is_new is None or is_new(each)]
+    companions = [each.source for each in objects if Path(each.source).name in COMPANION_FILES]
+    with TemporaryDirectory(prefix="benchhouse-") as folder:
+        copies = {source: _copy_of(source, Path(folder)) for source in new and new + companions}
+        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
+        try:
+            errors = list(filter(None, pool.map(_failure_to_copy, copies, copies.values())))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        failed = {error.source for error in errors}
+        files = {source: copies[source] for source in new if source not in failed}
+        yield Listing(files, errors, len(new) < len(objects))
 
 
 def _is_searched(name: str) -> bool:
     is_hidden = name.startswith(".") and name != _PYTEST_BENCHMARK_STORAGE
     return not is_hidden and name not in _TOOL_FOLDERS
+
+
+def _is_listed(source: str, prefix: str) -> bool:
+    *folders, name = source.removeprefix(prefix.rstrip("/")).split("/")
+    return all(map(_is_searched, folders)) and not name.startswith(".")
+
+
+def _copy_of(source: str, folder: Path) -> Path:
+    """A key is any text, so `..` in one must not lead out of the folder."""
+    return folder.joinpath(*(part.replace("..", "__") for part in source.split("/")[2:]))
+
+
+def _failure_to_copy(source: str, copy: Path) -> InputError | None:
+    try:
+        download(source, copy)
+    except InputError as error:
+        return error
+    return None
+
+
+def _version(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:  # reading it will say why
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}"

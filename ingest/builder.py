@@ -9,6 +9,18 @@ from .batch import Batch, Reject, Result, Run, result_frame
 _SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread")
 
 
+def repeat_name(test_id: str, occurrence: int) -> str:
+    """The id of a name's second or later occurrence in one run. `analysis.unnumbered` undoes it."""
+    return f"{test_id} #{occurrence}"
+
+
+def repeat_warning(test_id: str) -> str:
+    return (
+        f"{test_id} appears more than once in a run; "
+        f"the repeats are kept apart as '{repeat_name(test_id, 2)}' and so on"
+    )
+
+
 class BatchBuilder:
     def __init__(self, source: str, first_key: int = 0) -> None:
         """`first_key` keeps run keys apart where one input needs several builders."""
@@ -65,12 +77,13 @@ class BatchBuilder:
         key = free_key = (result.run, result.test_id, result.metric)
         while free_key in self._occurrences:
             self._occurrences[key] += 1
-            free_key = (result.run, f"{result.test_id} #{self._occurrences[key]}", result.metric)
+            free_key = (
+                result.run,
+                repeat_name(result.test_id, self._occurrences[key]),
+                result.metric,
+            )
         self._occurrences[free_key] = 1
-        self.warn(
-            f"{result.test_id} appears more than once in a run; "
-            f"the repeats are kept apart as '{result.test_id} #2' and so on"
-        )
+        self.warn(repeat_warning(result.test_id))
         return result._replace(test_id=free_key[1])
 
 

@@ -6,10 +6,10 @@ with split as (
     select distinct
         project,
         series_id,
-        analysis.family(series_id) as family,
-        string_split(regexp_extract(series_id, '\[(.*)\]( #\d+)?$', 1), '-') as parts
+        split_part(series_id, '[', 1) as family,
+        string_split(analysis.bracketed(series_id), '-') as parts
     from test_ids
-    where regexp_matches(series_id, '\[.*\]( #\d+)?$')
+    where analysis.bracketed(series_id) is not null
 ),
 
 counted as (

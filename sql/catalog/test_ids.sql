@@ -24,7 +24,7 @@ matches as (
     select printed.project, test_id, full_id
     from printed
     inner join full_ids
-        on printed.project = full_ids.project and regexp_replace(test_id, ' #\d+$', '') = short_id
+        on printed.project = full_ids.project and analysis.unnumbered(test_id) = short_id
     union all
     select project, test_id, full_id
     from (from printed where ends_with(test_id, '...'))
@@ -39,7 +39,7 @@ matched as (
         count(full_id) > 1 as is_ambiguous,
         -- A name that a run repeats belongs to no one full id.
         if(
-            count(full_id) = 1 and not regexp_matches(test_id, ' #\d+$'), min(full_id), test_id
+            count(full_id) = 1 and analysis.unnumbered(test_id) = test_id, min(full_id), test_id
         ) as full_id
     from printed
     left join matches using (project, test_id)

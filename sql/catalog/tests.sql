@@ -1,12 +1,31 @@
 -- One row per stored test, with the series that it belongs to.
 -- kept
+with names as (
+    select
+        project,
+        series_id,
+        analysis.id_path(series_id) as path,
+        series_id[length(path) + 1:] as pathless,
+        analysis.function_name(pathless) as test_name,
+        analysis.bracketed(series_id) as params
+    from (select distinct project, series_id from test_ids)
+),
+
+-- People are shown an id without its path, unless only the path tells it from another.
+shortened as (
+    select *, if(count(*) over (partition by project, pathless) = 1, pathless, series_id) as short_id
+    from names
+)
+
 select
     test_key,
     lane_key,
     min(test_key) over series as series_key,
     test_ids.series_id as test_id,
-    analysis.family(analysis.short_id(test_ids.series_id)) as test_name,
-    nullif(regexp_extract(test_ids.series_id, '\[(.*)\]( #\d+)?$', 1), '') as params,
+    short_id,
+    test_name,
+    path || test_name as family,
+    params,
     coalesce(
         tests.param_values,
         min(tests.param_values) over (partition by lanes.project, test_ids.series_id),
@@ -19,5 +38,6 @@ select
 from store.tests
 inner join store.lanes using (lane_key)
 inner join test_ids using (project, test_id)
+inner join shortened using (project, series_id)
 left join parameters using (project, series_id)
 window series as (partition by lane_key, test_ids.series_id, metric, unit, higher_is_better)

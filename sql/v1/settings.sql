@@ -1,4 +1,4 @@
--- One row per series, with the thresholds that apply to it.
+-- One row per series, with the settings that apply to it.
 select
     project,
     runner,
@@ -8,5 +8,9 @@ select
     min_change_pct,
     confidence_sigma,
     confirm_runs,
-    is_muted
+    is_muted,
+    statistic,
+    is_gated,
+    limit_value,
+    unit
 from analysis.series

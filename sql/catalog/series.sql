@@ -3,8 +3,7 @@
 with named as (
     select
         series_key, lane_key, project, runner, environment, test_id, metric, unit, higher_is_better,
-        analysis.family(test_id) as family,
-        test_name
+        family, test_name, short_id
     from tests
     inner join store.lanes using (lane_key)
     where test_key = series_key

@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from benchhouse.ingest.hints import Hints
 
 from ..config import load_config
-
-if TYPE_CHECKING:
-    pass
 
 NO_HINTS = Hints()
 

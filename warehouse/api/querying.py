@@ -11,23 +11,23 @@ from benchhouse.ingest.progress import Progress
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..query.read_only import Rows
+    from ..query.read_only import Params, Rows
 
 from .handle import Handle
 
 
 class Querying(Handle):
-    def query(self, sql: str) -> pl.DataFrame:
-        """The result of read-only SQL."""
+    def query(self, sql: str, params: Params = None) -> pl.DataFrame:
+        """The result of read-only SQL. `params` fill its `?` from a list, or `$name` from a dict."""
         from ..query.read_only import query
 
-        return query(self._config, sql)
+        return query(self._config, sql, params)
 
-    def stream(self, sql: str) -> AbstractContextManager[Rows]:
+    def stream(self, sql: str, params: Params = None) -> AbstractContextManager[Rows]:
         """The columns and rows of read-only SQL, for results too large to hold in memory."""
         from ..query.read_only import stream
 
-        return stream(self._config, sql)
+        return stream(self._config, sql, params)
 
     def schema(self, view: str | None = None) -> pl.DataFrame:
         """The views, or one view's columns, with their descriptions."""
@@ -49,7 +49,7 @@ class Querying(Handle):
         partition: bool = False,
         progress: Progress | None = None,
     ) -> dict[str, int]:
-        """Write every view, and return the number of rows in each."""
+        """Write every view and a backup, and return the number of rows in each view."""
         from ..query.export import export_all
 
         return export_all(self._config, Path(directory), file_format, partition, progress)

@@ -2,16 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import duckdb
-from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from duckdb import DuckDBPyConnection, DuckDBPyRelation, StatementType
 from duckdb.sqltypes import DuckDBPyType
 
 from benchhouse.ingest.errors import BenchhouseError
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+Params = Mapping[str, object] | Sequence[object] | None
 
 # Types, by DuckDB's ids. The simple ones become Python values without loss and without pytz.
 NUMBER_TYPES = {"float", "double", "decimal", "bignum"} | {
@@ -40,6 +42,9 @@ BATCH_ROWS = 2048
 
 _MISSING_VIEW = re.compile(r"Table with name \"?(?:\w+\.)*(.+?)\"? does not exist")
 _MISSING_COLUMN = re.compile(r'(?:Referenced column|does not have a column named) "(.+?)"')
+_ONLY_THE_WAREHOUSE = (
+    "SQL can read only the warehouse; use ingest to load files and export to write them"
+)
 _POSITION = re.compile(r"^LINE (\d+):", re.MULTILINE)
 
 
@@ -50,11 +55,11 @@ class Rows(NamedTuple):
     rows: Iterator[Sequence[object]]
 
 
-def query(config: Config, sql: str) -> "pl.DataFrame":
+def query(config: Config, sql: str, params: Params = None) -> "pl.DataFrame":
     import polars as pl
 
     with _sandbox(config) as connection:
-        result = relation(connection, sql)
+        result = relation(connection, sql, params)
         # polars has no type for an interval that counts months, or a time of day with a zone.
         columns = [
             f"{column}::varchar" if re.search("INTERVAL|TIME WITH", str(kind)) else column
@@ -64,15 +69,16 @@ def query(config: Config, sql: str) -> "pl.DataFrame":
 
 
 @contextmanager
-def stream(config: Config, sql: str) -> Iterator[Rows]:
+def stream(config: Config, sql: str, params: Params = None) -> Iterator[Rows]:
     with _sandbox(config) as connection:
-        result = relation(connection, sql)
+        result = relation(connection, sql, params)
         if result.columns == ["explain_key", "explain_value"]:
             result = result.project("unnest(string_split(explain_value, chr(10))) as plan")
         printable = projected(result, [_printable(*pair) for pair in positional_columns(result)])
         as_json = [index for index, kind in enumerate(result.types) if kind.id in NESTED_TYPES]
         # A relation's own iter_rows would first read the whole result into memory.
-        interruptibly(connection, connection.execute, printable.sql_query())
+        execute = partial(connection.execute, parameters=params)
+        interruptibly(connection, execute, printable.sql_query())
         batches = iter(lambda: interruptibly(connection, connection.fetchmany, BATCH_ROWS), [])
         rows = chain.from_iterable(batches)
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
@@ -107,11 +113,24 @@ def published_view(connection: DuckDBPyConnection, name: str) -> str:
     return bare_name
 
 
-def relation(connection: DuckDBPyConnection, sql: str) -> DuckDBPyRelation:
-    result: DuckDBPyRelation | None = interruptibly(connection, connection.sql, sql)
+def relation(connection: DuckDBPyConnection, sql: str, params: Params = None) -> DuckDBPyRelation:
+    _keep_attached(connection, sql)
+    if isinstance(params, str | bytes):
+        raise BenchhouseError("give the parameters as a list, such as [value], or as a dict")
+    run = partial(connection.sql, params=params)
+    result: DuckDBPyRelation | None = interruptibly(connection, run, sql)
     if result is None:
         raise BenchhouseError("the SQL has no result: end it with a SELECT")
     return result
+
+
+def _keep_attached(connection: DuckDBPyConnection, sql: str) -> None:
+    """A confined connection may still reach the warehouse's own path, and DuckDB refuses writes to
+    it only while it is attached. An import counts, as it runs statements that are not in `sql`."""
+    for statement in connection.extract_statements(sql):
+        is_import = statement.type == StatementType.PRAGMA and "import" in statement.query.lower()
+        if is_import or statement.type in (StatementType.ATTACH, StatementType.DETACH):
+            raise BenchhouseError(f"ATTACH, DETACH and IMPORT are refused: {_ONLY_THE_WAREHOUSE}")
 
 
 def interruptibly(
@@ -191,7 +210,7 @@ def _explain(connection: DuckDBPyConnection, failure: duckdb.Error) -> str:
     if "read-only mode" in message:
         return "SQL cannot change the warehouse; ingest, forget and the other triage commands do"
     if isinstance(failure, duckdb.PermissionException):
-        return "SQL can read only the warehouse; use ingest to load files and export to write them"
+        return _ONLY_THE_WAREHOUSE
     first_line, *details = message.splitlines()
     suggestion = [line for line in details if line.startswith("Did you mean")]
     found = isinstance(failure, duckdb.ParserException) and _POSITION.search(context)

@@ -116,6 +116,13 @@ def test_the_api_returns_typed_frames(sample_db):
         "with written as (copy runs to 'out.csv') select 1",
         "export database 'out'",
         "attach 'out.duckdb' (read_write)",
+        "attach ':memory:' as m; use m; detach benchhouse; attach 'sample.duckdb' as w;"
+        " delete from w.store.measurements; select 1",
+        "attach ':memory:' as m; use m; attach or replace ':memory:' as benchhouse;"
+        " copy (select 1) to 'sample.duckdb' (format csv, use_tmp_file false); select 1",
+        "explain analyze attach ':memory:' as m",
+        "prepare later as detach benchhouse",
+        "copy runs to 'sample.duckdb.wal' (format csv)",
         "from 'private.csv'",
         "set enable_external_access = true; from 'private.csv'",
     ],
@@ -150,6 +157,27 @@ def test_mistakes_get_one_line_of_advice(sample_db, sql, advice):
 
     assert (outcome.status, outcome.stdout, outcome.stderr.count("\n")) == (2, "", 1)
     assert advice in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    "sql", ["DETACH benchhouse", "import database 'x'", "pragma import_database('x')"]
+)
+def test_statements_that_could_let_go_of_the_warehouse_stop_the_whole_script(sample_db, sql):
+    with pytest.raises(BenchhouseError, match="ATTACH, DETACH and IMPORT are refused"):
+        Warehouse(sample_db).query(f"create temp table t as select error('ran'); {sql}; select 1")
+
+
+def test_parameters_are_bound_as_values(sample_db):
+    warehouse, text = Warehouse(sample_db), "x'; drop view runs; --"
+    named = "select $text as t, count(*) as n from runs where pr in $prs"
+
+    assert warehouse.query("select ? as t, ? + 1 as n", [text, 2]).rows() == [(text, 3)]
+    assert warehouse.query(named, {"text": text, "prs": [2308]}).rows() == [(text, 2)]
+    with warehouse.stream(named, {"text": text, "prs": [2308]}) as (_, rows):
+        assert list(rows) == [(text, 2)]
+    for too_few in ([], None, "x"):
+        with pytest.raises(BenchhouseError, match="parameter"):
+            warehouse.query("select ?", too_few)
 
 
 def test_the_api_raises_its_own_error(sample_db):

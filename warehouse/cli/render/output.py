@@ -4,14 +4,16 @@ import csv
 import io
 import json
 import math
+import os
 import re
+import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -28,13 +30,25 @@ SAMPLE_ROWS = 1000
 _LINE_BREAKS = re.compile(r"\s*[\t\n\r\u2028\u2029]\s*")
 # Control codes, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# CI services obey `::error::` at the start of a line of their log, and `##[error]` or
+# `##vso[task...]` anywhere in one. This finds the place for a backslash that disarms each.
+_LOG_COMMAND = re.compile(r"(?:^|(?<=\r))[^\S\r\n]*(?=::)|##[a-z]*(?=\[)", re.MULTILINE)
+_BRACKETED_LOG_COMMAND = re.compile(r"(##[a-z]*)\[")
 # An underscore inside a word is never emphasis, and test names are full of them.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;"})
 
 
 def plain(text: str) -> str:
-    """The text on one line, with anything that a terminal would act on spelled out."""
+    """The text on one line, with nothing that a terminal or a CI log would act on."""
+    return _disarmed(_one_line(text))
+
+
+def _disarmed(text: str) -> str:
+    return _LOG_COMMAND.sub(r"\g<0>\\", text) if "::" in text or "##" in text else text
+
+
+def _one_line(text: str) -> str:
     if text.isprintable():
         return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
@@ -42,7 +56,8 @@ def plain(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     """The text for a Markdown line or table cell: no markup, HTML or @mention takes effect."""
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", plain(text)).translate(_MARKDOWN_ENTITIES)
+    escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _one_line(text))
+    return _disarmed(escaped.translate(_MARKDOWN_ENTITIES))
 
 
 def counted(number: int, noun: str) -> str:
@@ -87,7 +102,7 @@ def _print_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
     )
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        print(line.encode(encoding, "replace").decode(encoding))
+        print(_disarmed(line).encode(encoding, "replace").decode(encoding))
     if not sample:
         print("(no rows)")
 
@@ -122,16 +137,34 @@ class _CsvLines:
 
     def __init__(self) -> None:
         self._is_terminal = sys.stdout.isatty()
+        self._may_be_a_log = "GITHUB_ACTIONS" in os.environ and not _is_file(sys.stdout)
 
     def write(self, row: str) -> None:
         line = row.removesuffix("\r\n")
-        sys.stdout.write(f"{plain(line) if self._is_terminal else line}\n")
+        if line.lstrip().startswith("::"):  # quotes disarm it, and leave the value as it is
+            first, comma, rest = line.partition(",")
+            line = f'"{first}"{comma}{rest}'
+        if self._is_terminal:
+            line = plain(line)
+        elif self._may_be_a_log:
+            line = _disarmed(line)
+        sys.stdout.write(f"{line}\n")
+
+
+def _is_file(stream: TextIO) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except OSError:
+        return False
 
 
 def _print_json(columns: Sequence[str], rows: Iterator[Row]) -> None:
     opening = "["
     for row in rows:
-        sys.stdout.write(f"{opening}\n  {_to_json(dict(zip(columns, row, strict=True)))}")
+        line = _to_json(dict(zip(columns, row, strict=True)))
+        if "##" in line:
+            line = _BRACKETED_LOG_COMMAND.sub(r"\1\\u005b", line)
+        sys.stdout.write(f"{opening}\n  {line}")
         opening = ","
     print("[]" if opening == "[" else "\n]")
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from importlib.metadata import version
 from typing import Any
 
 import httpx
 
 from ..errors import BenchhouseError
+from ..network import USER_AGENT, NetworkSettingError, Transport, origin
 from ..progress import Progress
 
 DEFAULT_SERVER = "https://api.github.com"
@@ -23,6 +23,7 @@ TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
 TIMEOUT_S = 30.0
 RETRY_DELAYS_S = (0.5, 1.0, 2.0)
 RATE_LIMIT_DELAYS_S = (60.0, 120.0, 240.0, 480.0, 960.0)  # when GitHub does not say how long
+WRITE_PAUSE_S = 1.0  # GitHub asks for this much between requests that change something
 SIZE_LIMIT = 100 * 2**20
 
 
@@ -31,15 +32,27 @@ class GitHubError(BenchhouseError):
 
 
 class NotFoundError(GitHubError):
-    """There is no such thing, or the token may not see it."""
+    """There is no such thing, it is gone, or the token may not see it."""
+
+
+class ForbiddenError(GitHubError):
+    """The token may not do this."""
+
+
+class TooLargeError(GitHubError):
+    """The reply is over the size limit."""
 
 
 class RateLimitError(GitHubError):
     """GitHub asks for a longer wait than is allowed."""
 
 
-class _PassingError(GitHubError):
+class PassingError(GitHubError):
     """A failure that may not happen again."""
+
+
+class TooSlowError(PassingError):
+    """The server gave no whole reply in time. It may manage a smaller one."""
 
 
 @dataclass(frozen=True)
@@ -77,17 +90,22 @@ class Client:
         self._server = environ.get("GITHUB_API_URL", "").strip().rstrip("/") or DEFAULT_SERVER
         self._longest_wait_s = longest_wait_s
         self._progress = progress
-        self._resume_at = 0.0
+        self._resume_at = self._written_at = 0.0
         # httpx drops the Authorization header when a redirect leads to another origin.
         self._http = httpx.Client(
+            transport=Transport(),
             timeout=TIMEOUT_S,
             follow_redirects=True,
             headers={
                 "Accept": "application/vnd.github+json",
-                "User-Agent": f"benchhouse/{version('benchhouse')}",
+                "User-Agent": USER_AGENT,
                 "X-GitHub-Api-Version": API_VERSION,
             },
         )
+
+    @property
+    def has_token(self) -> bool:
+        return bool(self._token)
 
     def close(self) -> None:
         self._http.close()
@@ -102,20 +120,35 @@ class Client:
         request = self._http.build_request(
             "GET", self._url(target), params=query, headers={**self._login(), **(headers or {})}
         )
+        return self._send_with_retries(request)
+
+    def post(self, path: str, body: Mapping[str, object]) -> Reply:
+        """Create something. A request that fails may still have done so, and is not repeated."""
+        return self._send_within_limits(self._write("POST", path, body))
+
+    def patch(self, path: str, body: Mapping[str, object]) -> Reply:
+        return self._send_with_retries(self._write("PATCH", path, body))
+
+    def _write(self, method: str, path: str, body: Mapping[str, object]) -> httpx.Request:
+        time.sleep(max(self._written_at + WRITE_PAUSE_S - time.time(), 0))
+        self._written_at = time.time()
+        return self._http.build_request(method, self._url(path), json=body, headers=self._login())
+
+    def _send_with_retries(self, request: httpx.Request) -> Reply:
         for delay_s in RETRY_DELAYS_S:
             try:
                 return self._send_within_limits(request)
-            except _PassingError:
+            except PassingError:
                 time.sleep(delay_s)
         return self._send_within_limits(request)
 
     def _url(self, target: str) -> str:
-        server = _origin(self._server)
+        server = origin(self._server)
         if server is None:
             raise GitHubError(f"GITHUB_API_URL must be an address such as {DEFAULT_SERVER}")
         if target.startswith("/"):
             return self._server + target
-        if _origin(target) != server:
+        if origin(target) != server:
             raise GitHubError("the next page is on another server, and was not requested")
         return target
 
@@ -134,7 +167,7 @@ class Client:
                 stated_s = _stated_wait_s(reply.headers)
                 self._resume_at = time.time() + (fallback_s if stated_s is None else stated_s)
             if not is_limited:
-                self._refuse_failure(reply)
+                self._refuse_failure(request, reply)
                 return reply
         raise self._rate_limit_error()
 
@@ -162,39 +195,45 @@ class Client:
                 content = _read_bounded(response)
             finally:
                 response.close()
+        except NetworkSettingError as error:
+            raise GitHubError(str(error)) from None
         except httpx.HTTPError as error:
             cause = self._redacted(str(error) or type(error).__name__)
-            raise _PassingError(
+            was_reached = isinstance(error, httpx.ReadTimeout | httpx.RemoteProtocolError)
+            raise (TooSlowError if was_reached else PassingError)(
                 f"cannot reach {request.url.netloc.decode()} ({cause}); "
                 "check the network and GITHUB_API_URL"
             ) from None
+        if response.request.method != request.method:  # a redirect has made a GET of it
+            raise GitHubError(f"{request.url.path} has moved; use the repository's new name")
         next_url = response.links.get("next", {}).get("url")
         return Reply(response.status_code, response.headers, content, next_url)
 
-    def _refuse_failure(self, reply: Reply) -> None:
-        if reply.status in (httpx.codes.OK, httpx.codes.NOT_MODIFIED):
+    def _refuse_failure(self, request: httpx.Request, reply: Reply) -> None:
+        if reply.status in (httpx.codes.OK, httpx.codes.CREATED, httpx.codes.NOT_MODIFIED):
             return
         answer = f"GitHub answered {reply.status} ({self._redacted(reply.message())[:200]})"
         if reply.status >= httpx.codes.INTERNAL_SERVER_ERROR:
-            raise _PassingError(f"{answer}; try again later")
-        if reply.status == httpx.codes.NOT_FOUND:
+            # GitHub gives up on a request after ten seconds, with any of these.
+            raise TooSlowError(f"{answer}; try again later")
+        if reply.status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
             raise NotFoundError(answer)
         if reply.status == httpx.codes.UNAUTHORIZED:
             raise GitHubError(f"{answer}; put a valid token in {self._variable or 'GITHUB_TOKEN'}")
         if reply.status == httpx.codes.FORBIDDEN:
-            raise GitHubError(f"{answer}; the token must read contents, issues and pull requests")
+            raise ForbiddenError(f"{answer}; the token must {_permission_for(request)}")
         raise GitHubError(answer)
 
     def _redacted(self, text: str) -> str:
         return text.replace(self._token, "***") if self._token else text
 
 
-def _origin(address: str) -> tuple[str, str, int | None] | None:
-    with suppress(httpx.InvalidURL):
-        url = httpx.URL(address)
-        if url.scheme in ("http", "https") and url.host:
-            return url.scheme, url.host, url.port
-    return None
+def _permission_for(request: httpx.Request) -> str:
+    if request.method != "GET":
+        return "write issues and pull requests, which in a workflow run by a fork it cannot"
+    if "/actions/" in request.url.path:
+        return "read actions"
+    return "read contents, issues and pull requests"
 
 
 def _read_bounded(response: httpx.Response) -> bytes:
@@ -202,7 +241,7 @@ def _read_bounded(response: httpx.Response) -> bytes:
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > SIZE_LIMIT:
-            raise GitHubError(
+            raise TooLargeError(
                 f"{response.url.path} is over GitHub's limit of {SIZE_LIMIT >> 20} MB; "
                 "clone it and use `benchhouse ingest`"
             )

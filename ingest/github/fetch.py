@@ -18,6 +18,7 @@ from .client import Client, GitHubError, NotFoundError
 from .contents import download
 from .items import MALFORMED, Comment, as_comment, as_pull_request, author_of
 from .listings import Page, comment_pages, pull_pages
+from .posts import is_post
 from .repository import Repository
 
 # A backfill is handed over in pieces, which bounds its memory and what a crash can lose.
@@ -158,6 +159,8 @@ class Fetcher:
 
     def _add_comment(self, item: Any) -> None:
         author = author_of(item)
+        if is_post(item):  # a verdict of benchhouse's own, whose table is no measurement
+            return
         if author.lower() in self._authors:
             comment = as_comment(item, self.project)
             is_readable = has_table(comment.body)

@@ -1,18 +1,20 @@
-"""Paging through a repository's comments and pull requests while people are changing them.
+"""Paging through a repository's listings while people are changing them.
 
 Each page comes with a position: text from which a later call carries on, missing nothing.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from .client import Client, GitHubError
+from .client import Client, GitHubError, TooSlowError
 from .items import utc_time
 
-PAGE_SIZE = 100
+# A page that the server cannot produce in time is asked for in the next size. Each size divides
+# the one before, so that a smaller page starts where the larger would have.
+PAGE_SIZES = (100, 25, 5, 1)
 # An item can appear in a listing a little after later ones do.
 OVERLAP = timedelta(minutes=1)
 TICK = timedelta(seconds=1)  # the resolution of GitHub's times
@@ -23,10 +25,17 @@ class Page(NamedTuple):
     position: str | None
 
 
-class _Pass(NamedTuple):
-    """How far a pass over the pull requests has got."""
+class LinkedPage(NamedTuple):
+    items: list[Any]
+    is_last: bool
+    size: int  # that was asked for
+    end: int  # the number of items up to the end of this page
 
-    page: int = 1
+
+class _Pass(NamedTuple):
+    """How far a pass over a listing that is newest first has got."""
+
+    page: int = 1  # the next, counted in pages of the largest size
     done_to: str | None = None  # the latest change that the last whole pass saw
     newest: str | None = None  # the latest change that this one has seen
 
@@ -40,69 +49,101 @@ def comment_pages(client: Client, path: str, position: str | None) -> Iterator[P
     """
     newest = utc_time(position) if position else None
     since = newest - OVERLAP if newest else None
-    is_as_asked = True
+    is_as_asked, size = True, PAGE_SIZES[0]
     while True:
         query = {"sort": "updated", "direction": "asc"}
         if since:
             query["since"] = _written(since)
-        for items, is_last in _linked_pages(client, f"{path}/issues/comments", query):
-            times = _update_times(items)
+        for page in linked_pages(client, f"{path}/issues/comments", query, size=size):
+            times, size = times_of(page.items, "updated_at"), page.size
             newest = max(filter(None, [newest, *times]), default=None)
-            yield Page(items, _written(newest) if newest else None)
-            if is_last:
+            yield Page(page.items, _written(newest) if newest else None)
+            if page.is_last:
                 return
             is_as_asked &= times == sorted(times) and not (since and times and times[0] < since)
-            if is_as_asked and times and (since is None or times[-1] - TICK > since):
+            # The next request repeats this page's last item, so it must have had an earlier one.
+            if is_as_asked and times and times[-1] - TICK > max(times[0], since or times[0]):
                 since = times[-1] - TICK
                 break
 
 
 def pull_pages(client: Client, path: str, position: str | None) -> Iterator[Page]:
-    """The pull requests changed since `position`, newest first, as this listing has no `since`.
+    """The pull requests changed since `position`, newest first, as this listing has no `since`."""
+    query = {"state": "all", "sort": "updated", "direction": "desc"}
+    return newest_first_pages(client, f"{path}/pulls", query, position)
 
-    A change moves a pull request to the front, where the next pass finds it, and pushes the others
-    back. So page numbers may repeat one but skip none, and an interrupted pass resumes by number.
+
+def newest_first_pages(
+    client: Client,
+    path: str,
+    query: Mapping[str, str],
+    position: str | None,
+    *,
+    key: str | None = None,
+    time_field: str = "updated_at",
+    overlap: timedelta = OVERLAP,
+    is_exhausted: Callable[[list[Any]], bool] = lambda items: False,
+) -> Iterator[Page]:
+    """The pages back to `position`, or to one after which nothing is worth having.
+
+    A change moves an item to the front, where the next pass finds it, and pushes the others back.
+    So page numbers may repeat one but skip none, and an interrupted pass resumes by number.
     """
-    start = _Pass(**json.loads(position)) if position else _Pass()
-    cutoff = utc_time(start.done_to) - OVERLAP if start.done_to else None
-    query = {"state": "all", "sort": "updated", "direction": "desc", "page": str(start.page)}
-    state = start
-    for items, is_last in _linked_pages(client, f"{path}/pulls", query):
-        times = _update_times(items)
-        if state.page == 1 and times:
-            state = state._replace(newest=_written(max(times)))
-        is_done = is_last or bool(cutoff and times and min(times) < cutoff)
-        state = _Pass(done_to=state.newest) if is_done else state._replace(page=state.page + 1)
-        position = json.dumps(state._asdict())
-        yield Page(items, position)
-        if is_done:
-            break
-    if start.page > 1:  # the front has moved on since this pass began
-        yield from pull_pages(client, path, position)
-
-
-def _linked_pages(
-    client: Client, path: str, query: Mapping[str, str | int]
-) -> Iterator[tuple[list[Any], bool]]:
-    """Each page's items, and whether it is the last."""
-    reply = client.get(path, {**query, "per_page": PAGE_SIZE})
-    followed = set()
+    state = _Pass(**json.loads(position)) if position else _Pass()
     while True:
-        items = reply.json()
-        if not isinstance(items, list) or reply.next_url in followed:
-            raise GitHubError(f"{path} did not answer with a listing; check GITHUB_API_URL")
-        yield items, reply.next_url is None
-        if reply.next_url is None:
+        start = (state.page - 1) * PAGE_SIZES[0]
+        cutoff = utc_time(state.done_to) - overlap if state.done_to else None
+        for page in linked_pages(client, path, query, key=key, start=start):
+            times = times_of(page.items, time_field)
+            if page.end == page.size and times:
+                state = state._replace(newest=_written(max(times)))
+            is_past = bool(cutoff and times and times[-1] < cutoff)
+            if page.is_last or is_past or is_exhausted(page.items):
+                state = _Pass(done_to=state.newest)
+                yield Page(page.items, json.dumps(state._asdict()))
+                break
+            state = state._replace(page=page.end // PAGE_SIZES[0] + 1)
+            yield Page(page.items, json.dumps(state._asdict()))
+        if start == 0:  # otherwise the front has moved on since this pass began
             return
-        followed.add(reply.next_url)
-        reply = client.get(reply.next_url)
 
 
-def _update_times(items: list[Any]) -> list[datetime]:
+def linked_pages(
+    client: Client,
+    path: str,
+    query: Mapping[str, str],
+    *,
+    key: str | None = None,
+    start: int = 0,
+    size: int = PAGE_SIZES[0],
+) -> Iterator[LinkedPage]:
+    """The pages from item number `start` on. `key` names the list, if a reply wraps it."""
+    link, followed = None, set()
+    while True:
+        numbered = {**query, "per_page": str(size), "page": str(start // size + 1)}
+        try:
+            reply = client.get(link) if link else client.get(path, numbered)
+        except TooSlowError:
+            if size == PAGE_SIZES[-1]:
+                raise
+            link, size = None, PAGE_SIZES[PAGE_SIZES.index(size) + 1]
+            continue
+        body, link = reply.json(), reply.next_url
+        items = body.get(key) if key and isinstance(body, dict) else body
+        if not isinstance(items, list) or link in followed:
+            raise GitHubError(f"{path} did not answer with a listing; check GITHUB_API_URL")
+        start += size
+        yield LinkedPage(items, link is None, size, start)
+        if link is None:
+            return
+        followed.add(link)
+
+
+def times_of(items: list[Any], field: str) -> list[datetime]:
     times = []
     for item in items:
         with suppress(LookupError, TypeError, ValueError):  # the caller rejects such an item
-            times.append(utc_time(item["updated_at"]))
+            times.append(utc_time(item[field]))
     return times
 
 

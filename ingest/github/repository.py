@@ -1,6 +1,7 @@
 """Which repository to fetch, and where its benchmarks are."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 KNOWN_BOTS = ("github-actions[bot]", "pytorch-bot[bot]")
@@ -14,3 +15,11 @@ class Repository:
     authors: tuple[str, ...] = KNOWN_BOTS
     pages_branch: str = "gh-pages"
     data_js: tuple[str, ...] = ("dev/bench/data.js",)
+
+
+def repository_of(project: str | None, configured: Iterable[Repository]) -> str | None:
+    """The OWNER/REPO that is stored as this project, or that the project is named after."""
+    for repository in configured:
+        if project and project == repository.project:
+            return repository.name
+    return project if project and REPOSITORY_NAME.fullmatch(project) else None

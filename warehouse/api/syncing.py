@@ -24,3 +24,16 @@ class Syncing(Handle):
         from ..sync.job import sync
 
         return sync(self._config, repository, reread=reread, progress=progress)
+
+    def comment(
+        self,
+        text: str,
+        *,
+        pr: int | None = None,
+        project: str | None = None,
+        runner: str | None = None,
+    ) -> None:
+        """Post Markdown on a pull request, in place of what was last posted for this runner."""
+        from ..notify.verdict import post_verdict
+
+        post_verdict(self._config, text, pr, project, runner)

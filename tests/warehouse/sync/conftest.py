@@ -12,6 +12,7 @@ def github(monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(client, "RETRY_DELAYS_S", (0, 0, 0))
+    monkeypatch.setattr(client, "WRITE_PAUSE_S", 0)
     yield server
     server.close()
 

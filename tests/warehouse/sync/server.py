@@ -20,6 +20,11 @@ class Request(NamedTuple):
     path: str
     query: dict
     headers: dict
+    method: str = "GET"
+    content: bytes = b""
+
+    def json(self):
+        return json.loads(self.content)
 
 
 class Answer(NamedTuple):
@@ -38,7 +43,10 @@ class GitHub:
 
     def __init__(self):
         self.name = REPOSITORY
-        self.comments, self.pulls, self.files = {}, {}, {}
+        self.login = BOT  # whose the token is
+        self.comments, self.issues, self.pulls, self.files = {}, {}, {}, {}
+        # Further endpoints: a path below the repository's gives a body, or a function of a request.
+        self.routes = {}
         self.requests, self.statuses = [], []
         self.remaining = 1000
         self.intercept = lambda request: None
@@ -85,6 +93,25 @@ class GitHub:
         if pull := self.pulls.get(int(self.comments[key]["issue_url"].rpartition("/")[2])):
             pull["updated_at"] = now
 
+    def issue(self, title, body, *, author, labels=()):
+        number = 1000 + len(self.issues)
+        self.issues[number] = {
+            "number": number,
+            "title": title,
+            "body": body,
+            "state": "open",
+            "labels": list(labels),
+            "user": {"login": author},
+            "created_at": self.now(),
+        }
+        return self.issues[number]
+
+    def comments_on(self, number):
+        return [each for each in self.comments.values() if each["issue_url"].endswith(f"/{number}")]
+
+    def writes(self):
+        return [(each.method, each.path) for each in self.requests if each.method != "GET"]
+
     def answer_next(self, *answers):
         waiting = list(answers)
         self.intercept = lambda request: waiting.pop(0) if waiting else None
@@ -107,6 +134,10 @@ class GitHub:
         return answer._replace(headers=answer.headers + limit)
 
     def _route(self, request):
+        if request.path == "/user":
+            if self.login == BOT:
+                return refusal(403, "Resource not accessible by integration")
+            return Answer(200, {"login": self.login})
         name, rest = re.fullmatch(
             r"/(?:repos/([^/]+/[^/]+)|repositories/1)(.*)", request.path
         ).groups()
@@ -115,25 +146,54 @@ class GitHub:
                 return refusal(404, "Not Found")
             moved = f"{self.url}/repositories/1{rest}?{urlencode(request.query)}"
             return refusal(301, "Moved Permanently", location=moved)
+        if rest in self.routes:
+            route = self.routes[rest]
+            return route(request) if callable(route) else Answer(200, route)
+        if request.method != "GET":
+            return self._write(request.method, rest, request.json())
+        if rest == "/issues":
+            state = request.query.get("state", "open")
+            listed = [item for item in self.issues.values() if state in ("all", item["state"])]
+            return self.page(listed[::-1], rest, request.query)
+        if match := re.fullmatch(r"/issues/(\d+)/comments", rest):
+            return self.page(self.comments_on(match[1]), rest, request.query)
         if rest == "":
             return Answer(200, {"full_name": self.name, "default_branch": "main"})
         if rest == "/issues/comments":
             since = request.query.get("since", "")
             listed = [item for item in self.comments.values() if item["updated_at"] >= since]
-            return self._page(listed, rest, request.query)
+            return self.page(listed, rest, request.query)
         if rest == "/pulls":
             state = request.query.get("state", "open")
             listed = [item for item in self.pulls.values() if state in ("all", item["state"])]
-            return self._page(listed, rest, request.query)
+            return self.page(listed, rest, request.query)
         return self._file(rest.removeprefix("/contents/"), request)
 
-    def _page(self, items, rest, query):
+    def _write(self, method, rest, fields):
+        if len(fields.get("body", "")) > 65536 or len(fields.get("title", "")) > 256:
+            return refusal(422, "Validation Failed")
+        match method, rest.split("/")[1:]:
+            case "POST", ["issues"]:
+                return Answer(201, self.issue(**fields, author=self.login))
+            case "PATCH", ["issues", number] if int(number) in self.issues:
+                self.issues[int(number)] |= fields
+                return Answer(200, self.issues[int(number)])
+            case "POST", ["issues", number, "comments"]:
+                key = self.comment(number, fields["body"], author=self.login)
+                return Answer(201, self.comments[key])
+            case "PATCH", ["issues", "comments", key]:
+                self.edit(int(key), fields["body"])
+                return Answer(200, self.comments[int(key)])
+        return refusal(404, "Not Found")
+
+    def page(self, items, rest, query, key=None):
         if query.get("sort") == "updated":
             items.sort(key=lambda item: item["updated_at"], reverse=query["direction"] == "desc")
         size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
         following = f"{self.url}/repositories/1{rest}?{urlencode(query | {'page': page + 1})}"
         link = (("link", f'<{following}>; rel="next"'),) if page * size < len(items) else ()
-        return Answer(200, items[(page - 1) * size : page * size], link)
+        shown = items[(page - 1) * size : page * size]
+        return Answer(200, {key: shown} if key else shown, link)
 
     def _file(self, path, request):
         content = self.files.get((request.query.get("ref", "main"), path))
@@ -151,7 +211,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         address = urlsplit(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(address.path, dict(parse_qsl(address.query)), headers)
+        sent = self.rfile.read(int(headers.get("content-length", 0)))
+        request = Request(address.path, dict(parse_qsl(address.query)), headers, self.command, sent)
         status, body, extra = self.server.github.respond(request)
         content = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
@@ -159,6 +220,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
+
+    do_POST = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, *_):
         pass

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from benchhouse.sync import comment_archive
+from benchhouse.ingest.github import versions
 from tests.support import query, run_ok, sha
 from tests.warehouse.sync.bodies import dr_ci, table
 from tests.warehouse.sync.server import DR_CI, REPOSITORY
@@ -89,7 +89,7 @@ def test_only_configured_authors_count_and_bad_comments_are_rejected(github):
 
 
 def test_a_fixed_reader_reads_every_version_again_except_the_forgotten(github, monkeypatch):
-    read_comment = comment_archive.read_comment
+    read_comment = versions.read_comment
 
     def faulty_reader(body, **where):
         if "103" in body:
@@ -97,7 +97,7 @@ def test_a_fixed_reader_reads_every_version_again_except_the_forgotten(github, m
         return read_comment(body.replace("101", "1.01"), **where)
 
     with monkeypatch.context() as patch:
-        patch.setattr(comment_archive, "read_comment", faulty_reader)
+        patch.setattr(versions, "read_comment", faulty_reader)
         edited = github.comment(1, table(101))
         github.comment(2, table(102))
         sync()

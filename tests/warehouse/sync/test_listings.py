@@ -90,3 +90,34 @@ def test_a_page_that_links_to_itself_is_an_error(github, read):
 def test_only_a_base_branch_off_main_is_named(github, base, default, stored):
     github.pull(1, base=base)
     assert as_pull_request(github.pulls[1], "acme/lib", default).base_branch == stored
+
+
+@pytest.mark.parametrize("listing", [comment_pages, pull_pages])
+@pytest.mark.parametrize("manageable", [30, 1])
+def test_a_listing_that_keeps_timing_out_is_read_in_smaller_pages(
+    github, read, listing, manageable
+):
+    for number in range(1, 131):
+        github.pull(number)
+        github.comment(number, "text")
+
+    def give_up_after_the_first_page(request):
+        if len(github.requests) > 1 and int(request.query["per_page"]) > manageable:
+            return Answer(504)
+        return None
+
+    github.intercept = give_up_after_the_first_page
+    seen, position = read(listing)
+    assert sorted(seen) == list(range(1, 131))
+    assert github.statuses.count(504) <= 12
+
+    github.intercept = lambda request: None
+    github.requests.clear()
+    read(listing, position)
+    assert len(github.requests) == 1
+
+
+def test_a_listing_that_fails_at_every_size_is_an_error(github, read):
+    github.intercept = lambda request: Answer(502)
+    with pytest.raises(GitHubError, match="502"):
+        read(pull_pages)

@@ -1,0 +1,1 @@
+from tests.warehouse.sync.conftest import elsewhere, github  # noqa: F401

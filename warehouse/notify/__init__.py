@@ -1,0 +1,1 @@
+"""Telling people: delivering events, and commenting on pull requests."""

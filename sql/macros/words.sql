@@ -21,10 +21,13 @@ create macro analysis.duration(lasted, is_confirmed, confirm_runs) as case
     )
 end;
 
-create macro analysis.cause(runners, is_suite_wide) as case
-    when len(runners) > 1
-        then 'it hit more than one runner at the same commit, which points to code, not hardware'
-    when is_suite_wide then 'likely new hardware, a dependency, or code under everything'
+-- A runner that was never named is not worth a mention.
+create macro analysis.on_runners(runners) as
+    case when runners = ['default'] then '' else ' on ' || analysis.listed(runners) end;
+
+create macro analysis.against_noise(noise_pct, is_assumed) as case
+    when is_assumed then 'with too little history to know the noise'
+    else format('against noise of {:.1f}%', noise_pct)
 end;
 
 -- Why a row of score_runs is, or is not, to be believed.
@@ -47,3 +50,49 @@ create macro analysis.pr_reason(scored, min_change_pct) as case
         then format('below the minimum size of {:g}%', min_change_pct)
     else format('within the {:.1f}% that noise explains', -analysis.pct(-scored.limit_size))
 end;
+
+-- What commits that no benchmark can feel have changed.
+create macro analysis.only_touches(kinds) as case
+    when len(kinds) = 0 then 'no file'
+    else 'only ' || analysis.listed([
+        case kind when 'ci' then 'unrelated CI files' when 'benchmark' then 'other benchmarks' else kind end
+        for kind in kinds
+    ])
+end;
+
+create macro analysis.cause_in_words(cause) as case cause
+    when 'code' then 'in the source'
+    when 'dependency' then 'a dependency'
+    else 'the ' || cause
+end;
+
+-- The words of a name, path or title that say what it is about, without their plural endings.
+create macro analysis.words(text) as [
+    regexp_replace(word, 's$', '')
+    for word in regexp_extract_all(lower(regexp_replace(text, '([a-z])([A-Z])', '\1 \2', 'g')), '[a-z]{3,}')
+    if not regexp_full_match(word, 'tests?|bench(mark)?s?|time|speed|perf|true|false|none|src|lib|the|and|for|with')
+];
+
+-- What was measured of a row of `findings` that is a drop.
+create macro analysis.drop_reason(found) as concat_ws(
+    '; ',
+    format(
+        '{:.1f}% worse than the {} before, {}',
+        -found.change_pct,
+        analysis.counted(found.points_before, 'commit'),
+        analysis.against_noise(found.noise_pct, found.is_noise_assumed)
+    ),
+    case when found.is_suite_wide then 'much of the suite moved with it' end,
+    case
+        when found.ends_brief_rise then 'this only ends a brief rise'
+        when found.is_recovered then format(
+            'came back at {} after {}',
+            analysis.short_sha(found.recovered_ref), analysis.counted(found.lasted, 'commit')
+        )
+        else analysis.duration(found.lasted, found.is_confirmed, found.confirm_runs)
+    end,
+    case
+        when not found.is_recovered and found.latest_pct != found.change_pct
+            then format('with later changes it stands at {:+.1f}%', found.latest_pct)
+    end
+);

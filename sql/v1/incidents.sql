@@ -16,5 +16,14 @@ select
     typical_change_pct,
     suspect_prs,
     reason,
-    note
+    note,
+    cause,
+    rank,
+    is_stale,
+    cause_reason,
+    owner,
+    link,
+    commits,
+    recovered_sha,
+    recovered_at
 from analysis.incidents

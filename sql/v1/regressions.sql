@@ -1,33 +1,27 @@
 -- One row per real or apparent slowdown of main, with its verdict and the evidence for it.
-with level_drops as (
+with unmoved as (
+    select series_key, position, analysis.listed(list(runner order by runner)) as unmoved_runners
+    from analysis.unmoved_runners
+    where is_unmoved
+    group by series_key, position
+),
+
+level_drops as (
     select
         findings.*,
+        series.test_name,
+        series.family,
         concat_ws(
             '; ',
-            format(
-                '{:.1f}% worse than the {} before, against noise of {:.1f}%',
-                -change_pct, analysis.counted(points_before, 'commit'), noise_pct
-            ),
-            case when is_suite_wide then 'most of the suite moved with it' end,
-            analysis.cause(runners, is_suite_wide),
-            case
-                when ends_brief_rise then 'this only ends a brief rise'
-                when is_recovered then format(
-                    'came back at {} after {}',
-                    analysis.short_sha(recovered_ref), analysis.counted(lasted, 'commit')
-                )
-                else analysis.duration(lasted, is_confirmed, confirm_runs)
-            end,
-            case
-                when not is_recovered and latest_pct != change_pct
-                    then format('with later changes it stands at {:+.1f}%', latest_pct)
-            end,
-            witness
+            analysis.drop_reason(findings),
+            unmoved_runners || ' did not move'
         ) as reason,
-        incident_id
+        incident_id,
+        is_counted
     from analysis.findings
+    inner join (select series_key, test_name, family from analysis.series) as series using (series_key)
     left join analysis.incident_members using (series_key, position)
-    left join analysis.incidents using (incident_id)
+    left join unmoved using (series_key, position)
     where size < 0
 ),
 
@@ -61,11 +55,15 @@ dips as (
                 then format('that is below the minimum size of {:g}%', min_change_pct)
             when sensitivity * host_size < size / 2
                 then format('the whole suite ran {:.0f}% slower', -analysis.pct(host_size))
+            when is_assumed then 'there is too little history to know the noise'
             when sigma < series.confidence_sigma
                 then format('noise of {:.1f}% can do that', noise_pct)
             else 'its level did not change: a stall, or a lucky run before'
         end as reason,
-        is_muted
+        is_muted,
+        is_assumed as is_noise_assumed,
+        test_name,
+        family
     from analysis.dips
     inner join analysis.series using (series_key, lane_key)
     inner join analysis.noise using (series_key, lane_key)
@@ -100,5 +98,10 @@ select
     reason,
     incident_id,
     recovered_sha,
-    is_muted
+    is_muted,
+    test_name,
+    family,
+    is_noise_assumed,
+    coalesce(is_recovered, false) as is_recovered,
+    coalesce(is_counted, false) as is_counted
 from (from level_drops union all by name from dips)

@@ -178,7 +178,7 @@ def test_the_sample_shows_the_list_storage_drop_and_one_hardware_change(sample_d
         == 12
     )
     assert "suite_wide" in second
-    assert "test_" not in second.partition("\n\n")[0]
+    assert not re.search(r"% [▁-█]+ test_", second.partition("\n\n")[0])
     assert max(map(len, text.splitlines())) <= 100
 
 

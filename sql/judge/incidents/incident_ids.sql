@@ -1,6 +1,5 @@
--- One row per drop that belongs to an incident, with the incident's id. A group keeps the id under
+-- One row per drop that deserves an incident, with the incident's id. A group keeps the id under
 -- which its drops were recorded before, even if they have since moved by a few commits.
--- kept
 with drops as (
     select * from clusters inner join findings using (project, series_key, position)
 ),
@@ -37,7 +36,11 @@ votes as (
     inner join drops using (lane_key, test_id, metric)
     where
         greatest(earliest_position - drops.position, drops.position - recorded.position)
-        <= if(abs(change_pct) < 5 * noise_pct, 6, 2)
+        <= if(
+            abs(change_pct) < analysis.settled_step_sigma() * noise_pct,
+            analysis.suite_step_reach(),
+            analysis.vague_step_reach()
+        )
     qualify row_number() over (
         partition by incident_id, series_key
         order by abs(drops.position - recorded.position), drops.position
@@ -75,6 +78,6 @@ numbered as (
     from groups
 )
 
-select series_key, position, incident_id, is_anchor
+select series_key, position, incident_id, spot_rank
 from clusters
 inner join numbered using (project, root)

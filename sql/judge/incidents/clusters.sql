@@ -10,8 +10,7 @@ spots as (
         max(previous_order) as previous_order,
         count(*) as tests,
         list(test_id) as test_ids,
-        -- A step of under three times the noise may be placed a commit or two off.
-        max(abs(change_pct) / noise_pct) < 3 as is_vague,
+        max(abs(change_pct) / noise_pct) < analysis.sharp_step_sigma() as is_vague,
         row_number() over (
             partition by project
             order by
@@ -31,8 +30,11 @@ follows as (
         from spots
         inner join spots as other using (project, lane_key, is_suite_wide)
         where
-            abs(spots.position - other.position)
-            <= case when is_suite_wide then 6 when spots.is_vague then 2 else 0 end
+            abs(spots.position - other.position) <= case
+                when is_suite_wide then analysis.suite_step_reach()
+                when spots.is_vague then analysis.vague_step_reach()
+                else 0
+            end
         union all
         select spots.project, spots.rank, other.rank
         from spots
@@ -58,7 +60,7 @@ roots as (
     where leader != follows.rank
 )
 
-select series_key, drops.position, drops.project, root, rank = root as is_anchor
+select series_key, drops.position, drops.project, root, rank as spot_rank
 from drops
 inner join spots using (project, lane_key, position, is_suite_wide)
 inner join roots using (project, rank)

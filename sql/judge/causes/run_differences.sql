@@ -1,0 +1,39 @@
+-- One row per incident, lane and fact that the runs on either side recorded differently. A lasting
+-- difference is one that the nearby runs share; a pool of hosts or a nightly build makes others.
+-- kept
+with facts as (
+    select
+        incident_id,
+        lane_key,
+        flanks.runner,
+        position >= after_position as is_after,
+        (position, runs.run_at, run_id) as moment,
+        unnest(map_entries(stored.metadata::json::map(varchar, varchar)), recursive := true)
+    from flanks
+    inner join analysis.runs using (lane_key)
+    inner join (select run_key, metadata from store.runs where metadata is not null) as stored using (run_key)
+    where
+        is_on_trend
+        and pr is null
+        and position > before_position - analysis.nearby_commits()
+        and position < after_position + analysis.nearby_commits()
+        and (position <= before_position or position >= after_position)
+),
+
+compared as (
+    select
+        incident_id,
+        lane_key,
+        runner,
+        key,
+        arg_max(value, moment) filter (not is_after) as value_before,
+        arg_min(value, moment) filter (is_after) as value_after,
+        not list_has_any(list(value) filter (not is_after), list(value) filter (is_after))
+        and count(distinct value) <= greatest(2, count(*) / 3) as is_lasting
+    from facts
+    group by incident_id, lane_key, runner, key
+)
+
+select *, analysis.cause_of_fact(key, value_after) as cause
+from compared
+where value_before != value_after

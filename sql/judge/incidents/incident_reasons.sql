@@ -1,0 +1,97 @@
+-- One row per incident, with what was measured in words.
+with suite_steps as (
+    select distinct incident_id, lane_key, position
+    from members
+    where is_suite_wide and is_counted
+),
+
+-- Each test counts once, by where it ended up: noisy ones take the suite's step a little off.
+suite_tests as (
+    select incident_id, series.test_id, sum(size) as size
+    from suite_steps
+    inner join analysis.summaries using (lane_key)
+    inner join analysis.series using (series_key)
+    left join findings
+        on
+            series.series_key = findings.series_key
+            and abs(findings.position - suite_steps.position) <= analysis.suite_step_reach()
+    where suite_steps.position between first_position + 1 and last_position
+    group by incident_id, series.test_id
+),
+
+suites as (
+    select
+        incident_id,
+        count(*) filter (size < 0) as slower,
+        count(*) filter (size > 0) as faster,
+        count(*) as suite_size
+    from suite_tests
+    group by incident_id
+),
+
+other_runners as (
+    select
+        incident_id,
+        unmoved_runners.runner,
+        count(*) as compared,
+        count(*) filter (is_unmoved) as unmoved
+    from unmoved_runners
+    inner join incident_members using (incident_id, series_key, position)
+    anti join members on incident_members.incident_id = members.incident_id and unmoved_runners.runner = members.runner
+    where is_counted
+    group by all
+),
+
+elsewhere as (
+    select
+        incident_id,
+        string_agg(
+            if(
+                unmoved = drops,
+                runner || ' did not move',
+                format('on {}, {} of them did not move', runner, unmoved)
+            ),
+            '; ' order by runner
+        ) as elsewhere
+    from other_runners
+    inner join incident_sizes using (incident_id)
+    where unmoved > compared / 2 and drops = tests
+    group by incident_id
+)
+
+select
+    incident_id,
+    concat_ws(
+        '; ',
+        format(
+            '{} {}{:.0f}% worse{}, {}',
+            analysis.counted(tests, 'test'), if(drops > 1, 'typically ', ''),
+            -typical_change_pct, analysis.on_runners(runners),
+            analysis.against_noise(noise_pct, noise_pct is null)
+        ),
+        format(
+            '{} moved around this commit: {} slower and {} faster, of {}',
+            if(slower + faster > suite_size / 2, 'most of the suite', 'part of the suite'),
+            slower, faster, analysis.counted(suite_size, 'test')
+        ),
+        if(
+            is_suite_wide and worst_change_pct < typical_change_pct - analysis.outlier_gap_pct(spread_pct),
+            format(
+                '{} lost {:.0f}%, far more than the rest',
+                analysis.short_id(test_ids[1]), -worst_change_pct
+            ),
+            null
+        ),
+        if(
+            is_recovered,
+            'since back at the old level',
+            analysis.duration(lasted, is_confirmed, confirm_runs)
+        ),
+        if(nearby_drops > 0, analysis.counted(nearby_drops, 'more drop') || ' at commits close by', null),
+        if(recovered_tests > 0, analysis.counted(recovered_tests, 'test') || ' that dropped with it recovered', null),
+        elsewhere,
+        if(is_order_guessed, 'the order of commits is guessed from pull request numbers', null)
+    ) as reason
+from incident_sizes
+left join suites using (incident_id)
+left join elsewhere using (incident_id)

@@ -1,0 +1,69 @@
+-- One row per incident, with its status, its cause and its rank.
+-- kept
+with fates as (
+    select
+        incident_id,
+        count(*) = count(stopped_series.series_key) as is_stale,
+        arg_max(recovered_sha, recovery.commit_order) as recovered_sha,
+        arg_max(recovery.measured_at, recovery.commit_order) as recovered_at
+    from members
+    left join stopped_series using (series_key)
+    left join analysis.slots as recovery
+        on members.lane_key = recovery.lane_key and recovered_ref = recovery.commit_ref
+    where is_standing
+    group by incident_id
+),
+
+latest as (
+    select project, max(measured_at) as latest_at, max(commit_order) as latest_order
+    from analysis.slots
+    group by project
+),
+
+weighed as (
+    select
+        incident_sizes.*,
+        fates.* exclude (incident_id),
+        case
+            when is_recovered then 'recovered'
+            when 100 + lowest_ever_pct >= (1 - analysis.reopening_loss()) * (100 + acknowledged_pct)
+                then 'acknowledged'
+            when is_muted then 'muted'
+            else 'open'
+        end as status,
+        analysis.importance(
+            (worst_change_pct + typical_change_pct) / 2,
+            drops,
+            verdict,
+            causes.cause,
+            -- Without dates, a commit counts as a day.
+            coalesce(date_diff('day', measured_at, latest_at), latest_order - commit_order)
+        ) as importance,
+        causes.cause,
+        cause_reason,
+        note,
+        owner,
+        link
+    from incident_sizes
+    inner join fates using (incident_id)
+    inner join causes using (incident_id)
+    inner join latest using (project)
+    left join decisions using (incident_id)
+)
+
+select
+    weighed.*,
+    reason,
+    coalesce(suspect_prs, []) as suspect_prs,
+    commits,
+    row_number() over (
+        order by
+            status != 'open', is_stale, status = 'recovered', importance::float desc,
+            project, commit_order, runners, test_ids
+    )::integer as rank
+from weighed
+inner join incident_reasons using (incident_id)
+left join suspect_prs using (incident_id)
+left join (
+    select incident_id, count(*)::integer as commits from suspects where is_range_whole group by all
+) using (incident_id)

@@ -1,0 +1,65 @@
+-- One row per drop of an incident and other runner that measured the same test on both sides of it,
+-- and whether it stayed put there: no change was found either way, and its values show none.
+-- kept
+with twins as (
+    select
+        incident_id,
+        members.series_key,
+        members.position,
+        members.size,
+        previous_order,
+        commit_order,
+        series.runner,
+        series.series_key as twin_key,
+        series.lane_key as twin_lane_key,
+        min_change_pct
+    from members
+    inner join analysis.series using (project, test_id, metric)
+    where series.runner != members.runner
+),
+
+placed as (
+    select twins.*, before.position as before_position, after.position as after_position
+    from twins
+    asof inner join analysis.slots as before
+        on twin_lane_key = before.lane_key and previous_order >= before.commit_order
+    asof inner join analysis.slots as after
+        on twin_lane_key = after.lane_key and twins.commit_order <= after.commit_order
+),
+
+compared as (
+    select
+        placed.*,
+        abs(analysis.change_pct(
+            median(value) filter (points.position <= before_position),
+            median(value) filter (points.position >= after_position),
+            true
+        )) as move_pct
+    from placed
+    inner join analysis.points on twin_key = points.series_key
+    where
+        points.position > before_position - analysis.nearby_commits()
+        and points.position < after_position + analysis.nearby_commits()
+    group by all
+    having move_pct is not null
+),
+
+-- A level that restarts there cannot show whether it moved.
+breaks as (
+    select series_key as twin_key, position as break_position from findings
+    union all
+    select series_key, position from analysis.restarts inner join analysis.series using (lane_key)
+)
+
+select
+    incident_id,
+    series_key,
+    position,
+    runner,
+    bool_and(move_pct < min_change_pct and break_position is null) as is_unmoved
+from compared
+left join breaks
+    on
+        compared.twin_key = breaks.twin_key
+        and break_position between before_position and after_position + 1
+group by incident_id, series_key, position, runner

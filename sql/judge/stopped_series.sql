@@ -1,0 +1,59 @@
+-- One row per series that is no longer measured: its runner has gone on without it, or its project
+-- without its runner, for several times as long as they usually pause.
+-- kept
+with run_slots as (
+    select lane_key, position, bool_or(pr is null) as is_of_main
+    from analysis.runs
+    where is_on_trend
+    group by lane_key, position
+),
+
+-- A bot's comment may list only part of the suite, so it shows a test missing only if there is
+-- nothing else to go by.
+full_slots as (
+    select lane_key, position
+    from run_slots
+    qualify is_of_main = bool_or(is_of_main) over (partition by lane_key)
+),
+
+pauses as (
+    select
+        lane_key,
+        project,
+        commit_order,
+        commit_order - lag(commit_order) over (partition by lane_key order by position) as pause,
+        max(commit_order) over (partition by project) as latest_order
+    from analysis.slots
+),
+
+lanes as (
+    select
+        lane_key,
+        any_value(latest_order) - max(commit_order) as missed_by_lane,
+        -- Commits come in bursts, so a nightly runner's usual pause is one of its longer ones.
+        missed_by_lane
+        >= analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1) as is_lane_stopped
+    from pauses
+    group by lane_key
+),
+
+missed as (
+    select series_key, count(*) as missed_by_series
+    from analysis.summaries
+    inner join full_slots using (lane_key)
+    where position > last_position
+    group by series_key
+)
+
+select
+    series_key,
+    lane_key,
+    is_lane_stopped,
+    if(is_lane_stopped, missed_by_lane, missed_by_series)::integer as missed_commits
+from analysis.summaries
+inner join lanes using (lane_key)
+left join missed using (series_key)
+where
+    is_lane_stopped
+    or missed_by_series
+    >= analysis.stopped_after_intervals() * round((last_position - first_position + 1) / points)

@@ -1,0 +1,52 @@
+-- The constants of grouping drops into incidents, of ranking them and of finding their causes.
+-- They are set by judgement, not fitted.
+
+-- A step of under three times the noise may be placed a commit or two off, and one that the whole
+-- suite took may be placed farther off by its noisiest tests.
+create macro analysis.sharp_step_sigma() as 3;
+create macro analysis.vague_step_reach() as 2;
+create macro analysis.suite_step_reach() as 6;
+
+-- As data arrives, a step that is not yet this clear may move as far as a suite's.
+create macro analysis.settled_step_sigma() as 5;
+
+-- A few noisy tests that never quite come back do not keep a suite-wide event open.
+create macro analysis.suite_recovered_share() as 0.8;
+
+-- A second drop close behind the first is fitted as part of it. Losing this much more than was
+-- acknowledged therefore opens the incident again.
+create macro analysis.reopening_loss() as 0.15;
+
+-- The commits on either side of a change that show what was usual there.
+create macro analysis.nearby_commits() as 5;
+
+-- Hosted runners renew their images every week or two. After this long, little is the same.
+create macro analysis.long_gap_days() as 60;
+
+-- Something has stopped reporting once it has missed this many of its usual intervals.
+create macro analysis.stopped_after_intervals() as 3;
+
+-- An incident this much older than its project's latest run matters half as much.
+create macro analysis.half_interest_days() as 90;
+
+-- How far below the rest of a suite-wide event a test must be to hint at a regression of its own.
+create macro analysis.outlier_gap_pct(spread_pct) as greatest(6 * spread_pct, 15);
+
+-- What ranks incidents: size, times breadth, times certainty, times recency. The size is a log
+-- ratio, so that halving twice counts double, and breadth grows slowly, as siblings move together.
+create macro analysis.importance(change_pct, drops, verdict, cause, age_days) as
+    -ln(greatest(1 + change_pct / 100, 0.05))
+    * (1 + ln(drops) / 2)
+    * case verdict when 'unconfirmed' then 0.5 when 'suite_wide' then 0.25 else 1 end
+    * case cause when 'environment' then 0.5 when 'benchmark' then 0.5 else 1 end
+    / (1 + age_days / analysis.half_interest_days());
+
+-- What a change in a run's metadata points to. Clock speeds, ids and the like point to nothing.
+create macro analysis.cause_of_fact(key, value) as case
+    when regexp_matches(key, '(?i)hz|load|time|date|commit|branch|url|(^|_)id$|^version$') then null
+    when regexp_matches(
+        key, '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel|host(name)?|machine|instance|image)($|[_.-])'
+    ) then 'environment'
+    when regexp_matches(value, '\d\.\d') or regexp_matches(key, '(?i)version|python|compiler')
+        then 'dependency'
+end;

@@ -1,0 +1,41 @@
+-- What a file of a repository is, unless [[causes]] says otherwise. In doubt it is code, since
+-- calling it anything else would clear the commit that changed it.
+create macro analysis.path_kind(path) as case
+    when regexp_matches(path, '(?i)\.(md|mdx|rst|adoc|rdoc|pdf|cff)$') then 'docs'
+    when regexp_matches(path, '(^|/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS)(\.txt|-[A-Z]+)?$') then 'docs'
+    when regexp_matches(path, '(^|/)docs/|^(doc|documentation|tutorials?|examples?|website)/|^(mkdocs|\.readthedocs)\.ya?ml$') then 'docs'
+    when regexp_matches(path, '^\.(gitmodules|python-version|tool-versions|nvmrc)$') then 'dependency'
+    when starts_with(path, '.cargo/') then 'code'
+    when regexp_matches(path, '^\.|^ci/|(^|/)(Jenkinsfile|CODEOWNERS|Dockerfile[^/]*|\.gitignore)$|^(azure-pipelines|appveyor|codecov|docker-compose)[^/]*\.ya?ml$') then 'ci'
+    when regexp_matches(path, '^(tests?|spec)/') and not regexp_matches(path, '(?i)bench|/perf') then 'tests'
+    when regexp_matches(path, '[.-]lock(\.json|\.yaml|b|file)?$|(^|/)((requirements|constraints)[^/]*\.(txt|in)|[^/]*-requirements\.txt|go\.(mod|sum)|Manifest\.toml)$') then 'dependency'
+    when regexp_matches(path, '(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml|Cargo\.toml|rust-toolchain(\.toml)?|package\.json|Project\.toml|Gemfile|composer\.json)$') then 'dependency'
+    when regexp_matches(path, '(^|/)(pom\.xml|libs\.versions\.toml|vcpkg\.json|conanfile\.(txt|py)|MODULE\.bazel)$|^(vendor|third[_-]party|requirements)/') then 'dependency'
+    when regexp_matches(path, '(?i)(^|[/_.-])bench(es|marks?)?([/_.-]|$)|^(tests?/)?perf(ormance)?/|/jmh/|(^|/)asv\.conf\.json$') then 'benchmark'
+    when regexp_matches(path, 'Benchmarks?\.\w+$') then 'benchmark'
+    when regexp_matches(path, '(^|/)(tests|__tests__|testdata|src/test)/|(^|/)test_[^/]*\.py$|[_.](test|spec)\.\w+$') then 'tests'
+    else 'code'
+end;
+
+-- Whether a file of the CI set-up may define the job that runs the benchmarks: it is named for
+-- them, or builds the image, or is the whole pipeline. A workflow named `lint` or `wheels` is not.
+create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
+    path,
+    '(?i)bench|perf|asv|docker|^\.github/actions/|Jenkinsfile|^\.(gitlab-ci|travis|cirrus)\.yml$|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
+);
+
+-- The parts of a test's id that may name the file or package that defines it.
+create macro analysis.name_parts(test_id) as
+    string_split_regex(regexp_replace(test_id, '[\[(].*', ''), '[/\\.: ]+');
+
+-- The first few of some files, for a sentence.
+create macro analysis.some_of(names) as case
+    when len(names) <= 2 then analysis.listed(names)
+    else names[1] || ' and ' || (len(names) - 1) || ' more'
+end;
+
+-- A pattern of [[causes]] is a glob for the whole path or the file's name, or else a folder.
+create macro analysis.path_matches(path, pattern) as
+    path like analysis.glob_as_like(pattern) escape '\'
+    or path like analysis.glob_as_like(rtrim(pattern, '/') || '/*') escape '\'
+    or parse_filename(path) like analysis.glob_as_like(pattern) escape '\';

@@ -1,0 +1,5 @@
+-- One row per incident and commit in its range, measured or not, the likeliest first. An order that
+-- is guessed from pull request numbers gives no rows.
+select incident_id, rank, commit_sha, pr, title, is_measured, touches, reason, is_cleared
+from analysis.suspects
+order by incident_id, rank

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from .batch import Batch, Reject, Result, Run, result_frame
 
-_SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread")
+_SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread", "median_s", "min_s")
 
 
 def repeat_name(test_id: str, occurrence: int) -> str:
@@ -30,6 +30,7 @@ class BatchBuilder:
         self._results: list[Result] = []
         self._rejects: list[Reject] = []
         self._warnings: dict[str, None] = {}
+        self._notes: dict[str, None] = {}
         self._occurrences: dict[tuple[int, str, str], int] = {}
 
     def add_run(self, **run_fields: Any) -> int:
@@ -62,6 +63,10 @@ class BatchBuilder:
         """Note something about this input, once. The source is put before `text`."""
         self._warnings[f"{self.source}: {text}"] = None
 
+    def note(self, text: str) -> None:
+        """Say something that holds for every input of this kind, though nothing is wrong."""
+        self._notes[text] = None
+
     def build(self) -> Batch:
         """The batch, without the runs that got no result."""
         measured = {result.run for result in self._results}
@@ -70,6 +75,7 @@ class BatchBuilder:
             results=result_frame(self._results),
             rejects=self._rejects,
             warnings=list(self._warnings),
+            notes=list(self._notes),
         )
 
     def _renamed(self, result: Result) -> Result:
@@ -90,7 +96,8 @@ class BatchBuilder:
 def _with_finite_side_figures(result: Result) -> Result:
     """A spread of NaN, as one sample gives, is no reason to lose the value."""
     total = (result.baseline_value or 0) + (result.spread or 0)
-    if isfinite(total + (result.mean_s or 0) + (result.max_s or 0)):
+    total += (result.mean_s or 0) + (result.max_s or 0)
+    if isfinite(total + (result.median_s or 0) + (result.min_s or 0)):
         return result
     unknown: dict[str, Any] = {
         name: None for name in _SIDE_FIGURES if not isfinite(getattr(result, name) or 0)

@@ -1,11 +1,12 @@
 """asv's result files, in formats 1 and 2: one machine, commit and environment each.
 
-Units come from the `benchmarks.json` above the file, or else from a benchmark's name.
+Units and the names of parameters come from the `benchmarks.json` above the file. Without it, a
+benchmark's name gives its unit.
 """
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice, product
 from math import isnan, prod
 from pathlib import Path
@@ -19,12 +20,20 @@ from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
 from .shared.measurements import Measurement, one_run, with_params
-from .shared.records import keyed_records, measure_each, number, opens_with, optional_count
+from .shared.metadata import mapping, metadata, prefixed
+from .shared.records import (
+    keyed_records,
+    measure_each,
+    number,
+    opens_with,
+    optional_count,
+    optional_number,
+    python_text,
+)
 
 # Format 1 names its commit after the results, which can fill the head.
 _FORMAT_1_OPENING = re.compile(r'\s*\{\s*"(?:results|benchmark_version)"\s*:\s*\{\s*"\w+\.')
 _KIND = re.compile(r"(?:^|\.)(time|timeraw|mem|peakmem)(?:_|(?-i:[A-Z]))\w*$", re.IGNORECASE)
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _QUARTILE_GAP_IN_SIGMAS = 2 * NormalDist().inv_cdf(0.75)
 _MOST_COMBINATIONS = 100_000
 _UNNAMED_UNIT = "unit"  # asv's default for a track_ benchmark
@@ -41,35 +50,62 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if (version := value_at(report, "version")) not in (None, 1, 2, "1", "2"):
         raise InputError(document.source, f"asv format {version} is not known; 1 and 2 are")
     records = keyed_records(document, value_at(report, "results"))
+    catalogue = _catalogue(document.path)
     builder = BatchBuilder(document.source)
     yield one_run(
         builder,
-        measure_each(records, partial(_measure, report, _catalogue(document.path))),
+        measure_each(records, lambda benchmark: _measure(report, catalogue, *benchmark)),
         hints,
         runner=text_at(report, "params", "machine"),
         environment=text_at(report, "env_name") or _unnamed_environment(report),
         commit_sha=text_at(report, "commit_hash"),
         committed_at=time_at(report, "date", warn=builder.warn),
-        run_at=min(filter(None, map(time_at, _start_times(report))), default=None),
+        is_author_date=True,
+        run_at=time_at([min(_start_times(report), default=None)], 0),
+        metadata=_machine(report),
     )
 
 
-def _measure(report: Any, catalogue: Any, benchmark: tuple[str, Any]) -> Iterator[Measurement]:
-    name, row = benchmark
+def _machine(report: Any) -> dict[str, str]:
+    """`params` mixes the machine's description with the requirements."""
+    requirements = mapping(report.get("requirements"))
+    params = {
+        "cpu_count" if key == "num_cpu" else key: value
+        for key, value in mapping(report.get("params")).items()
+        if key not in requirements
+        and key != "machine"
+        and key not in mapping(report.get("env_vars"))
+    }
+    versions = {name.removeprefix("pip+"): version for name, version in requirements.items()}
+    return metadata(params, {"python": report.get("python")}, prefixed("dependency", versions))
+
+
+def _measure(report: Any, catalogue: Any, name: str, row: Any) -> Iterator[Measurement]:
     columns = _columns(report, row)
     unit_text, metric = _unit_and_metric(name, text_at(catalogue, name, "unit") or "")
+    param_names = value_at(catalogue, name, "param_names") or ()
     for index, (params, figure) in enumerate(_combinations(columns)):
-        test = Measurement(with_params(name, params), unit_text, None, metric, params=params)
+        # The catalogue describes the benchmark as it is now, which may be with other parameters.
+        named = (
+            dict(zip(param_names, params, strict=True)) if len(param_names) == len(params) else {}
+        )
+        test = Measurement(
+            with_params(name, params), unit_text, None, metric, params=params, named_params=named
+        )
         if figure is None:
             yield test._replace(status="failed")
         elif isnan(value := number(figure)):
             yield test._replace(status="skipped")
         else:
             low, high = (value_at(columns, f"stats_q_{q}", index) for q in (25, 75))
+            samples = value_at(columns, "samples", index)
             yield test._replace(
                 value=value,
                 spread=_spread(low, high),
                 samples=optional_count(value_at(columns, "stats_repeat", index)),
+                minimum=optional_number(
+                    min(samples) if samples else value_at(columns, "stats_min", index)
+                ),
             )
 
 
@@ -87,13 +123,13 @@ def _columns(report: Any, row: Any) -> dict[str, Any]:
     if not isinstance(row, dict):
         return {"result": row}
     stats = _listed(row.get("stats"))
-    keys = ("q_25", "q_75", "repeat")
+    keys = ("q_25", "q_75", "repeat", "min")
     return row | {f"stats_{key}": [value_at(each, key) for each in stats] for key in keys}
 
 
 def _combinations(columns: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Each combination of parameters with its figure. The last parameter varies fastest."""
-    axes = [[_param_text(value) for value in axis] for axis in columns.get("params") or ()]
+    axes = [[python_text(str(value)) for value in axis] for axis in columns.get("params") or ()]
     count = prod(map(len, axes))
     figures = columns.get("result")
     figures = [None] * min(count, _MOST_COMBINATIONS) if figures is None else _listed(figures)
@@ -102,13 +138,7 @@ def _combinations(columns: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], An
     return zip(product(*axes), figures, strict=True)
 
 
-def _param_text(representation: Any) -> str:
-    """asv stores a repr(), in which an object's address differs from run to run."""
-    text = _ADDRESS.sub("", str(representation))
-    quoted = re.fullmatch(r"""u?(['"])(.+)\1""", text)
-    return quoted[2] if quoted else text
-
-
+@lru_cache(maxsize=4096)
 def _unit_and_metric(name: str, stated_unit: str) -> tuple[str, str | None]:
     kind = match[1].lower() if (match := _KIND.search(name)) else "track"
     if kind.startswith("time"):
@@ -138,11 +168,13 @@ def _unnamed_environment(report: Any) -> str:
     return "-".join([f"py{report.get('python', '')}", *parts])
 
 
-def _start_times(report: Any) -> list[Any]:
+def _start_times(report: Any) -> list[float]:
+    """In Unix milliseconds."""
+    times = list(mapping(report.get("started_at")).values())
     if "started_at" in report.get("result_columns", ()):
         column = report["result_columns"].index("started_at")
-        return [value_at(row, column) for row in report["results"].values()]
-    return list((report.get("started_at") or {}).values())
+        times = [value_at(row, column) for row in report["results"].values()]
+    return [time for time in times if time and type(time) in (int, float)]
 
 
 def _listed(value: Any) -> list[Any]:

@@ -8,8 +8,8 @@ from ..batch import Batch
 from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
-from .shared.measurements import Measurement, one_run, with_params
-from .shared.records import keyed_records, measure_each, number, optional_number, param_values
+from .shared.measurements import Measurement, one_run
+from .shared.records import keyed_records, measure_each, number, optional_number, parametrized
 
 _KEY = r'\s*"(?:[^"\\]|\\.)*+"\s*:\s*'
 _OPENING = re.compile(
@@ -32,13 +32,12 @@ def _measure(benchmark: tuple[str, Any]) -> Iterator[Measurement]:
     """A benchmark is its measures or, in the newer layout, a list of variants that have them."""
     name, content = benchmark
     for variant in content if isinstance(content, list) else [{"measures": content}]:
-        params = param_values(variant.get("parameters"))
+        test = parametrized(name, variant.get("parameters"))
         for label, figures in variant["measures"].items():
             slug = label.lower().replace(" ", "-")
             metric = slug if slug in _BUILT_IN_UNITS else label
             unit_text = _BUILT_IN_UNITS.get(slug, "")
-            test = Measurement(with_params(name, params), unit_text, None, metric, params=params)
-            yield from _statistics(test, dict(figures))
+            yield from _statistics(test._replace(unit_text=unit_text, metric=metric), dict(figures))
 
 
 def _statistics(test: Measurement, figures: dict[str, Any]) -> Iterator[Measurement]:

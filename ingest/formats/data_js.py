@@ -84,8 +84,14 @@ def _run_fields(
     # For a pull request, the action records the PR's title and a time that is not the commit's.
     if pull := _PULL_REQUEST.search(commit_url):
         return {**fields, "pr": int(pull[1])}
-    committed_at = time_at(entry, "commit", "timestamp", warn=warn)
-    return {**fields, "committed_at": committed_at, "commit_title": _message_title(entry)}
+    return {
+        **fields,
+        "committed_at": time_at(entry, "commit", "timestamp", warn=warn),
+        # Only a push's payload has the tree. For any other event, such as a schedule, the action
+        # asks the API about the commit, and records its author's date.
+        "is_author_date": value_at(entry, "commit", "tree_id") is None,
+        "commit_title": _message_title(entry),
+    }
 
 
 def _message_title(entry: Any) -> str | None:

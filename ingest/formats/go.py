@@ -8,7 +8,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, groupby
+from typing import Any
 
 from ..batch import Batch, Status
 from ..builder import BatchBuilder
@@ -21,6 +22,8 @@ from ..values.fields import text_at
 from ..values.numbers import parse_number
 from ..values.units import normalise
 from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
+from .shared.metadata import metadata, stated_commit
+from .shared.records import parts_as_params
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
@@ -41,6 +44,9 @@ _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b.*")
 _STANDARD_UNITS = ("ns/op", "MB/s", "B/op", "allocs/op")
 _MOST_METRICS = 100
 _PROCS = re.compile(r"-\d+$")
+_NAMED_PART = re.compile(r"([^=]*)=(.*)")
+_CONFIGURATION = re.compile(r"([a-z][^\sA-Z:]*+):\s++(.*)")
+_RENAMED_CONFIGURATION = {"goos": "os", "goarch": "arch"}
 
 
 def recognises(document: Document) -> bool:
@@ -50,24 +56,24 @@ def recognises(document: Document) -> bool:
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     lines = _unwrapped(tidy_lines(document))
     findings = [
-        found._replace(test_id=full_id(found.test_id, package), params=params(found.test_id))
+        found._replace(test_id=full_id(found.test_id, package), **params(found.test_id))
         if isinstance(found, Measurement)
         else found
         for package, section in _packages(lines)
         for found in _findings(section)
     ]
-    yield one_run(
-        BatchBuilder(document.source), fold_repetitions(_directed(findings, lines)), hints
-    )
+    builder = BatchBuilder(document.source)
+    stated = _stated(lines, builder)
+    yield one_run(builder, fold_repetitions(_directed(findings, lines)), hints, **stated)
 
 
 def full_id(name: str, package: str | None) -> str:
     return f"{package}::{name}" if package else name
 
 
-def params(name: str) -> list[str]:
+def params(name: str) -> dict[str, Any]:
     """The values in the names of sub-benchmarks: `BenchmarkSum/size=8/fast-4` has 8 and fast."""
-    return [part.split("=", 1)[-1] for part in _PROCS.sub("", name).split("/")[1:]]
+    return parts_as_params(_PROCS.sub("", name).split("/")[1:], _NAMED_PART)
 
 
 def measure(name: str, figures: str) -> list[Measurement]:
@@ -93,6 +99,22 @@ def _metric(unit: str, is_first: bool) -> str | None:
 
 def _value(text: str) -> float:
     return float(text) if text in ("NaN", "+Inf", "-Inf") else parse_number(text)
+
+
+def _stated(lines: Lines, builder: BatchBuilder) -> dict[str, Any]:
+    """The run's fields from `key: value` lines. In a log, only those next to Go's own count."""
+    stated: dict[str, str] = {}
+    pairs = ((number, _CONFIGURATION.fullmatch(text)) for number, text in lines if text)
+    for _, group in groupby(pairs, key=lambda pair: pair[1] is None):
+        block = {match[1]: (number, match[2]) for number, match in group if match}
+        if block.keys() & {"goos", "pkg", "cpu"}:
+            for key, (number, value) in block.items():
+                if stated.setdefault(key, value) != value and key == "commit":
+                    problem = "a second commit starts here; save each in a file of its own"
+                    raise InputError(builder.source, problem, number)
+    stated.pop("pkg", None)
+    machine = {_RENAMED_CONFIGURATION.get(key, key): value for key, value in stated.items()}
+    return {"metadata": metadata(machine), **stated_commit(stated, builder.warn)}
 
 
 def _unwrapped(lines: Lines) -> Lines:
@@ -140,30 +162,37 @@ def _packages(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
 
 
 def _findings(lines: Lines) -> list[Finding]:
+    """What a benchmark prints comes between its name and its figures, and may look like either."""
     findings: list[Finding] = []
-    running = None  # what a benchmark prints comes between its name and its figures
+    running = None
+    settled = 0  # findings past this many give way if the running benchmark's figures follow
     for number, text in lines:
-        rest = text
-        if benchmark := _BENCHMARK.fullmatch(text) or _LATE_NAME.match(text):
-            running, rest = benchmark.groups()
+        benchmark = _BENCHMARK.fullmatch(text) or _LATE_NAME.match(text)
+        rest = benchmark[2] if benchmark else text
         figures = _FIGURES.fullmatch(rest) or _LATE_FIGURES.search(rest)
+        if benchmark and not (running and rest and not figures and "\t" not in text):
+            running, settled = benchmark[1], len(findings)
+        is_final = bool(figures) and "/op" in rest
         if outcome := _OUTCOME.search(rest):
             status: Status = "failed" if outcome[1] == "FAIL" else "skipped"
-            findings.append(Measurement(outcome[2], "ns/op", None, status=status, line=number))
+            found = [Measurement(outcome[2], "ns/op", None, status=status, line=number)]
+            findings[settled:], is_final = found, True
         elif running and rest.startswith("panic: "):
-            findings.append(Measurement(running, "ns/op", None, status="failed", line=number))
-        elif running and figures and (benchmark or "/op" in rest):
+            found = [Measurement(running, "ns/op", None, status="failed", line=number)]
+            findings[settled:], is_final = found, True
+        elif running and figures and (benchmark or is_final):
             try:
-                findings += [each._replace(line=number) for each in measure(running, figures[1])]
+                measured = measure(running, figures[1])
+                findings[settled:] = [each._replace(line=number) for each in measured]
             except ValueError as error:
-                findings.append(BadRow(number, text, str(error)))
+                findings[settled:], is_final = [BadRow(number, text, str(error))], False
         elif benchmark and (rest[:1].isdigit() or "ns/op" in rest):
             findings.append(BadRow(number, text, "expected iterations, then values with units"))
         elif _RESULT_LIKE.search(text):
             findings.append(BadRow(number, text, "expected the benchmark's name to start the line"))
-        else:
-            continue
-        running = None
+            running, is_final = None, True
+        if is_final:
+            running, settled = None, len(findings)
     return list(_with_outcomes_named_in_full(findings))
 
 

@@ -13,6 +13,7 @@ from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
 from ..values.units import normalise
 from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
+from .shared.metadata import mapping, metadata, stated_commit
 from .shared.records import (
     Record,
     listed_records,
@@ -20,6 +21,7 @@ from .shared.records import (
     number,
     opens_with,
     optional_count,
+    parts_as_params,
     string,
 )
 
@@ -39,6 +41,10 @@ _COUNTERS = {
 _SETTING = re.compile(
     r"(?:manual|real|process)_time|(?:min_time|min_warmup_time|repeats|iterations):.*"
 )
+_NAMED_ARGUMENT = re.compile(r"(\w+):(?!:)(.*)")
+_RENAMED_CONTEXT = {"host_name": "host", "num_cpus": "cpu_count", "cpu_model": "cpu"}
+# These differ between runs of one machine. Any other key may be from --benchmark_context.
+_PASSING_CONTEXT = ("date", "executable", "mhz_per_cpu", "json_schema_version")
 _COMPLEXITY_FITS = ("BigO", "RMS")
 _REPETITION = ""  # in place of an aggregate's name
 
@@ -54,15 +60,23 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = listed_records(document, value_at(report, "benchmarks"), "name")
     findings = (found for name, rows in _benchmarks(records) for found in _findings(name, rows))
     builder = BatchBuilder(document.source)
-    run_at = time_at(report, "context", "date", warn=builder.warn)
-    host = text_at(report, "context", "host_name")
-    yield one_run(builder, findings, hints, run_at=run_at, host=host)
+    context = mapping(value_at(report, "context"))
+    lasting = {key: value for key, value in context.items() if key not in _PASSING_CONTEXT}
+    yield one_run(
+        builder,
+        findings,
+        hints,
+        run_at=time_at(context, "date", warn=builder.warn),
+        host=text_at(context, "host_name"),
+        metadata=metadata({_RENAMED_CONTEXT.get(key, key): lasting[key] for key in lasting}),
+        **stated_commit(context, builder.warn),
+    )
 
 
-def params(name: str) -> list[str]:
-    """The arguments in a name: `BM_Copy/size:64/8/real_time` has 64 and 8."""
-    parts = name.split("/")[1:]
-    return [re.sub(r"^\w+:(?!:)", "", part) for part in parts if not _SETTING.fullmatch(part)]
+def params(name: str) -> dict[str, Any]:
+    """The arguments in a name: `BM_Copy/size:64/8/real_time` has 64, which is named, and 8."""
+    parts = [part for part in name.split("/")[1:] if not _SETTING.fullmatch(part)]
+    return parts_as_params(parts, _NAMED_ARGUMENT)
 
 
 def _benchmarks(records: list[Record]) -> Iterator[tuple[str, dict[str, list[Record]]]]:
@@ -95,15 +109,21 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
     if _REPETITION in rows:
         yield from fold_repetitions(measure_each(rows[_REPETITION], measure))
     elif "mean" in rows:
-        spreads = {
-            found.metric: found.value
-            for found in measure_each(rows["stddev"], measure)
+        aggregates = {
+            (aggregate, found.metric): found.value
+            for aggregate in ("stddev", "median", "min")
+            for found in measure_each(rows[aggregate], measure)
             if isinstance(found, Measurement)
         }
         samples = optional_count(value_at(rows["mean"][0][1], "repetitions"))
         for found in measure_each(rows["mean"], measure):
             if isinstance(found, Measurement):
-                found = found._replace(spread=spreads.get(found.metric), samples=samples)
+                found = found._replace(
+                    spread=aggregates.get(("stddev", found.metric)),
+                    median=aggregates.get(("median", found.metric)),
+                    minimum=aggregates.get(("min", found.metric)),
+                    samples=samples,
+                )
             yield found
     else:
         line, _ = next(iter(rows.values()))[0]
@@ -111,7 +131,7 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
 
 
 def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
-    time = Measurement(name, string(row.get("time_unit", "ns")), None, "time", params=params(name))
+    time = Measurement(name, string(row.get("time_unit", "ns")), None, "time", **params(name))
     if normalise(time.unit_text).name != "s":
         raise ValueError(f"{time.unit_text!r} is not a unit of time")
     if row.get("error_occurred") or row.get("skipped") is True:

@@ -1,5 +1,9 @@
-"""hyperfine's JSON, versions 1 and 2. A test's id is its `-n` name, or else its command."""
+"""hyperfine's JSON, versions 1 and 2. A test's id is its `-n` name, or else its command.
 
+Parameters that the name does not show follow it in brackets, as one name can serve a whole scan.
+"""
+
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +12,8 @@ from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import time_at, value_at
-from .shared.measurements import Measurement, one_run
+from .shared.measurements import Measurement, one_run, told_apart
+from .shared.metadata import mapping, metadata
 from .shared.records import (
     listed_records,
     measure_each,
@@ -16,7 +21,7 @@ from .shared.records import (
     opens_with,
     optional_count,
     optional_number,
-    param_values,
+    parametrized,
     string,
 )
 
@@ -41,7 +46,13 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = listed_records(document, value_at(report, "results"), "command")
     builder = BatchBuilder(document.source)
     run_at = time_at(report, "metadata", "start_time", warn=builder.warn)
-    yield one_run(builder, measure_each(records, _measure), hints, run_at=run_at)
+    findings = told_apart(measure_each(records, _measure))
+    yield one_run(builder, findings, hints, run_at=run_at, metadata=_machine(report))
+
+
+def _machine(report: Any) -> dict[str, str]:
+    """Only version 2 says anything of it."""
+    return metadata(mapping(value_at(report, "metadata", "platform")))
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
@@ -50,7 +61,9 @@ def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
         for name, value in (row.get("parameters") or {}).items()
     }
     name = string(row.get("name") or row["command"])
-    test = Measurement(name, "s", None, params=param_values(parameters), higher_is_better=False)
+    test = parametrized(name, parameters)._replace(unit_text="s", higher_is_better=False)
+    if all(re.search(rf"(?<!\d){re.escape(value)}(?!\d)", name) for value in test.params):
+        test = test._replace(test_id=name, settings=test.named_params)
     exit_codes = row.get("exit_codes") or [run["exit_code"] for run in row.get("measurements", ())]
     if any(optional_number(code) != 0 for code in exit_codes):  # null is death by a signal
         yield test._replace(status="failed")
@@ -83,4 +96,6 @@ def _summarised(test: Measurement, summary: dict[str, Any]) -> Measurement:
         value=number(summary["mean"]),
         spread=optional_number(summary.get("stddev")),
         maximum=optional_number(summary.get("max")),
+        median=optional_number(summary.get("median")),
+        minimum=optional_number(summary.get("min")),
     )

@@ -1,4 +1,4 @@
-"""JMH's JSON, from `-rf json`. Each mode of a benchmark is a metric of one test."""
+"""JMH's report, from `-rf json`, `csv` or `scsv`. Each mode of a benchmark is a metric of one test."""
 
 from collections.abc import Iterator
 from math import fsum, isnan, sqrt
@@ -8,40 +8,79 @@ from ..batch import Batch
 from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
-from .shared.measurements import Measurement, one_run, with_params
+from ..values.fields import value_at
+from ..values.numbers import parse_number
+from .shared.measurements import Measurement, one_run, told_apart
+from .shared.metadata import metadata
 from .shared.records import (
     listed_records,
     measure_each,
     number,
     opens_with,
     optional_count,
-    param_values,
+    optional_number,
+    parametrized,
     string,
 )
+from .shared.sheets import header_pattern, sheet_records
 
 # The other modes, thrpt and avgt, give the plain `ops` and `time` that their units imply.
 _MODE_METRICS = {"sample": "sample_time", "ss": "single_shot_time"}
+_HEADER = header_pattern("Benchmark", "Mode", "Threads", "Samples", "Score")
+_PARAM_COLUMN = "Param: "
+_METADATA = {"jdkVersion": "java", "vmName": "jvm", "vmVersion": "jvm_version", "jmhVersion": "jmh"}
 
 
 def recognises(document: Document) -> bool:
-    return opens_with(document, "[", "benchmark", "primaryMetric")
+    is_json = opens_with(document, "[", "benchmark", "primaryMetric")
+    return is_json or bool(_HEADER.search(document.head))
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    records = listed_records(document, document.json(), "benchmark")
-    yield one_run(BatchBuilder(document.source), measure_each(records, _measure), hints)
+    if _HEADER.search(document.head):
+        records, measure = list(sheet_records(document, _HEADER)), _measure_csv
+    else:
+        records, measure = listed_records(document, document.json(), "benchmark"), _measure_json
+    software = metadata({key: value_at(records, 0, 1, name) for name, key in _METADATA.items()})
+    findings = told_apart(measure_each(records, measure))
+    yield one_run(BatchBuilder(document.source), findings, hints, metadata=software)
 
 
-def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
-    params, mode = param_values(row.get("params")), string(row["mode"])
-    test = Measurement(with_params(string(row["benchmark"]), params), "", None, params=params)
-    yield _scored(test, row["primaryMetric"])._replace(metric=_MODE_METRICS.get(mode))
+def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
+    test = parametrized(string(row["benchmark"]), row.get("params"))
+    test, mode = test._replace(settings={"threads": str(row.get("threads"))}), string(row["mode"])
+    yield from _labelled(_scored(test, row["primaryMetric"]), mode, "")
     for label, figures in (row.get("secondaryMetrics") or {}).items():
-        name = label.lstrip("\N{MIDDLE DOT}")  # which marked a profiler's metrics before JMH 1.37
-        if not isnan(number(figures["score"])):  # profilers that print text score NaN
-            yield _scored(test, figures)._replace(
-                metric=f"{mode}:{name}", higher_is_better=False if name.startswith("gc.") else None
-            )
+        yield from _labelled(_scored(test, figures), mode, label)
+
+
+def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
+    """A secondary metric has a row of its own, named `benchmark:label`."""
+    name, _, label = row["Benchmark"].partition(":")
+    params = {
+        column.removeprefix(_PARAM_COLUMN): value
+        for column, value in row.items()
+        if column.startswith(_PARAM_COLUMN) and value
+    }
+    # JMH writes the locale's decimal mark, and never groups digits.
+    score = row["Score"]
+    value = float("nan") if score in ("NaN", "") else parse_number(score.replace(",", "."))
+    test = parametrized(name, params)._replace(
+        unit_text=row["Unit"],
+        value=value,
+        samples=optional_count(number(row["Samples"])),
+        settings={"threads": row["Threads"]},
+    )
+    return _labelled(test, row["Mode"], label)
+
+
+def _labelled(score: Measurement, mode: str, label: str) -> Iterator[Measurement]:
+    name = label.lstrip("\N{MIDDLE DOT}")  # which marked a profiler's metrics before JMH 1.37
+    if not label:
+        yield score._replace(metric=_MODE_METRICS.get(mode))
+    elif not isnan(score.value or 0):  # profilers that print text score NaN
+        is_cost = name.startswith("gc.")
+        yield score._replace(metric=f"{mode}:{name}", higher_is_better=False if is_cost else None)
 
 
 def _scored(test: Measurement, figures: dict[str, Any]) -> Measurement:
@@ -57,6 +96,8 @@ def _scored(test: Measurement, figures: dict[str, Any]) -> Measurement:
         value=number(figures["score"]),
         spread=spread,
         maximum=max((value for value, _ in counted), default=None),
+        median=optional_number(value_at(figures, "scorePercentiles", "50.0")),
+        minimum=min((value for value, _ in counted), default=None),
         samples=optional_count(samples),
     )
 

@@ -27,7 +27,7 @@ create macro analysis.function_name(short_id) as regexp_replace(
     -- a setting, or else without the last part. A slash after a space or a dot is a file's path.
     || '|(\w(?:[^\[(/]*[^\[(/ .])?(?:/[^\[(/]+)*?)/(?:(?:-?\d|\w+[=:]).*|[^/\[(]+(?:[\[(].*)?)'
     -- pytest, asv and JMH: sort[8-quick]. BenchmarkDotNet: Sort(N: 8).
-    || '|(.+?) ?(?:\[.*\]|\(.*\)|[\[(].*\.\.\.))$',
+    || '|(.+?) ?[\[(].*(?:[\])]|\.\.\.))$',
     '\1\2\3\4'
 );
 
@@ -37,16 +37,11 @@ create macro analysis.test_name(test_id) as analysis.function_name(analysis.shor
 -- A test id without its parameters, which siblings therefore share. The id starts with it.
 create macro analysis.family(test_id) as analysis.id_path(test_id) || analysis.test_name(test_id);
 
--- Only * and ? are special, because test ids are full of brackets.
-create macro analysis.glob_matches(text, pattern) as regexp_full_match(
-    text, '(?s)' || replace(replace(regexp_escape(pattern), '\*', '.*'), '\?', '.')
-);
+-- Whether a glob matches the whole text.
+create macro analysis.glob_matches(text, pattern) as
+text like analysis.glob_as_like(pattern) escape '\';
 
 -- A pattern is a substring or, if it has * or ?, a glob for the id with or without its path.
-create macro analysis.test_matches(test_id, pattern) as case
-    when contains(pattern, '*') or contains(pattern, '?')
-        then
-            analysis.glob_matches(test_id, pattern)
-            or analysis.glob_matches(analysis.short_id(test_id), pattern)
-    else contains(test_id, pattern)
-end;
+create macro analysis.test_matches(test_id, pattern) as
+test_id like analysis.pattern_as_like(pattern) escape '\'
+or analysis.short_id(test_id) like analysis.pattern_as_like(pattern) escape '\';

@@ -13,8 +13,8 @@ from ...hints import Hints
 from ...values.fields import text_at, value_at
 from ...values.rates import rate_spread
 from .. import custom_json, go, google_benchmark
-from .measurements import Finding, Measurement, add_findings, fold_repetitions, with_params
-from .records import Record, measure_each, number, param_values, string
+from .measurements import Finding, Measurement, add_findings, fold_repetitions
+from .records import Record, measure_each, number, parametrized, string
 
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?(?:e[+-]?\d{1,3})?"
 _PYTEST_FIGURES = re.compile(
@@ -92,8 +92,8 @@ def _jmh(benches: list[Record]) -> Iterator[Finding]:
     def measure(bench: Any) -> list[Measurement]:
         found = custom_json.measure(bench)
         name, _, named_params = found.test_id.partition(" ( ")
-        params = param_values(json.loads(named_params.removesuffix(" )") or "{}"))
-        return [found._replace(test_id=with_params(name, params), params=params)]
+        test = parametrized(name, json.loads(named_params.removesuffix(" )") or "{}"))
+        return [test._replace(unit_text=found.unit_text, value=found.value, spread=found.spread)]
 
     return measure_each(benches, measure)
 
@@ -110,7 +110,7 @@ def _google(benches: list[Record]) -> Iterator[Finding]:
                 return []
             name = stem
         params = google_benchmark.params(name)
-        return [custom_json.measure(bench)._replace(test_id=name, params=params)]
+        return [custom_json.measure(bench)._replace(test_id=name, **params)]
 
     return fold_repetitions(measure_each(benches, measure))
 
@@ -135,7 +135,7 @@ def _measure_go(bench: Any) -> Iterator[Measurement]:
         name += f"-{procs[1]}"
     test_id, params = go.full_id(name, package.removesuffix(")") or None), go.params(name)
     for found in go.measure(test_id, f"{number(bench['value'])!r} {unit}"):
-        yield found._replace(params=params)
+        yield found._replace(**params)
 
 
 def _fold_counts(lines: list[list[Finding]]) -> Iterator[Finding]:

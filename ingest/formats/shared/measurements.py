@@ -3,8 +3,9 @@
 import json
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ...batch import Batch, Result, Status
@@ -22,7 +23,7 @@ from ...values.units import (
 
 
 class Measurement(NamedTuple):
-    """One metric of one test. `value`, `spread` and `maximum` are in the printed unit."""
+    """One metric of one test. Its figures are in the printed unit."""
 
     test_id: str
     unit_text: str
@@ -35,15 +36,24 @@ class Measurement(NamedTuple):
     params: Sequence[str] = ()
     higher_is_better: bool | None = None  # else the unit's own
     line: int | None = None
+    median: float | None = None
+    minimum: float | None = None
+    named_params: Mapping[str, str] = MappingProxyType({})
+    # Settings that are no part of the id, unless only they tell two tests of one run apart.
+    settings: Mapping[str, str] = MappingProxyType({})
 
     def over(self, values: Sequence[float]) -> "Measurement":
         """This measurement as the mean of `values`, however many there are."""
         if not all(map(isfinite, values)):
             raise ValueError("a value is not a finite number")
+        if len(values) == 1:
+            return self._replace(value=values[0], samples=1)
         return self._replace(
             value=statistics.mean(values),
-            spread=statistics.stdev(values) if len(values) > 1 else None,
-            maximum=max(values) if len(values) > 1 else None,
+            spread=statistics.stdev(values),
+            maximum=max(values),
+            median=statistics.median(values),
+            minimum=min(values),
             samples=len(values),
         )
 
@@ -62,10 +72,15 @@ class Measurement(NamedTuple):
         if self.higher_is_better is not None:
             unit = unit._replace(higher_is_better=self.higher_is_better)
         metric = self.metric or unit.metric
-        value, spread, maximum = (
+        value, spread, maximum, median, minimum = (
             None if figure is None or self.status != "ok" else unit.scale(figure)
-            for figure in (self.value, self.spread, self.maximum)
+            for figure in (self.value, self.spread, self.maximum, self.median, self.minimum)
         )
+        median_s, min_s = None, None
+        if unit.name == "s":
+            median_s, min_s = value if metric == "median_time" else median, minimum
+        elif unit.name == "ops/s":
+            median_s, min_s = (1 / rate if rate else None for rate in (median, maximum))
         return Result(
             run=run,
             line=self.line,
@@ -81,6 +96,9 @@ class Measurement(NamedTuple):
             samples=self.samples,
             status=self.status,
             param_values=json.dumps(list(self.params)) if self.params else None,
+            median_s=median_s,
+            min_s=min_s,
+            named_params=json.dumps(dict(self.named_params)) if self.named_params else None,
         )
 
 
@@ -96,6 +114,38 @@ Finding = Measurement | BadRow
 def with_params(name: str, params: Sequence[str]) -> str:
     """The id of a test whose tool lists its parameters apart from its name."""
     return f"{name}[{'-'.join(params)}]" if params else name
+
+
+def told_apart(findings: Iterable[Finding]) -> list[Finding]:
+    """Where a test and metric repeat, the settings that differ between them join the test's id."""
+    findings = list(findings)
+    repeats: dict[tuple[str, str | None, str], list[Mapping[str, str]]] = defaultdict(list)
+    for found in findings:
+        if isinstance(found, Measurement):
+            unit = normalise(found.unit_text).name
+            repeats[found.test_id, found.metric, unit].append(found.settings)
+    differing: dict[str, set[str]] = defaultdict(set)
+    for (test_id, *_), settings in repeats.items():
+        for name in {name for each in settings for name in each}:
+            if len({each.get(name) for each in settings}) > 1:
+                differing[test_id].add(name)
+    return [
+        _with_settings(found, differing[found.test_id]) if isinstance(found, Measurement) else found
+        for found in findings
+    ]
+
+
+def _with_settings(test: Measurement, names: set[str]) -> Measurement:
+    settings = {name: test.settings[name] for name in sorted(names & test.settings.keys())}
+    if not settings:
+        return test
+    text = "-".join(f"{name}={value}" for name, value in settings.items())
+    is_bracketed = test.test_id.endswith("]")
+    return test._replace(
+        test_id=f"{test.test_id[:-1]}-{text}]" if is_bracketed else f"{test.test_id}[{text}]",
+        params=[*test.params, *settings.values()],
+        named_params={**test.named_params, **settings},
+    )
 
 
 def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:

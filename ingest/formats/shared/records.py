@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...source.document import Document
 from ...source.jsontext import key_lines
 from ...values.numbers import parse_number
-from .measurements import BadRow, Finding, Measurement
+from .measurements import BadRow, Finding, Measurement, with_params
 
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
 
@@ -88,10 +88,35 @@ def string(value: Any) -> str:
     return value
 
 
-def param_values(params: dict[str, Any] | None) -> list[str]:
-    """The values of named parameters, in the order of their names."""
-    values = (value for _, value in sorted((params or {}).items()))
-    return [value if isinstance(value, str) else json.dumps(value) for value in values]
+def python_text(representation: str) -> str:
+    """A repr() without a string's quotes, or an object's address, which differs from run to run."""
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", representation)
+    quoted = re.fullmatch(r"""u?(['"])(.+)\1""", text)
+    return quoted[2] if quoted else text
+
+
+def param_texts(params: dict[str, Any] | None) -> dict[str, str]:
+    """Named parameters as text, in the order of their names."""
+    return {
+        name: value if isinstance(value, str) else json.dumps(value)
+        for name, value in sorted((params or {}).items())
+    }
+
+
+def parametrized(name: str, params: dict[str, Any] | None) -> Measurement:
+    """A test, as yet without figures, whose tool lists its named parameters apart from its name."""
+    named = param_texts(params)
+    values = list(named.values())
+    return Measurement(with_params(name, values), "", None, params=values, named_params=named)
+
+
+def parts_as_params(parts: list[str], named: re.Pattern[str]) -> dict[str, Any]:
+    """A measurement's fields for the parts of its name. `named` splits one into name and value."""
+    matches = [named.fullmatch(part) for part in parts]
+    return {
+        "params": [match[2] if match else part for part, match in zip(parts, matches, strict=True)],
+        "named_params": {match[1]: match[2] for match in matches if match},
+    }
 
 
 def _cause(error: Exception) -> str:

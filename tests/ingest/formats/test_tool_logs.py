@@ -192,3 +192,22 @@ def test_go_output_that_runs_into_a_result_loses_nothing_silently():
 def test_a_go_line_cannot_repeat_its_name_without_limit():
     batch = read("BenchmarkA 1 5 ns/op\nBenchmarkB 1" + " 5 ns/op" * 101)
     assert "limit of 100 metrics" in batch.rejects[0].reason
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "2024/02/03 10:11:12 cache warmed\n",
+        "3 workers started\n",
+        "10 2 retries\n",
+        "warming\nBenchmark setup is done\n",
+        "12:00:01 open\nBenchmarkGet: 3 files\n4 5 more\n",
+    ],
+)
+def test_what_a_go_benchmark_prints_costs_nothing(printed):
+    batch = read(f"BenchmarkGet-2 \t{printed}  1000\t 2500 ns/op\nBenchmarkPut-2 \t 10\t 3 ns/op\n")
+    assert rows(batch, "value") == {
+        ("BenchmarkGet-2", "time"): 2.5e-6,
+        ("BenchmarkPut-2", "time"): 3e-9,
+    }
+    assert batch.rejects == []

@@ -69,12 +69,11 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 def _machine(report: Any) -> dict[str, str]:
     """`params` mixes the machine's description with the requirements."""
     requirements = mapping(report.get("requirements"))
+    elsewhere = {"machine", *requirements, *mapping(report.get("env_vars"))}
     params = {
         "cpu_count" if key == "num_cpu" else key: value
         for key, value in mapping(report.get("params")).items()
-        if key not in requirements
-        and key != "machine"
-        and key not in mapping(report.get("env_vars"))
+        if key not in elsewhere
     }
     versions = {name.removeprefix("pip+"): version for name, version in requirements.items()}
     return metadata(params, {"python": report.get("python")}, prefixed("dependency", versions))

@@ -13,7 +13,6 @@ from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import time_at, value_at
 from .shared.measurements import Measurement, one_run, told_apart
-from .shared.metadata import mapping, metadata
 from .shared.records import (
     listed_records,
     measure_each,
@@ -46,13 +45,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = listed_records(document, value_at(report, "results"), "command")
     builder = BatchBuilder(document.source)
     run_at = time_at(report, "metadata", "start_time", warn=builder.warn)
-    findings = told_apart(measure_each(records, _measure))
-    yield one_run(builder, findings, hints, run_at=run_at, metadata=_machine(report))
-
-
-def _machine(report: Any) -> dict[str, str]:
-    """Only version 2 says anything of it."""
-    return metadata(mapping(value_at(report, "metadata", "platform")))
+    yield one_run(builder, told_apart(measure_each(records, _measure)), hints, run_at=run_at)
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:

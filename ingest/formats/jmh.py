@@ -1,4 +1,4 @@
-"""JMH's report, from `-rf json`, `csv` or `scsv`. Each mode of a benchmark is a metric of one test."""
+"""JMH's report, from `-rf json`, `csv` or `scsv`. A benchmark's modes are metrics of one test."""
 
 from collections.abc import Iterator
 from math import fsum, isnan, sqrt

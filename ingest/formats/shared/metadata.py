@@ -60,7 +60,7 @@ def branch_name(text: str | None) -> str | None:
 
 
 def stated_commit(notes: Mapping[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:
-    """The fields of a run that are in free-form notes, such as `GIT_COMMIT_HASH` or `commit-time`."""
+    """A run's fields from free-form notes, such as `GIT_COMMIT_HASH` or `commit-time`."""
     plain = {re.sub(r"[\W_]", "", key).lower(): str(value) for key, value in notes.items() if value}
 
     def under(key: re.Pattern[str]) -> list[str]:

@@ -52,9 +52,9 @@ def test_asv_format_1_gives_the_same_series():
     }
 
 
-def test_a_lone_asv_file_lacks_only_the_units_of_tracked_values(tmp_path):
+def test_a_lone_asv_file_lacks_only_tracked_units_and_names_of_parameters(tmp_path):
     batch = read(shutil.copyfile(ASV_2, tmp_path / "lone.json"))
-    assert batch.results.equals(read(ASV_2).results.head(5))
+    assert batch.results.equals(read(ASV_2).results.head(5).with_columns(named_params=None))
     [reject] = batch.rejects
     assert reject.text == "cart.track_rate" and "--higher-is-better" in reject.reason
 
@@ -138,9 +138,9 @@ def test_hyperfine_2_continues_the_series_of_version_1():
     results = [row | {"summary": summary} for row in (good, bad)]
     batch = read({"metadata": {"start_time": "2024-03-01T12:00:00Z"}, "results": results})
     assert rows(batch, "value", "unit", "samples", "param_values") == {
-        ("shop", "time"): (0.5, "s", 2, '["2"]'),
-        ("shop", "peak_memory"): (4096, "B", 2, '["2"]'),
-        ("shop", "cache_references"): (900, "", 2, '["2"]'),
+        ("shop[2]", "time"): (0.5, "s", 2, '["2"]'),
+        ("shop[2]", "peak_memory"): (4096, "B", 2, '["2"]'),
+        ("shop[2]", "cache_references"): (900, "", 2, '["2"]'),
         ("false", "time"): (None, "s", None, None),
     }
     assert batch.runs[0].run_at == datetime(2024, 3, 1, 12, tzinfo=UTC)

@@ -1,49 +1,17 @@
 -- One row per test id that a project's sources print, with the id of the series it belongs to.
--- A bare name, or an id cut short with "...", joins the one full id that it matches.
 -- kept
-with recursive printed as (
+with recursive printed_ids as (
     select distinct project, test_id
     from store.tests
     inner join store.lanes using (lane_key)
 ),
 
--- pytest prints a name without its file and class, Go and cargo without the package or crate.
-full_ids as (
-    select distinct
-        project,
-        test_id as full_id,
-        unnest([
-            if(regexp_matches(test_id, '^[^\[]*\.\w+::'), analysis.short_id(test_id), null),
-            regexp_replace(test_id, '^[^\[]*?::', '')
-        ]) as short_id
-    from printed
-    where regexp_matches(test_id, '^[^\[]*::') and not ends_with(test_id, '...')
-),
-
-matches as (
-    select printed.project, test_id, full_id
-    from printed
-    inner join full_ids
-        on printed.project = full_ids.project and analysis.unnumbered(test_id) = short_id
-    union all
-    select project, test_id, full_id
-    from (from printed where ends_with(test_id, '...'))
-    inner join (select distinct project, full_id from full_ids) using (project)
-    where starts_with(full_id, test_id[:-4])
+stored_sightings as not materialized (
+    from analysis.stored_sightings()
 ),
 
 matched as (
-    select
-        project,
-        test_id,
-        count(full_id) > 1 as is_ambiguous,
-        -- A name that a run repeats belongs to no one full id.
-        if(
-            count(full_id) = 1 and analysis.unnumbered(test_id) = test_id, min(full_id), test_id
-        ) as full_id
-    from printed
-    left join matches using (project, test_id)
-    group by project, test_id
+    from analysis.matched_ids('printed_ids', 'stored_sightings')
 ),
 
 -- An alias keeps working when either of its names later turns out to have a fuller form.

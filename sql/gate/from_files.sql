@@ -1,56 +1,67 @@
--- The results to judge: those that are staged, whose runs are in `incoming`, matched to the series
--- of the warehouse. They are judged at their base commit if it was measured, else at the latest.
+-- Makes `heads` and `submitted` of the staged files. Their runs are in `incoming`, and the results
+-- of the files given as baselines in `baseline_results`.
+
+-- One row per commit to judge and runner. It is judged at its base commit if that was measured,
+-- and else at the latest.
+create temp table heads as
+with given as (
+    select distinct * exclude (run_key, is_baseline, repeat) from incoming
+)
+
+select
+    given.* exclude (base_sha),
+    coalesce(
+        max(position) filter (analysis.is_same_commit(slots.commit_sha, base_sha)), max(position)
+    ) as position
+from given
+left join analysis.slots using (lane_key)
+group by all;
+
+-- One row per result of a head or of its baseline.
 create temp table submitted as
-with placed as (
-    select
-        incoming.*,
-        coalesce(
-            max(position) filter (
-                starts_with(slots.commit_sha, base_sha) or starts_with(base_sha, slots.commit_sha)
-            ),
-            max(position)
-        ) as position
-    from incoming
-    left join analysis.slots using (lane_key)
-    group by all
+with results as (
+    select *, false as is_baseline from staged_results inner join staged_labels using (label)
+    union all by name
+    select *, true as is_baseline from baseline_results
+),
+
+placed as (
+    select head_key, lane_key, project, run_key, repeat, results.*
+    from results
+    inner join incoming on run = run_key and results.is_baseline = incoming.is_baseline
 ),
 
 labels as (
-    select distinct lane_key, project, label, test_id, metric, unit
-    from staged_results
-    inner join placed on run = run_key
-    inner join staged_labels using (label)
+    select distinct lane_key, project, test_id, metric, unit from placed
 ),
 
 -- An id that the warehouse has seen wins. Otherwise one side may lack the path that the other has.
 candidates as (
-    select labels.lane_key, label, series_key, 1 as preference
+    select labels.*, series_key, 1 as preference
     from labels
     inner join analysis.test_ids using (project, test_id)
     inner join analysis.series using (lane_key, metric, unit)
     where series.test_id = series_id
     union all
-    select labels.lane_key, label, series_key, 2
+    select labels.*, series_key, 2
     from labels
     inner join analysis.series using (lane_key, metric, unit)
     where analysis.short_id(labels.test_id) = analysis.short_id(series.test_id)
         and analysis.short_id(series.test_id) in (labels.test_id, series.test_id)
     qualify
-        count(*) over (partition by labels.lane_key, label) = 1
+        count(*) over (partition by labels.lane_key, labels.test_id, metric, unit) = 1
         and count(*) over (partition by series_key) = 1
 ),
 
 matches as (
-    select lane_key, label, arg_min(series_key, preference) as series_key
+    select lane_key, test_id, metric, unit, arg_min(series_key, preference) as series_key
     from candidates
-    group by lane_key, label
+    group by all
 )
 
 select
-    placed.* exclude (base_sha),
-    label as test_key, series_key, test_id, metric, unit, higher_is_better,
-    status, value, baseline_value, mean_s, max_s, samples
-from staged_results
-inner join placed on run = run_key
-inner join staged_labels using (label)
-left join matches using (lane_key, label)
+    head_key, run_key, is_baseline, repeat, series_key, test_id, metric, unit, higher_is_better,
+    status, value, mean_s, median_s, min_s, max_s, spread, samples,
+    baseline_value, null::double as baseline_mean_s, null::double as baseline_median_s, null::double as baseline_min_s
+from placed
+left join matches using (lane_key, test_id, metric, unit)

@@ -1,31 +1,45 @@
--- The results to judge: for each runner and test, the latest that pull request $pr has.
-create temp table submitted as
+-- Makes `heads` and `submitted`, as from_files.sql does, of the stored runs of the pull request that
+-- `wanted` names.
+create temp table head_runs as
 with runs as (
-    select * from analysis.runs
-    where
-        pr = $pr
-        and project = coalesce($project, project)
-        and runner = coalesce($runner, runner)
-        and forgotten_at is null
-),
-
--- A run that a later one has replaced gives none of its results, not even those of a deleted test.
-latest_commits as (
-    select lane_key, arg_max_null(commit_sha, (run_at is not null, run_at, run_key)) as latest_sha
-    from runs
-    group by lane_key
+    select
+        *,
+        row_number() over newest_first as repeat,
+        first_value(commit_sha) over newest_first as latest_sha,
+        -- Runs are repeats only if they surely measured the same code.
+        bool_and(commit_sha is not null and not is_dirty) over (
+            partition by lane_key, commit_sha
+        ) as is_repeat
+    from analysis.runs
+    semi join wanted
+        on
+            runs.pr = wanted.pr
+            and runs.project = coalesce(wanted.project, runs.project)
+            and runs.runner = coalesce(wanted.runner, runs.runner)
+    where forgotten_at is null
+    window newest_first as (partition by lane_key order by run_at desc nulls last, run_key desc)
 )
 
+-- A run that a later push has replaced gives none of its results, not even those of a deleted test.
+from runs where commit_sha is not distinct from latest_sha;
+
+create temp table heads as
 select
-    run_key, project, runner, environment, pr, runs.commit_sha, same_host, runs.lane_key,
+    lane_key as head_key, lane_key, project, runner, environment, pr, commit_sha,
+    case when bool_and(coalesce(same_host, false)) then true when bool_or(not same_host) then false end
+        as same_host,
     -- A base that is off main is compared with main as it is now.
-    coalesce(position, analysis.beyond() - 1) as position,
-    test_key, series_key, test_id, metric, unit, higher_is_better,
-    status, value, baseline_value, mean_s, max_s, samples
+    coalesce(arg_min_null(position, repeat), analysis.beyond() - 1) as position
+from head_runs
+group by all;
+
+create temp table submitted as
+select
+    head_runs.lane_key as head_key, run_key, false as is_baseline, repeat, series_key,
+    test_id, metric, unit, higher_is_better,
+    status, value, mean_s, median_s, min_s, max_s, spread, samples,
+    baseline_value, null::double as baseline_mean_s, null::double as baseline_median_s, null::double as baseline_min_s
 from store.measurements
-inner join runs using (run_key)
+inner join head_runs using (run_key)
 inner join analysis.tests using (test_key)
-inner join latest_commits on runs.lane_key = latest_commits.lane_key
-where commit_sha is not distinct from latest_sha
-qualify
-    row_number() over (partition by series_key order by run_at desc nulls last, run_key desc) = 1
+qualify is_repeat or row_number() over (partition by series_key order by repeat) = 1

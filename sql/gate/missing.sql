@@ -1,10 +1,22 @@
--- One row per runner whose submitted results lack tests that main's latest commit has.
-select runner, count(*) as tests, min(test_id) as example
-from analysis.summaries
-semi join submitted using (lane_key)
-anti join submitted using (series_key)
-inner join analysis.series using (series_key, lane_key)
-inner join (select lane_key, max(position) as last_position from analysis.slots group by all)
-    using (lane_key, last_position)
-group by runner
-order by runner
+-- One row per test that a head lacks, though its baseline or main's latest commit has it.
+create temp table missing as
+with on_main as (
+    select head_key, test_id, metric, unit, 'main' as found_in
+    from heads
+    inner join (select lane_key, max(position) as last_position from analysis.slots group by all)
+        using (lane_key)
+    inner join analysis.summaries using (lane_key, last_position)
+    anti join submitted using (head_key, series_key)
+    inner join analysis.series using (series_key)
+),
+
+in_baseline as (
+    select distinct head_key, test_id, metric, unit, 'the baseline' as found_in
+    from submitted
+    anti join cases using (head_key, test_id, metric, unit)
+    where value is not null
+)
+
+select project, runner, environment, gone.* exclude (head_key)
+from (from on_main union all from in_baseline) as gone
+inner join heads using (head_key)

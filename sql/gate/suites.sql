@@ -1,25 +1,30 @@
--- One row per judged run, with a verdict on the move of its median test, which the verdicts on
--- single tests take for the host's doing.
+-- One row per head, with a verdict on the move of its median test, which the verdicts on single
+-- tests take for the host's doing.
 create temp table suites as
-with runs as (
+with sizes as (
     select
-        run_key, lane_key, project, runner, environment, pr, commit_sha, same_host,
-        count(*) as tests
-    from submitted
-    group by all
+        head_key,
+        count(*) as tests,
+        coalesce(max(repeats), 0) as repeats,
+        median(detectable_size) as detectable_size
+    from judged
+    group by head_key
 ),
 
 moves as (
     select
-        run_key,
+        head_key,
         ln(1 + greatest(median(change_pct), -99) / 100) as size,
-        bool_or(has_baseline) as has_baseline,
+        bool_or(baseline_value is not null) as has_baseline,
         -- The slowdown is intended if most of the tests that show it are accepted or muted.
         avg((is_accepted or is_muted)::integer)
-        filter (change_pct <= analysis.naive_alarm_pct()) > 0.5 as is_accepted
-    from judged
-    where change_pct is not null and is_timed is not false
-    group by run_key
+        filter (change_pct <= greatest(analysis.naive_alarm_pct(), typical_pct)) > 0.5 as is_accepted
+    from (
+        select *, median(change_pct) over (partition by head_key) as typical_pct
+        from judged
+        where change_pct is not null and is_timed
+    )
+    group by head_key
     having count(*) >= analysis.smallest_suite()
 ),
 
@@ -28,7 +33,7 @@ moves as (
 past_moves as (
     select lane_key, true as is_paired, host
     from analysis.pr_hosts
-    anti join runs using (lane_key, pr)
+    anti join heads using (lane_key, pr)
     union all
     select lane_key, false, sqrt(2) * host from analysis.hosts
 ),
@@ -36,12 +41,19 @@ past_moves as (
 chance as (
     select
         lane_key,
-        4 * analysis.robust_sd(host) as usual,
-        1.2 * quantile_disc(abs(host), 0.98) as rare
+        analysis.suite_sigma() * analysis.robust_sd(host) as usual,
+        analysis.suite_record_margin() * quantile_disc(abs(host), 0.98) as rare
     from past_moves
+    semi join heads using (lane_key)
     group by lane_key, is_paired
-    having count(*) >= 8
+    having count(*) >= analysis.short_history()
     qualify row_number() over (partition by lane_key order by is_paired desc) = 1
+),
+
+repeated as (
+    select head_key, limit_size as repeat_limit
+    from against_baselines
+    where case_key is null and is_enough
 ),
 
 history as (
@@ -55,22 +67,32 @@ limited as (
         -- One host leaves little to chance, however much hosts differ from each other.
         if(
             same_host,
-            analysis.clamp(coalesce(usual, 0), 0.08, 0.25),
-            greatest(coalesce(usual, 0.25), rare, 0.15)
+            coalesce(
+                repeat_limit,
+                analysis.clamp(
+                    coalesce(usual, 0), analysis.busy_host_move(), analysis.unknown_host_move()
+                )
+            ),
+            greatest(
+                coalesce(usual, analysis.unknown_host_move()), rare, analysis.other_host_move()
+            )
         ) as limit_size,
         case
-            when size is null or size > -0.08 then 'unchanged'
+            when size is null or size > -least(analysis.busy_host_move(), limit_size)
+                then 'unchanged'
             when size > -limit_size or not has_baseline or same_host is false then 'suite_wide'
             when is_accepted then 'accepted'
             else 'regression'
         end as verdict
-    from runs
-    left join moves using (run_key)
+    from heads
+    inner join sizes using (head_key)
+    left join moves using (head_key)
     left join chance using (lane_key)
+    left join repeated using (head_key)
 )
 
 select
-    run_key,
+    head_key,
     project,
     runner,
     environment,
@@ -85,12 +107,23 @@ select
         when verdict = 'unchanged' then format('the typical test moved {:+.1f}%', shown_pct)
         else format('the whole suite is {:.0f}% slower', -suite_change_pct) || case
             when verdict != 'suite_wide' and same_host then ', and one host measured both sides'
+            when verdict != 'suite_wide' and usual is null then ', more than hosts usually differ'
             when verdict != 'suite_wide' then ', more than this runner has ever varied by chance'
             when same_host then ', which is too little to rule out a busy host'
             when has_baseline and same_host is null
                 then ', which may be a slow host; if one host measured both sides, say --same-host'
             else ', which may be a slow host; measure a baseline on the same one to be sure'
         end
-    end as reason
+    end as reason,
+    repeats,
+    -analysis.pct(-detectable_size) as detectable_pct,
+    -- The move of the suite that would fail, where a baseline lets any.
+    if(size is not null and has_baseline and same_host is not false, -analysis.pct(-limit_size), null)
+        as suite_detectable_pct,
+    if(
+        verdict = 'suite_wide' and is_accepted is not true,
+        if(same_host, greatest(analysis.advised_repeats() - repeats, repeats), analysis.advised_repeats()),
+        null
+    )::integer as more_runs
 from limited
 left join history using (lane_key)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 
+from ..config.detection import named_metrics
 from ..query.lookup import several
 
 if TYPE_CHECKING:
@@ -28,17 +30,27 @@ class Gating(Handle):
         hints: Hints = NO_HINTS,
         accept: str | Sequence[str] = (),
     ) -> Check:
-        """Judge a stored pull request, or a file of results without storing it."""
-        from ..query.gate import check
-
-        hints, accept = replace(hints, pr=pr or hints.pr), several(accept)
-        if path is None:
-            if hints.pr is None:
-                raise BenchhouseError("nothing to judge: give a file of results, or a pull request")
-            return check(
-                self._config, pr=hints.pr, project=hints.project, runner=hints.runner, accept=accept
-            )
+        """Judge a stored pull request, or a file or folder of results without storing it."""
         from benchhouse.ingest.read import read_paths
 
-        inputs = read_paths([path], hints, environ=os.environ, is_stored=False)
-        return check(self._config, inputs=inputs, accept=accept)
+        from ..query.gate import check
+        from ..query.submission import submit_files, submit_pull_request
+        from ..store.connecting import require
+
+        pr = pr or hints.pr
+        if path is None:
+            if pr is None:
+                raise BenchhouseError("nothing to judge: give a file of results, or a pull request")
+            require(self.db)
+            submit = partial(submit_pull_request, pr=pr, project=hints.project, runner=hints.runner)
+        else:
+            extra_metrics = hints.extra_metrics + named_metrics(self._config.detection)
+            of_head = replace(hints, pr=pr, baseline=None, git=None, extra_metrics=extra_metrics)
+            of_base = replace(of_head, pr=None, commit=None, base=None, time=None)
+            baselines = [hints.baseline] if hints.baseline else []
+            submit = partial(
+                submit_files,
+                inputs=read_paths([path], of_head, environ=os.environ, is_stored=False),
+                baselines=read_paths(baselines, of_base, is_stored=False),
+            )
+        return check(self._config, submit, several(accept))

@@ -1,138 +1,95 @@
-"""The gate: judging a pull request against history, with no later data and nothing stored."""
+"""The gate: judging a change against its baseline and history, with nothing stored."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..config import Config
-from ..engine.frames import fetch, registered
+from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
-from ..load.staging import stage
-from ..store.connecting import reading
+from ..store import connecting
+from ..store.update import is_stale, updating
 
-SHORT_HISTORY = 8
-RUN_SCHEMA = pl.Schema(
-    {
-        "run_key": pl.Int32,
-        "lane_key": pl.Int32,
-        "project": pl.String,
-        "runner": pl.String,
-        "environment": pl.String,
-        "pr": pl.Int32,
-        "commit_sha": pl.String,
-        "base_sha": pl.String,
-        "same_host": pl.Boolean,
-    }
-)
+FAILING = {"regression", "over_limit"}
+STEPS = ("readings", "against_history", "against_baselines", "judged", "suites", "missing")
 
-Lane = tuple[int, str, str, str]  # its key, project, runner and environment
+# Fills the tables `heads` and `submitted`, and returns its warnings.
+Submit = Callable[[DuckDBPyConnection], list[str]]
 
 
 @dataclass(frozen=True)
 class Check:
     passed: bool
-    results: pl.DataFrame  # one row per result, worst first
-    suites: pl.DataFrame  # one row per run
+    results: pl.DataFrame  # one row per test and metric of each judged commit, worst first
+    suites: pl.DataFrame  # one row per judged commit and runner
     warnings: list[str]
 
 
-def check(
-    config: Config,
-    *,
-    pr: int | None = None,
-    inputs: Iterable[Iterable[Batch]] | None = None,
-    project: str | None = None,
-    runner: str | None = None,
-    accept: Sequence[str] = (),
-) -> Check:
-    """Judge `inputs` or, without them, the stored runs of pull request `pr`."""
-    with reading(config.db) as connection:
-        if inputs is None:
-            _submit_pull_request(connection, pr, project, runner)
-            warnings = []
-        else:
-            warnings = _submit_files(connection, inputs)
-        connection.execute(sql_text("gate/results"), {"accept": list(accept)})
-        connection.execute(sql_text("gate/suites"))
+def check(config: Config, submit: Submit, accept: Sequence[str] = ()) -> Check:
+    with _analysed(config) as (connection, warnings):
+        warnings += submit(connection)
+        judge(connection, accept)
         results = fetch(connection, sql_text("gate/worst_first"))
-        suites = fetch(connection, "select * exclude (run_key) from suites order by all")
-        warnings += _blind_spots(connection)
-    if results["adjusted_change_pct"].count() == 0:
-        raise BenchhouseError(
-            "nothing to judge: no result has both a value and a history in the warehouse;"
-            " ingest some runs of main first"
-        )
-    passed = "regression" not in {*results["verdict"], *suites["verdict"]}
-    return Check(passed, results, suites, warnings)
-
-
-def _blind_spots(connection: DuckDBPyConnection) -> list[str]:
-    short_histories = connection.execute(
-        "select distinct runner, history_points from suites where history_points < ? order by all",
-        [SHORT_HISTORY],
-    ).fetchall()
-    return [
-        f"the history of {runner} is too short ({points} of {SHORT_HISTORY} commits) for any but"
-        " large slowdowns to show"
-        for runner, points in short_histories
-    ] + [
-        f"{runner}: no result for {tests} of the tests that main has, such as {example}"
-        for runner, tests, example in connection.sql(sql_text("gate/missing")).fetchall()
-    ]
-
-
-def _submit_pull_request(
-    connection: DuckDBPyConnection, pr: int | None, project: str | None, runner: str | None
-) -> None:
-    wanted = {"pr": pr, "project": project, "runner": runner}
-    connection.execute(sql_text("gate/from_pull_request"), wanted)
-    projects = fetch(connection, "select distinct project from submitted order by all")["project"]
-    if projects.is_empty():
-        where = "".join(f" for {name}" for name in (project, runner) if name)
-        raise BenchhouseError(
-            f"nothing to judge: the warehouse has no results of pull request {pr}{where};"
-            " ingest or sync them first, or give `check` the file"
-        )
-    if len(projects) > 1:
-        raise BenchhouseError(
-            f"pull request {pr} is in {', '.join(projects)}; choose one with --project"
-        )
-
-
-def _submit_files(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> list[str]:
-    staged = stage(connection, inputs)
-    if staged.errors:
-        raise staged.errors[0]
-    lanes: list[Lane] = connection.sql("from store.lanes order by project, runner").fetchall()
-    runs = [
-        (key, *_lane_of(run, lanes), run.pr, run.commit_sha, run.base_sha, run.same_host)
-        for key, run in staged.batch.runs.items()
-    ]
-    with registered(connection, "incoming", pl.DataFrame(runs, RUN_SCHEMA, orient="row")):
-        connection.execute(sql_text("gate/from_files"))
-    return staged.batch.warnings + [
-        f"{reject.source}:{reject.line or 1}: not judged: {reject.reason}"
-        for reject in staged.batch.rejects
-    ]
-
-
-def _lane_of(run: Run, lanes: list[Lane]) -> Lane:
-    """The run's history. A name that the file leaves out may be any, if that leaves no choice."""
-    names = (run.project, run.runner, run.environment)
-    matches = [lane for lane in lanes if lane[1:] == names] or [
-        lane
-        for lane in lanes
-        if all(name in (DEFAULT_NAME, own) for name, own in zip(names, lane[1:], strict=True))
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    known = "; ".join(" ".join(filter(None, lane[1:])) for lane in (matches or lanes)[:10])
-    raise BenchhouseError(
-        f"{run.source}: nothing to judge it against, as no one history is project {run.project}"
-        f" on runner {run.runner}; name one with --project and --runner (there is: {known})"
+        suites = fetch(connection, "select * exclude (head_key) from suites order by all")
+        notes = fetch(connection, sql_text("gate/blind_spots"), {"accept": list(accept)})
+    verdicts = {*results["verdict"], *suites["verdict"]}
+    is_judged = results["judged_by"].is_not_null() | (
+        results["limit_value"].is_not_null() & results["value"].is_not_null()
     )
+    if not is_judged.any():
+        raise BenchhouseError("; ".join([f"nothing to judge: {_remedy(results)}", *warnings[:3]]))
+    return Check(verdicts.isdisjoint(FAILING), results, suites, [*warnings, *notes["note"]])
+
+
+def judge(connection: DuckDBPyConnection, accept: Sequence[str] = ()) -> None:
+    """Fill the tables `judged`, `suites` and `missing` from what was submitted."""
+    connection.execute(sql_text("gate/cases"), {"accept": list(accept)})
+    for step in STEPS:
+        connection.execute(sql_text(f"gate/{step}"))
+
+
+def _remedy(results: pl.DataFrame) -> str:
+    if results["value"].count() == 0:
+        return results["reason"][0] if results.height else "there are no results"
+    measure = (
+        "measure the change and its base five times each, in turn, and give `check` the two"
+        " folders as FILE and --baseline, or ingest some runs of main first"
+    )
+    if results["baseline_value"].count() == 0:
+        return f"no result has a baseline, or a history in the warehouse; {measure}"
+    return f"with no history, these results hold too few runs or samples to show noise; {measure}"
+
+
+@contextmanager
+def _analysed(config: Config) -> Iterator[tuple[DuckDBPyConnection, list[str]]]:
+    """The warehouse as this release and these rules analyse it, and a warning if that is a copy.
+
+    Where there is none, an empty one stands in, as the files may hold enough to be judged.
+    """
+    exists = connecting.exists(config.db)
+    warning = f"there is no warehouse at {config.db}, so no history was used"
+    if exists:
+        with connecting.reading(config.db) as connection:
+            if not is_stale(connection, config):
+                yield connection, []
+                return
+        warning = (
+            f"{config.db} was analysed with other rules or by another release, so a copy was"
+            " analysed anew; `benchhouse rebuild` spares each check that time"
+        )
+    with TemporaryDirectory(prefix="benchhouse-") as folder:
+        scratch = replace(config, db=Path(folder, "check.duckdb"))
+        if exists:
+            shutil.copyfile(config.db, scratch.db)
+        with updating(scratch):
+            pass
+        with connecting.reading(scratch.db) as connection:
+            yield connection, [warning]

@@ -129,7 +129,7 @@ def test_the_comment_leads_with_the_verdict_and_folds_the_noise_away():
     ["@octocat #1 :tada:", "a|b\\|c", "`a`` [x](http://x.test)", "</details><img src=x>", "a\n# b"],
 )
 def test_a_name_stays_text_in_its_own_cell(failure, name):
-    results = failure.results.head(1).with_columns(test_id=pl.lit(name), reason=pl.lit(name))
+    results = failure.results.head(1).with_columns(short_id=pl.lit(name), reason=pl.lit(name))
     page = rendered(comment(replace(failure, results=results, warnings=[name])))
     assert page.count("</td>") == 5
     assert not re.search("<(a|img|h1|/details)", page)
@@ -139,7 +139,7 @@ def test_a_name_stays_text_in_its_own_cell(failure, name):
 
 def test_a_huge_comment_keeps_the_worst_and_counts_the_rest(failure):
     many = pl.concat([failure.results] * 2000).with_columns(
-        test_id=pl.format("test_{}_{}", pl.int_range(pl.len()), pl.lit("é" * 400))
+        short_id=pl.format("test_{}_{}", pl.int_range(pl.len()), pl.lit("é" * 400))
     )
     text = comment(replace(failure, results=many, warnings=["é" * 1000] * 100))
     assert COMMENT_LIMIT * 0.9 < len(text.encode()) <= COMMENT_LIMIT

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from . import check_summary
 from .output import markdown_text, plain
-from .wording import Row, lane, percent, sentence
+from .wording import Row, lane, percent
 
 if TYPE_CHECKING:
     from ...query.gate import Check
 
 # GitHub's limit is in characters. Bytes are counted here, which is safe however it counts them.
 COMMENT_LIMIT = 65_536
-# Kept free for the headings, and the counts of rows left out, that follow the last row to fit.
+# Kept free for the comment's marker, the headings, and the counts of rows left out, that follow the last row to fit.
 RESERVED = 4_000
 LONGEST_TEXT = 300
 MOST_NOTES = 20
@@ -28,9 +28,9 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 
 def comment(outcome: Check) -> str:
-    text = f"### Benchmarks {_prose(_uncapitalised(check_summary.headline(outcome)))}\n\n"
+    text = f"### Benchmarks {_uncapitalised(check_summary.headline(outcome, _code))}\n\n"
     notes = [
-        f"- {_code(check_summary.run_name(suite))}: {_prose(sentence(suite['reason']))}\n"
+        f"- {_code(check_summary.run_name(suite))}: {_prose(check_summary.run_note(suite))}\n"
         for suite in check_summary.runs(outcome)
     ]
     notes += [f"- Warning: {_prose(warning)}\n" for warning in outcome.warnings]
@@ -54,7 +54,7 @@ def _table_rows(rows: Iterable[Row]) -> Iterator[str]:
             _code(lane(row)),
             percent(row["change_pct"]),
             _prose(check_summary.movement(row)),
-            _prose(row["reason"]),
+            _prose(check_summary.why(row)),
         ]
         yield f"| {' | '.join(cells)} |\n"
 

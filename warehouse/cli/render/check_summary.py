@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...query.lookup import short_names
 from .output import counted
-from .wording import Row, joined, lane, quantity, short_sha
+from .wording import Row, joined, lane, percent, quantity, sentence, short_sha
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ...query.gate import Check
 
 # Each verdict's title, gravest first. What does not call for a decision is folded away.
 OPEN_SECTIONS = {
+    "over_limit": "Past their limit",
     "regression": "Regressions",
     "failed": "Failed to run",
     "accepted": "Accepted slowdowns",
 }
 FOLDED_SECTIONS = {
-    "unjudged": "Too little history to judge",
+    "unjudged": "Too little to judge",
     "muted": "Muted",
     "suite_wide": "Slower with the whole suite",
     "noisy": "Slower, but within the noise",
@@ -28,6 +31,9 @@ FOLDED_SECTIONS = {
     "skipped": "Skipped",
 }
 
+PASSED = "Passed: no credible regression"
+MOST_NAMED = 5
+
 
 class Section(NamedTuple):
     title: str
@@ -35,24 +41,72 @@ class Section(NamedTuple):
     is_folded: bool
 
 
-def headline(outcome: Check) -> str:
+def headline(outcome: Check, quoted: Callable[[str], str] = str) -> str:
+    """The first line. Tests' names pass through `quoted`; the rest needs no escaping."""
     verdicts = Counter(outcome.results["verdict"])
     suites = Counter(outcome.suites["verdict"])
     if not outcome.passed:
-        causes = [counted(verdicts["regression"], "credible regression")] * (
-            "regression" in verdicts
-        )
-        causes += ["the whole suite is slower"] * ("regression" in suites)
-        return f"Failed: {joined(causes)}."
+        causes = {
+            counted(verdicts["regression"], "credible regression"): verdicts["regression"],
+            f"{counted(verdicts['over_limit'], 'result')} past a limit": verdicts["over_limit"],
+            "the whole suite is slower": suites["regression"],
+        }
+        return f"Failed: {joined(text for text, count in causes.items() if count)}."
+    doubts = [*_doubt_of_tests(outcome, quoted), *_doubt_of_suite(outcome)]
+    has_nothing_to_compare = outcome.results["judged_by"].is_null().all()
+    unjudged = verdicts["unjudged"] + verdicts["new"] * has_nothing_to_compare
     caveats = {
-        "the whole suite is slower, which may be the host": suites["suite_wide"],
         "a slowdown of the whole suite was accepted": suites["accepted"],
         f"{counted(verdicts['accepted'], 'slowdown')} accepted": verdicts["accepted"],
         f"{counted(verdicts['failed'], 'benchmark')} failed to run": verdicts["failed"],
-        f"{counted(verdicts['unjudged'], 'result')} could not be judged": verdicts["unjudged"],
+        f"{counted(unjudged, 'result')} could not be judged": unjudged,
     }
-    parts = ["Passed: no credible regression", *(text for text, count in caveats.items() if count)]
-    return "; ".join(parts) + "."
+    opening = "Passed: no result is past its limit" if has_nothing_to_compare else PASSED
+    verdict = "; ".join([opening, *(text for text, count in caveats.items() if count)])
+    return verdict + (f", but the check {' It also '.join(doubts)}" if doubts else ".")
+
+
+def _doubt_of_tests(outcome: Check, quoted: Callable[[str], str]) -> list[str]:
+    rows = _doubtful(outcome)
+    if not rows:
+        return []
+    worst = {row["name"]: row["change_pct"] for row in reversed(rows)}
+    names = [
+        f"{quoted(name)} ({percent(worst[name])})" for name in sorted(worst, key=worst.__getitem__)
+    ]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1:,} more"]
+    sizes = [row["detectable_pct"] for row in rows if row["detectable_pct"] is not None]
+    sight = f"there it could only see a drop of {_span(sizes)}%" if sizes else "noise is unknown"
+    return [
+        f"cannot tell whether {joined(names)} got worse: {sight}."
+        f" Run {'it' if len(names) == 1 else 'them'} about"
+        f" {_more_times(row['more_runs'] for row in rows)}, in turn with the baseline."
+    ]
+
+
+def _doubt_of_suite(outcome: Check) -> list[str]:
+    suites = [suite for suite in runs(outcome) if suite["more_runs"]]
+    if not suites:
+        return []
+    drops = _span(-suite["suite_change_pct"] for suite in suites)
+    sizes = [suite["suite_detectable_pct"] for suite in suites]
+    sight = "no drop of the suite could fail it" if None in sizes else f"it could see {_span(sizes)}%"
+    return [
+        f"cannot tell why the whole suite is {drops}% slower, which may be the host: {sight}."
+        f" Run the suite about {_more_times(suite['more_runs'] for suite in suites)},"
+        " in turn with the baseline on one host."
+    ]
+
+
+def _span(figures: Iterable[float]) -> str:
+    low, *others = sorted({round(figure) for figure in figures})
+    return f"{low} to {others[-1]}" if others else str(low)
+
+
+def _more_times(counts: Iterable[int]) -> str:
+    span = _span(counts)
+    return f"{span} more time{'s' * (span != '1')}"
 
 
 def tally(outcome: Check) -> str:
@@ -63,19 +117,35 @@ def tally(outcome: Check) -> str:
 
 
 def sections(outcome: Check) -> list[Section]:
-    """The results by verdict, worst first, each with a `name` that tells it from the others."""
-    results = outcome.results
-    names = short_names(results["test_id"])
-    has_metrics = results["metric"].n_unique() > 1
-    found = []
-    for verdict, title in (OPEN_SECTIONS | FOLDED_SECTIONS).items():
-        rows: list[Row] = [
-            row | {"name": names[row["test_id"]] + f" ({row['metric']})" * has_metrics}
-            for row in results.filter(verdict=verdict).iter_rows(named=True)
+    """The results by verdict, worst first. Those to measure again come out of the folds."""
+    settled = outcome.results.filter(outcome.results["more_runs"].is_null())
+
+    def by_verdict(titles: dict[str, str], is_folded: bool) -> list[Section]:
+        return [
+            Section(title, _named(outcome, settled.filter(verdict=verdict)), is_folded)
+            for verdict, title in titles.items()
         ]
-        if rows:
-            found.append(Section(f"{title} ({len(rows):,})", rows, verdict in FOLDED_SECTIONS))
-    return found
+
+    found = [
+        *by_verdict(OPEN_SECTIONS, is_folded=False),
+        Section("Cannot tell", _doubtful(outcome), is_folded=False),
+        *by_verdict(FOLDED_SECTIONS, is_folded=True),
+    ]
+    return [each._replace(title=f"{each.title} ({len(each.rows):,})") for each in found if each.rows]
+
+
+def _doubtful(outcome: Check) -> list[Row]:
+    results = outcome.results
+    return _named(outcome, results.filter(results["more_runs"].is_not_null()).sort("change_pct"))
+
+
+def _named(outcome: Check, results: pl.DataFrame) -> list[Row]:
+    """The rows, each with a `name` that tells it from the others."""
+    has_metrics = outcome.results["metric"].n_unique() > 1
+    return [
+        row | {"name": row["short_id"] + f" ({row['metric']})" * has_metrics}
+        for row in results.iter_rows(named=True)
+    ]
 
 
 def runs(outcome: Check) -> list[Row]:
@@ -86,7 +156,22 @@ def runs(outcome: Check) -> list[Row]:
 def run_name(suite: Row) -> str:
     pr = f" PR {suite['pr']}" if suite["pr"] else ""
     commit = f" at {short_sha(suite['commit_sha'])}" if suite["commit_sha"] else ""
-    return f"{suite['project']}{pr}{commit} on {lane(suite)}"
+    repeats = f", {suite['repeats']} runs" if suite["repeats"] > 1 else ""
+    return f"{suite['project']}{pr}{commit} on {lane(suite)}{repeats}"
+
+
+def run_note(suite: Row) -> str:
+    note = sentence(suite["reason"])
+    if (size := suite["detectable_pct"]) is None:
+        return note
+    return f"{note} In a typical test the check could see a drop of {size:.1f}%."
+
+
+def why(row: Row) -> str:
+    if row["verdict"] == "over_limit":
+        return f"its limit is {quantity(row['limit_value'], row['unit'])}"
+    advice = f"; run it about {_more_times([row['more_runs']])}" if row["more_runs"] else ""
+    return f"{row['reason']}{advice}"
 
 
 def movement(row: Row) -> str:

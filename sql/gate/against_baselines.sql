@@ -1,0 +1,127 @@
+-- One row per case whose runs can be judged against its baseline's alone, by Student's two-sample
+-- test, and one per head, with no case_key, for the move of its whole suite.
+create temp table against_baselines as
+with scaled as (
+    select
+        *,
+        {
+            direction: if(higher_is_better, 1, -1),
+            shift: greatest(-2 * min(value) over each_case, 0),
+            floor: coalesce(min(nullif(abs(value), 0)) over each_case / 2, 1)
+        } as scale,
+        analysis.score(value, scale) as score
+    from readings
+    inner join cases using (case_key)
+    semi join (from readings where is_baseline) using (case_key)
+    window each_case as (partition by case_key)
+),
+
+centred as (
+    select *, score - avg(score) filter (is_baseline) over (partition by case_key) as deviation
+    from scaled
+),
+
+hosts as (
+    select head_key, run_key, is_baseline, median(deviation) as host
+    from centred
+    where is_timed
+    group by all
+    having count(*) >= analysis.smallest_suite()
+),
+
+adjusted as (
+    select
+        head_key, case_key, is_baseline, deviation, relative_spread, samples,
+        deviation - if(is_timed, coalesce(host, 0), 0) as residual
+    from centred
+    left join hosts using (head_key, run_key, is_baseline)
+    union all by name
+    select head_key, is_baseline, host as deviation, host as residual from hosts
+),
+
+sides as (
+    select
+        head_key, case_key, is_baseline,
+        count(*) as runs,
+        if(is_baseline, -1, 1) * avg(deviation) as plain_term,
+        if(is_baseline, -1, 1) * avg(residual) as adjusted_term,
+        count(*) * var_pop(residual) as squares,
+        avg(
+            relative_spread ** 2 / least(greatest(samples, 1), analysis.independent_samples())
+        ) as sample_variance,
+        min(least(samples, analysis.trusted_samples()) - 1) filter (relative_spread is not null)
+            as sample_freedom
+    from adjusted
+    group by head_key, case_key, is_baseline
+),
+
+differences as (
+    select
+        head_key, case_key,
+        min(runs) as fewest_runs,
+        sum(plain_term) as plain_change,
+        sum(adjusted_term) as adjusted_change,
+        sum(1 / runs) as weight,
+        sum(runs - 1) as repeat_freedom,
+        sum(squares) / nullif(repeat_freedom, 0) as repeat_variance,
+        avg(sample_variance) as sample_variance,
+        coalesce(sum(sample_freedom), 0) as sample_freedom
+    from sides
+    group by head_key, case_key
+    having count(*) = 2
+),
+
+-- A few repeats, or the samples of one run, understate how much runs differ. So they get an assumed
+-- noise on top, and at least the noise that the suite's other tests show.
+errors as (
+    select
+        *,
+        fewest_runs >= analysis.enough_repeats() and same_host is not false as is_enough,
+        count(case_key) over (partition by head_key) as tests,
+        if(
+            is_timed and count(*) over suite >= analysis.smallest_suite(),
+            median(abs(adjusted_change)) over suite / analysis.normal_quantile(0.25),
+            0
+        ) as suite_scatter,
+        repeat_freedom + if(is_enough, 0, sample_freedom) as freedom,
+        greatest(
+            if(
+                is_enough,
+                sqrt(weight * repeat_variance),
+                greatest(
+                    sqrt(
+                        weight * greatest(repeat_variance, sample_variance, 0)
+                        + if(is_timed, analysis.assumed_noise() ** 2, 0)
+                    ),
+                    suite_scatter
+                )
+            ),
+            analysis.least_noise()
+        ) as error
+    from differences
+    left join cases using (head_key, case_key)
+    inner join heads using (head_key)
+    window suite as (partition by head_key, is_timed)
+)
+
+select
+    head_key,
+    case_key,
+    -- A suite that got faster makes no regression of a test that stayed as it was.
+    analysis.clamp(adjusted_change, least(2 * plain_change, 0), greatest(2 * plain_change, 0))
+        as change,
+    error,
+    analysis.t_quantile(analysis.interval_z(), freedom) * error as margin,
+    greatest(
+        coalesce(min_size, -ln(1 - analysis.default_min_change_pct() / 100)),
+        error * analysis.t_quantile(
+            analysis.normal_quantile(analysis.false_failure_rate() / tests)
+            * coalesce(confidence_sigma / analysis.default_confidence_sigma(), 1),
+            freedom
+        )
+    ) as limit_size,
+    is_enough,
+    is_timed and not is_enough as is_assumed,
+    repeat_freedom > 0 as has_repeats
+from errors
+where freedom >= 2

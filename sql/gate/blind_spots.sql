@@ -1,0 +1,27 @@
+-- One row per thing that the check could not see, in words. $accept is as in cases.sql.
+with notes as (
+    select distinct
+        1 as place,
+        format(
+            'the history of {} is too short ({} of {} commits) for any but large slowdowns to show',
+            runner, history_points, analysis.short_history()
+        ) as note
+    from suites
+    semi join (from judged where judged_by = 'history') using (head_key)
+    where history_points < analysis.short_history()
+    union all
+    select
+        2,
+        format(
+            '{}: no result for {} of the tests that {} has, such as {}',
+            runner, count(distinct test_id), found_in, min(test_id)
+        )
+    from missing
+    group by runner, found_in
+    union all
+    select 3, format('--accept {} matches no test', pattern)
+    from unnest($accept::varchar[]) as patterns (pattern)
+    anti join (select unnest(accepted_by) as pattern from cases) using (pattern)
+)
+
+select note from notes order by place, note

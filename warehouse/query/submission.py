@@ -1,0 +1,179 @@
+"""What the gate is to judge: files, or a stored pull request, as the tables `heads` and `submitted`.
+
+A *head* is one commit on one runner. All its runs are repeats, which are judged together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+from typing import NamedTuple
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
+from benchhouse.ingest.context.baseline import _is_same_host as is_same_host
+from benchhouse.ingest.context.shas import is_same_commit
+from benchhouse.ingest.errors import BenchhouseError, InputError
+
+from ..engine.frames import fetch, registered
+from ..engine.sqlfiles import sql_text
+from ..load.staging import stage
+from .lookup import listed
+
+INCOMING = pl.Schema(
+    {
+        "head_key": pl.Int32,
+        "lane_key": pl.Int32,
+        "project": pl.String,
+        "runner": pl.String,
+        "environment": pl.String,
+        "pr": pl.Int32,
+        "commit_sha": pl.String,
+        "base_sha": pl.String,
+        "same_host": pl.Boolean,
+        "run_key": pl.Int32,
+        "is_baseline": pl.Boolean,
+        "repeat": pl.Int32,
+    }
+)
+
+Inputs = Iterable[Iterable[Batch]]
+Runs = dict[int, Run]
+
+
+class Lane(NamedTuple):
+    key: int | None  # None for one that has no history
+    project: str | None
+    runner: str | None
+    environment: str
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.project, self.runner, self.environment)))
+
+
+def submit_pull_request(
+    connection: DuckDBPyConnection, pr: int, project: str | None, runner: str | None
+) -> list[str]:
+    connection.execute(
+        "create temp table wanted as"
+        " select ?::integer as pr, ?::varchar as project, ?::varchar as runner",
+        [pr, project, runner],
+    )
+    connection.execute(sql_text("gate/from_pull_request"))
+    projects = fetch(connection, "select distinct project from heads order by all")["project"]
+    if projects.is_empty():
+        where = "".join(f" for {name}" for name in (project, runner) if name)
+        raise BenchhouseError(
+            f"nothing to judge: the warehouse has no results of pull request {pr}{where};"
+            " ingest or sync them first, or give `check` the file"
+        )
+    if len(projects) > 1:
+        raise BenchhouseError(
+            f"pull request {pr} is in {', '.join(projects)}; choose one with --project"
+        )
+    return []
+
+
+def submit_files(connection: DuckDBPyConnection, inputs: Inputs, baselines: Inputs) -> list[str]:
+    base_runs, warnings = _stage(connection, baselines)
+    connection.execute(
+        "create temp table baseline_results as"
+        " from staged_results inner join staged_labels using (label)"
+    )
+    runs, more_warnings = _stage(connection, inputs)
+    warnings += more_warnings
+    # The baselines may lie within the folder that is judged.
+    base_sources = {run.source for run in base_runs.values()}
+    runs = {key: run for key, run in runs.items() if run.source not in base_sources} or runs
+
+    known = connection.sql("from store.lanes order by project, runner, environment").fetchall()
+    lanes = [Lane(*row) for row in known]
+    heads: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
+    for key, run in runs.items():
+        heads[_lane_of(run, lanes), run.pr, run.commit_sha][key] = run
+    rows = []
+    for head_key, ((lane, pr, commit), repeats) in enumerate(heads.items()):
+        first = next(iter(repeats.values()))
+        bases = _baselines_of(first, base_runs)
+        base_sha = next((base.commit_sha for base in bases.values()), None) or first.base_sha
+        head = (head_key, *lane, pr, commit, base_sha, _same_host(repeats, bases))
+        for is_baseline, side in enumerate([repeats, bases]):
+            rows += [(*head, key, bool(is_baseline), repeat) for repeat, key in enumerate(side)]
+    with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
+        connection.execute(sql_text("gate/from_files"))
+    strangers = dict.fromkeys(lane for lane, _, _ in heads if lanes and lane.key is None)
+    return warnings + [_no_history(lane, lanes) for lane in strangers]
+
+
+def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> tuple[Runs, list[str]]:
+    """The runs, without copies of each other, which would pass for repeats with no noise."""
+    staged = stage(connection, inputs)
+    if staged.errors:
+        raise staged.errors[0]
+    warnings = staged.batch.warnings + [
+        f"{reject.source}:{reject.line or 1}: not judged: {reject.reason}"
+        for reject in staged.batch.rejects
+    ]
+    timings = dict(connection.sql(sql_text("gate/timings")).fetchall())
+    originals: dict[object, int] = {}
+    for key, run in staged.batch.runs.items():
+        identity = (run.project, run.runner, run.environment, run.pr, run.commit_sha, run.run_at)
+        original = originals.setdefault((identity, timings.get(key, key)), key)
+        if original != key:
+            warnings.append(
+                f"{run.source}: not counted, as it is a copy of {staged.batch.runs[original].source}"
+            )
+    return {key: staged.batch.runs[key] for key in originals.values()}, warnings
+
+
+def _lane_of(run: Run, lanes: list[Lane]) -> Lane:
+    """The run's history. A name that the file leaves out may be any, if that leaves no choice."""
+    names = (run.project, run.runner, run.environment)
+    matches = [lane for lane in lanes if lane[1:] == names] or [
+        lane
+        for lane in lanes
+        if all(name in (DEFAULT_NAME, own) for name, own in zip(names, lane[1:], strict=True))
+    ]
+    if len(matches) > 1:
+        raise BenchhouseError(f"{run.source}: {_no_history(Lane(None, *names), matches)}")
+    return matches[0] if matches else Lane(None, *names)
+
+
+def _no_history(lane: Lane, others: list[Lane]) -> str:
+    return (
+        f"the warehouse has nothing to judge it against, as no one history is project"
+        f" {lane.project} on runner {lane.runner}; name one with --project and --runner (there is: {listed(others)})"
+    )
+
+
+def _baselines_of(run: Run, bases: Runs) -> Runs:
+    if len({(base.runner, base.environment) for base in bases.values()}) > 1:
+        source = next(iter(bases.values())).source
+        bases = {
+            key: base
+            for key, base in bases.items()
+            if (base.runner, base.environment) == (run.runner, run.environment)
+        }
+        if not bases:
+            problem = f"has several runners, but not '{run.runner}'; choose one with --runner"
+            raise InputError(source, problem)
+    named = [base for base in bases.values() if base.commit_sha]
+    for other in named[1:]:
+        if not is_same_commit(other.commit_sha, named[0].commit_sha):
+            raise InputError(
+                other.source,
+                f"--baseline takes runs of one commit, but has {named[0].commit_sha} and"
+                f" {other.commit_sha}",
+            )
+    return bases
+
+
+def _same_host(repeats: Mapping[int, Run], bases: Mapping[int, Run]) -> bool | None:
+    """Whether one host measured each run and its baseline."""
+    partners = cycle(bases.values() or [None])
+    answers = {
+        is_same_host(run, base) if run.same_host is None and base else run.same_host
+        for run, base in zip(repeats.values(), partners, strict=False)
+    }
+    return False if False in answers else None if None in answers else True

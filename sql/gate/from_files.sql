@@ -31,31 +31,14 @@ placed as (
     inner join incoming on run = run_key and results.is_baseline = incoming.is_baseline
 ),
 
-labels as (
-    select distinct lane_key, project, test_id, metric, unit from placed
-),
-
--- An id that the warehouse has seen wins. Otherwise one side may lack the path that the other has.
-candidates as (
-    select labels.*, series_key, 1 as preference
-    from labels
-    inner join analysis.test_ids using (project, test_id)
-    inner join analysis.series using (lane_key, metric, unit)
-    where series.test_id = series_id
-    union all
-    select labels.*, series_key, 2
-    from labels
-    inner join analysis.series using (lane_key, metric, unit)
-    where analysis.short_id(labels.test_id) = analysis.short_id(series.test_id)
-        and analysis.short_id(series.test_id) in (labels.test_id, series.test_id)
-    qualify
-        count(*) over (partition by labels.lane_key, labels.test_id, metric, unit) = 1
-        and count(*) over (partition by series_key) = 1
+offered as materialized (
+    select distinct project, test_id, 2 * run_key + is_baseline::integer as run from placed
 ),
 
 matches as (
-    select lane_key, test_id, metric, unit, arg_min(series_key, preference) as series_key
-    from candidates
+    select lane_key, known.test_id, metric, unit, min(series_key) as series_key
+    from analysis.known_ids('offered', 'analysis.test_ids') as known
+    inner join analysis.series on known.project = series.project and series_id = series.test_id
     group by all
 )
 

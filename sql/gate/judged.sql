@@ -79,11 +79,11 @@ select
         when verdict = 'unjudged' then 'it has no history, and too few runs or samples to show its noise'
         else concat_ws(
             '; ',
-            coalesce(history_reason, format(
-                '{:.1f}% {} {}, where noise explains {} {:.1f}%',
+            coalesce(if(more_runs is null, history_reason, null), format(
+                '{:.1f}% {}{} with the host allowed for, where noise explains {} {:.1f}%',
                 abs(analysis.pct(change)),
                 if(change < 0, 'worse', 'better'),
-                if(repeats = 1, 'by the samples of one run', 'over ' || repeats || ' runs'),
+                if(repeats = 1, '', ' over ' || repeats || ' runs'),
                 if(beyond_noise, 'at most', 'up to'),
                 abs(analysis.pct(if(change < 0, -1, 1) * detectable_size))
             )),

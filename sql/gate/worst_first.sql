@@ -13,11 +13,8 @@ select
     analysis.pct(change) as adjusted_change_pct,
     round(100 * error, 2) as noise_pct,
     round(change / error, 1) as sigma,
-    if(
-        judged.verdict = 'noisy' and suites.verdict != 'unchanged' and judged.more_runs is null,
-        'suite_wide',
-        judged.verdict
-    ) as verdict,
+    if(judged.verdict = 'noisy' and suites.verdict != 'unchanged', 'suite_wide', judged.verdict)
+        as verdict,
     judged.reason,
     analysis.pct(change - margin) as low_pct,
     analysis.pct(change + margin) as high_pct,

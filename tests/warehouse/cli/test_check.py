@@ -64,7 +64,7 @@ def test_a_regression_fails_and_is_listed_worst_first():
 def test_each_slowdown_must_be_accepted():
     assert run("check", "--pr", 7, "--accept", "test_a").status == 1
     outcome = run_ok("check", "--pr", 7, "--accept", "test_a", "--accept", "*_b")
-    assert outcome.stdout.startswith("Passed: no credible regression; 2 slowdowns accepted.\n")
+    assert outcome.stdout.startswith("Passed: no credible regression; 2 slowdowns accepted, but")
 
 
 def test_the_api_takes_a_lone_pattern_whole():

@@ -91,7 +91,9 @@ def _doubt_of_suite(outcome: Check) -> list[str]:
         return []
     drops = _span(-suite["suite_change_pct"] for suite in suites)
     sizes = [suite["suite_detectable_pct"] for suite in suites]
-    sight = "no drop of the suite could fail it" if None in sizes else f"it could see {_span(sizes)}%"
+    sight = (
+        "no drop of the suite could fail it" if None in sizes else f"it could see {_span(sizes)}%"
+    )
     return [
         f"cannot tell why the whole suite is {drops}% slower, which may be the host: {sight}."
         f" Run the suite about {_more_times(suite['more_runs'] for suite in suites)},"
@@ -118,7 +120,7 @@ def tally(outcome: Check) -> str:
 
 def sections(outcome: Check) -> list[Section]:
     """The results by verdict, worst first. Those to measure again come out of the folds."""
-    settled = outcome.results.filter(outcome.results["more_runs"].is_null())
+    settled = outcome.results.filter(~_is_doubtful(outcome))
 
     def by_verdict(titles: dict[str, str], is_folded: bool) -> list[Section]:
         return [
@@ -131,12 +133,18 @@ def sections(outcome: Check) -> list[Section]:
         Section("Cannot tell", _doubtful(outcome), is_folded=False),
         *by_verdict(FOLDED_SECTIONS, is_folded=True),
     ]
-    return [each._replace(title=f"{each.title} ({len(each.rows):,})") for each in found if each.rows]
+    return [
+        each._replace(title=f"{each.title} ({len(each.rows):,})") for each in found if each.rows
+    ]
 
 
 def _doubtful(outcome: Check) -> list[Row]:
-    results = outcome.results
-    return _named(outcome, results.filter(results["more_runs"].is_not_null()).sort("change_pct"))
+    return _named(outcome, outcome.results.filter(_is_doubtful(outcome)).sort("change_pct"))
+
+
+def _is_doubtful(outcome: Check) -> pl.Series:
+    """A check that failed has something surer to show."""
+    return outcome.results["more_runs"].is_not_null() & outcome.passed
 
 
 def _named(outcome: Check, results: pl.DataFrame) -> list[Row]:

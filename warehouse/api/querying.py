@@ -18,7 +18,7 @@ from .handle import Handle
 
 class Querying(Handle):
     def query(self, sql: str, params: Params = None) -> pl.DataFrame:
-        """The result of read-only SQL. `params` fill its `?` from a list, or `$name` from a dict."""
+        """The result of read-only SQL. `params` fill `?` from a list, or `$name` from a dict."""
         from ..query.read_only import query
 
         return query(self._config, sql, params)
@@ -39,7 +39,7 @@ class Querying(Handle):
         """Write a view or a query to a .csv or .parquet file, and return its number of rows."""
         from ..query.export import export
 
-        return export(self._config, view_or_sql, Path(out), progress)
+        return export(self._config, view_or_sql, out, progress)
 
     def export_all(
         self,
@@ -52,4 +52,4 @@ class Querying(Handle):
         """Write every view and a backup, and return the number of rows in each view."""
         from ..query.export import export_all
 
-        return export_all(self._config, Path(directory), file_format, partition, progress)
+        return export_all(self._config, directory, file_format, partition, progress)

@@ -8,6 +8,7 @@ from pathlib import Path
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.github.repository import Repository
 
+from .causes import CauseRule, read_cause_rules
 from .detection import DetectionRule, read_rule
 from .sync import Export, Folder, read_export, read_folder, read_repository
 from .tomlfile import Section, read_toml
@@ -25,16 +26,18 @@ class Config:
     rate_limit_wait_s: float = 120
     # None without a config file: the rules already in the warehouse then stay.
     detection: tuple[DetectionRule, ...] | None = None
+    causes: tuple[CauseRule, ...] | None = None
     repositories: tuple[Repository, ...] = ()
     folders: tuple[Folder, ...] = ()
     exports: tuple[Export, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()  # (role, header)
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
     """Read `path`, or else benchhouse.toml in the current folder if there is one."""
     has_file = path is not None or CONFIG_FILE.exists()
     top = read_toml(path or CONFIG_FILE) if has_file else Section(CONFIG_FILE, {}, [])
-    tables = ["detection", "repository", "folder", "export"]
+    tables = ["detection", "causes", "repository", "folder", "export", "columns"]
     top.expect(["db", "memory_limit", "lock_wait_s", "rate_limit_wait_s", *tables])
     rules = tuple(read_rule(*numbered) for numbered in enumerate(top.sections("detection"), 1))
     configured_db = top.path("db") or top.file.parent / DEFAULT_DB
@@ -48,9 +51,11 @@ def load_config(path: Path | None = None, db: Path | None = None) -> Config:
             Config.rate_limit_wait_s if rate_limit_wait_s is None else rate_limit_wait_s
         ),
         detection=rules if has_file else None,
+        causes=read_cause_rules(top.sections("causes")) if has_file else None,
         repositories=tuple(map(read_repository, top.sections("repository"))),
         folders=tuple(map(read_folder, top.sections("folder"))),
         exports=tuple(map(read_export, top.sections("export"))),
+        columns=top.pairs("columns"),
     )
 
 

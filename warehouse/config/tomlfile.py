@@ -52,6 +52,14 @@ class Section:
             raise self._wrong(key, 'a list of texts, such as ["a", "b"]')
         return tuple(map(str, items))
 
+    def pairs(self, key: str) -> tuple[tuple[str, str], ...]:
+        """A table whose values are texts or lists of them, as one (name, text) for each text."""
+        values = self.values.get(key, {})
+        if not isinstance(values, dict):
+            raise self._wrong(key, 'a table, such as { name = "text" }')
+        table = Section(self.file, values, self.lines, self._line_of(key))
+        return tuple((name, text) for name in values for text in table.texts(name))
+
     def path(self, key: str) -> Path | None:
         value = self.text(key)
         return None if value is None else self.file.parent / Path(value).expanduser()

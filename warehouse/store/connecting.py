@@ -26,6 +26,12 @@ CATALOG = "benchhouse"
 READER_WAIT_S = 2.0
 POLL_S = 0.1
 
+# Files are written out of sight and thrown away after a crash, so they need no write-ahead log.
+WRITABLE = "recovery_mode no_wal_writes"
+# Clients from DuckDB 1.4 on can open this format. Every small table takes a block, so the default
+# of 256 KB makes small files four times larger; below 64 KB integers are no longer bit-packed.
+NEW_FILE = f"{WRITABLE}, storage_version 'v1.4.0', block_size 65536"
+
 # How DuckDB says that a read-write connection is open: elsewhere, on Windows, in this process.
 _IN_USE = re.compile("Could not set lock|already open in|another process|file handle conflict")
 _HOLDER = re.compile(r"(?:held|already open) in\s+(.+? \(PID \d+\))")
@@ -79,7 +85,7 @@ def attach_warehouse(connection: DuckDBPyConnection, path: Path, wait_s: float) 
     """Attach `path` read-only, which keeps read-write connections out, if it is ours to read."""
     require(path)
     _attach_when_free(connection, path, wait_s)
-    connection.execute(f"use {CATALOG}")
+    connection.execute(f"use {CATALOG}.main")
     version = format_version(connection)
     if version == 0:
         raise BenchhouseError(

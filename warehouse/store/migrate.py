@@ -23,20 +23,23 @@ def latest_version() -> int:
     return max(_scripts())
 
 
-def format_version(connection: DuckDBPyConnection) -> int:
+def format_version(connection: DuckDBPyConnection, catalog: str | None = None) -> int:
     """The last migration applied; 0 for a database that is not a warehouse."""
+    schema = f"{catalog}.store" if catalog else "store"
     try:
-        ledger = connection.execute("select version from store.benchhouse_migrations").fetchall()
+        ledger = connection.execute(
+            f"select version from {schema}.benchhouse_migrations"
+        ).fetchall()
     except duckdb.CatalogException:
         return 0
     return max((int(version) for (version,) in ledger), default=0)
 
 
-def migrate(connection: DuckDBPyConnection) -> None:
+def migrate(connection: DuckDBPyConnection, up_to: int | None = None) -> None:
     """Apply the scripts that the database lacks, each in a transaction with its ledger row."""
     applied = format_version(connection)
     for version, script in sorted(_scripts().items()):
-        if version <= applied:
+        if version <= applied or (up_to is not None and version > up_to):
             continue
         connection.begin()
         try:

@@ -1,18 +1,20 @@
 """A private copy of the warehouse file, which replaces it in one rename.
 
 DuckDB lets any open connection block a writer, and a writer block every reader. So nobody writes
-the shared file: readers keep the state that they opened, and a crash leaves only a stray draft.
+the shared file: readers keep the state that they opened, and a crash leaves only a stray copy.
 """
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 
+import duckdb
 from duckdb import DuckDBPyConnection
-from filelock import FileLock, Timeout
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.progress import Progress
@@ -20,27 +22,22 @@ from benchhouse.ingest.progress import Progress
 from ..config import Config
 from ..engine.quoting import identifier
 from . import connecting
+from .scratch import locked, scratch_folder
 
 TURN_WAIT_S = 3600
-
-# A draft needs no write-ahead log: after a crash it is thrown away.
-_WRITABLE = "recovery_mode no_wal_writes"
-# Clients from DuckDB 1.4 on can open this format. Every small table takes a block, so the default
-# of 256 KB makes small files four times larger; below 64 KB integers are no longer bit-packed.
-_NEW_FILE = f"{_WRITABLE}, storage_version 'v1.4.0', block_size 65536"
 
 # Later updates reuse free blocks, so a large file gets this empty only after much of it has been
 # rewritten, and compacting then costs little beside that work.
 _TOLERATED_WASTE = 0.25
 
 
-class Draft:
+class PrivateCopy:
     """`connection` writes the copy. `original` reads the shared file, if there is one yet."""
 
     def __init__(self, config: Config, folder: Path, closing: ExitStack) -> None:
         self._config = config
         self._target = config.db.resolve()  # a symlink stays, and its target is replaced
-        self._file = folder / "draft.duckdb"
+        self._file = folder / "copy.duckdb"
         self.original: DuckDBPyConnection | None = None
         if connecting.exists(config.db):
             self.original = closing.enter_context(connecting.connect())
@@ -48,10 +45,11 @@ class Draft:
         self._copied_state = self._target_state()
         if self.original:
             self._copy_original()
-        spill = folder / "spill"
+        spill = closing.enter_context(scratch_folder(folder / "spill", folder))
         self.connection = closing.enter_context(connecting.connect(spill, config.memory_limit))
-        connecting.attach(self.connection, self._file, _WRITABLE if self.original else _NEW_FILE)
-        self.connection.execute(f"use {connecting.CATALOG}; detach memory")
+        options = connecting.WRITABLE if self.original else connecting.NEW_FILE
+        connecting.attach(self.connection, self._file, options)
+        self.connection.execute(f"use {connecting.CATALOG}.main; detach memory")
 
     def publish(self) -> None:
         # Closing would checkpoint too, but it hides a failure.
@@ -78,7 +76,9 @@ class Draft:
         This is repeated because closing any descriptor of a file drops the process's lock on it.
         """
         if self.original:
-            self.original.execute(f"use memory; detach database if exists {connecting.CATALOG}")
+            self.original.execute(
+                f"use memory.main; detach database if exists {connecting.CATALOG}"
+            )
             connecting.attach_warehouse(self.original, self._config.db, self._config.lock_wait_s)
 
     def _copy_original(self) -> None:
@@ -92,15 +92,19 @@ class Draft:
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
 
     def _compacted(self) -> Path:
+        """A copy without the unused space or, if none can be made, the file as it is."""
         compact = self._file.with_name("compact.duckdb")
-        connecting.attach(self.connection, compact, _NEW_FILE, "compact")
-        self.connection.execute(
-            f"copy from database {connecting.CATALOG} to compact; checkpoint compact"
-        )
+        try:
+            connecting.attach(self.connection, compact, connecting.NEW_FILE, "compact")
+            self.connection.execute(
+                f"copy from database {connecting.CATALOG} to compact; checkpoint compact"
+            )
+        except duckdb.Error:  # such as no room, or a user's table with a foreign key to itself
+            return self._file
         return compact
 
     def _replace_target(self, finished: Path) -> None:
-        # The draft holds the old log's commits, and replaying them again would corrupt it.
+        # The copy holds the old log's commits, and replaying them again would corrupt it.
         log, folded_log = _log_of(self._target), finished.with_name("folded.wal")
         try:
             with suppress(FileNotFoundError):
@@ -127,43 +131,43 @@ class Draft:
 
 
 @contextmanager
-def drafting(config: Config, progress: Progress | None) -> Iterator[Draft]:
-    """Wait for other writers, then yield a draft. Nothing but the warehouse is left afterwards."""
+def private_copy(config: Config, progress: Progress | None) -> Iterator[PrivateCopy]:
+    """Wait for other writers, then yield a copy. Nothing but the warehouse is left afterwards."""
     target = config.db.resolve()
     if not target.parent.is_dir():
         raise BenchhouseError(f"cannot write {config.db}: create the folder {target.parent} first")
     if target.is_file() and not os.access(target, os.W_OK):
         raise BenchhouseError(f"cannot write {config.db}: it is read-only")
-    folder = target.with_name(f"{target.name}.draft")
-    with _writers_turn(target, progress), ExitStack() as closing:
-        shutil.rmtree(folder, ignore_errors=True)  # left by a writer that was killed
-        folder.mkdir(mode=0o700)
-        closing.callback(shutil.rmtree, folder, ignore_errors=True)
-        yield Draft(config, folder, closing)
+    with ExitStack() as closing:
+        _wait_for_turn(target, progress, closing)
+        shared_as = target if target.exists() else target.parent
+        folder = closing.enter_context(scratch_folder(_free_folder(target), shared_as))
+        yield PrivateCopy(config, folder, closing)
 
 
-@contextmanager
-def _writers_turn(target: Path, progress: Progress | None) -> Iterator[None]:
+def _wait_for_turn(target: Path, progress: Progress | None, closing: ExitStack) -> None:
     path = target.with_name(f"{target.name}.lock")
-    lock = FileLock(path)
+    with suppress(TimeoutError):
+        return closing.enter_context(locked(path))
+    if progress:
+        progress("Waiting for another writer", 0, None)
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        if progress:
-            progress("Waiting for another writer", 0, None)
-        try:
-            lock.acquire(timeout=TURN_WAIT_S)
-        except Timeout as error:
-            raise BenchhouseError(
-                f"another benchhouse has held {path} for too long; stop it, or try again later"
-            ) from error
-    try:
-        yield
-    finally:
-        # Safe while the lock is held: a waiter that locks the removed file starts again.
-        with suppress(OSError):
-            path.unlink()
-        lock.release()
+        closing.enter_context(locked(path, TURN_WAIT_S))
+    except TimeoutError as error:
+        raise BenchhouseError(
+            f"another benchhouse has held {path} for too long; stop it, or try again later"
+        ) from error
+
+
+def _free_folder(target: Path) -> Path:
+    """FILE.draft, cleared of a killed writer's work; or FILE.draft-2 and so on, if it cannot be."""
+    usual = target.with_name(f"{target.name}.draft")
+    numbered = re.compile(rf"{re.escape(usual.name)}(-\d+)?")
+    for path in target.parent.iterdir():
+        if numbered.fullmatch(path.name):
+            shutil.rmtree(path, ignore_errors=True)
+    others = (usual.with_name(f"{usual.name}-{number}") for number in count(2))
+    return next(folder for folder in chain([usual], others) if not os.path.lexists(folder))
 
 
 def _is_wasteful(connection: DuckDBPyConnection) -> bool:

@@ -2,9 +2,10 @@
 
 import errno
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -14,10 +15,13 @@ from benchhouse.ingest.progress import Progress
 
 from ..build.phases import build, is_current
 from ..config import Config
-from ..config.detection import DetectionRule
 from . import connecting
 from .migrate import format_version, latest_version, migrate
-from .private_copy import drafting
+from .private_copy import private_copy
+from .users_tables import users_tables_kept
+
+# Tables of `store` that mirror the config file, and the field of Config that holds their rows.
+RULE_TABLES = {"settings": "detection", "cause_rules": "causes"}
 
 _NO_ROOM_CODES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _NO_ROOM = re.compile("No space left|File too large|quota exceeded|not enough space")
@@ -47,16 +51,17 @@ def updating(
     with _explaining_failures(config):
         if not create:
             connecting.require(config.db)
-        with drafting(config, progress) as draft:
-            migrate(draft.connection)
-            _store_rules(draft.connection, config)
-            update = Update(draft.connection)
+        with private_copy(config, progress) as copy:
+            migrate(copy.connection)
+            update = Update(copy.connection)
             yield update
             if not update.is_discarded:
-                build(draft.connection, progress=progress, force=force)
-                draft.publish()
+                _store_rules(copy.connection, config)
+                with users_tables_kept(copy.connection, config.db):
+                    build(copy.connection, progress=progress, force=force)
+                copy.publish()
                 return
-            needs_refresh = draft.original is not None and is_stale(draft.original, config)
+            needs_refresh = copy.original is not None and is_stale(copy.original, config)
     if needs_refresh:
         with updating(config, progress=progress):
             pass
@@ -71,20 +76,34 @@ def is_stale(connection: DuckDBPyConnection, config: Config) -> bool:
     )
 
 
+def _configured_rules(config: Config) -> dict[str, Sequence[NamedTuple]]:
+    """By their table. Without a config file there are none, and the stored rules stay."""
+    configured = {table: getattr(config, field) for table, field in RULE_TABLES.items()}
+    return {table: rules for table, rules in configured.items() if rules is not None}
+
+
 def _has_other_rules(connection: DuckDBPyConnection, config: Config) -> bool:
-    if config.detection is None:
-        return False
-    columns = ", ".join(DetectionRule._fields)
-    stored = connection.execute(f"select {columns} from store.settings order by position")
-    return tuple(stored.fetchall()) != config.detection
+    return any(_differ(connection, *pair) for pair in _configured_rules(config).items())
+
+
+def _differ(connection: DuckDBPyConnection, table: str, rules: Sequence[NamedTuple]) -> bool:
+    columns = ", ".join(rules[0]._fields) if rules else "position"
+    stored = connection.execute(f"select {columns} from store.{table} order by position")
+    return stored.fetchall() != list(map(_as_row, rules))
 
 
 def _store_rules(connection: DuckDBPyConnection, config: Config) -> None:
-    if _has_other_rules(connection, config):
-        connection.execute("delete from store.settings")
-        for rule in config.detection or ():
-            columns, values = ", ".join(rule._fields), ", ".join("?" * len(rule))
-            connection.execute(f"insert into store.settings ({columns}) values ({values})", rule)
+    for table, rules in _configured_rules(config).items():
+        if _differ(connection, table, rules):
+            connection.execute(f"delete from store.{table}")
+            for rule in rules:
+                columns, values = ", ".join(rule._fields), ", ".join("?" * len(rule))
+                sql = f"insert into store.{table} ({columns}) values ({values})"
+                connection.execute(sql, _as_row(rule))
+
+
+def _as_row(rule: NamedTuple) -> tuple[object, ...]:
+    return tuple(list(value) if isinstance(value, tuple) else value for value in rule)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from decimal import Decimal
 from pathlib import Path
 
@@ -10,6 +12,9 @@ from polars.testing import assert_frame_equal
 
 from benchhouse import Warehouse
 from benchhouse.query.export import MANIFEST
+from benchhouse.store.backup import BACKUP_FILE
+from benchhouse.store.scratch import staging_folder
+from tests.s3 import bucket, s3_server  # noqa: F401
 from tests.support import DATA, query, run, run_ok, write_history
 
 VERDICT_VIEWS = ["trends", "change_points", "regressions", "pr_verdicts"]
@@ -74,6 +79,10 @@ def test_csv_cells_cannot_run_as_formulas(sample_db):
         (["runs", "out.xlsx"], ".csv or .parquet"),
         (["runs", "warehouse.parquet"], "the warehouse itself"),
         (["copy runs to 'elsewhere.csv'; select 1", "old.csv"], "only the warehouse"),
+        (
+            ["use system; detach benchhouse; attach 'warehouse.parquet' as w; select 1", "old.csv"],
+            "are refused",
+        ),
         (["from 'old.csv'", "out.csv"], "only the warehouse"),
         (["select 1) to 'elsewhere.csv' --", "old.csv"], "syntax error"),
         (["delete from store.runs returning *", "old.csv"], "cannot change"),
@@ -105,7 +114,7 @@ def test_all_writes_every_view_and_each_format_keeps_the_other(sample_db):
     rows = warehouse.export_all("lake")
 
     assert "triage" in views
-    assert set(files_in("lake")) == {MANIFEST} | {
+    assert set(files_in("lake")) == {MANIFEST, BACKUP_FILE} | {
         f"{view}.{suffix}" for view in views for suffix in ("csv", "parquet")
     }
     assert rows == {view: len(read_csv(f"lake/{view}.csv")) - 1 for view in views}
@@ -143,6 +152,56 @@ def test_all_does_not_replace_a_file_that_it_did_not_write(sample_db):
     assert outcome.status == 2
     assert "results.csv was not written by" in outcome.stderr
     assert files_in(".") == {"results.csv": b"my own results"}
+
+
+@pytest.mark.parametrize("file_format", ["parquet", "csv"])
+def test_long_names_partition_or_else_stay_in_the_files(file_format):
+    chinese, endless = "性能测试/" * 8, "x" * 300
+    for project, runner in [("acme", chinese), (endless, "CPU")]:
+        write_history(f"{len(project)}.csv", {"test_a": [1]}, project=project, runner=runner)
+    warehouse = Warehouse()
+    warehouse.ingest("4.csv", "300.csv")
+
+    warehouse.export_all("lake", file_format, partition=True)
+
+    folders = sorted(path.name for path in Path("lake/results").iterdir())
+    assert folders == ["runner=CPU", f"runner={'性能测试%2F' * 8}"]
+    found = duckdb.connect().sql(f"select project, runner from 'lake/results/*/*.{file_format}'")
+    assert sorted(found.fetchall()) == [("acme", chinese), (endless, "CPU")]
+
+
+def test_an_export_clears_what_a_killed_one_left_but_not_a_running_ones_files(sample_db):
+    killed = (
+        "import os; from benchhouse.cli import main; from benchhouse.query import export;"
+        "export.Folder.put = lambda *_: os._exit(9); main()"
+    )
+    command = ["export", "--db", sample_db, "runs", "out/runs.csv"]
+    assert subprocess.run([sys.executable, "-c", killed, *command]).returncode == 9
+    assert list(Path("out").glob(".*/runs.csv"))
+
+    run_ok(*command)
+    assert [path.name for path in Path("out").iterdir()] == ["runs.csv"]
+    with staging_folder(Path("out")) as running:
+        run_ok(*command)
+        assert running.is_dir()
+
+
+def test_exports_go_to_an_object_store_and_replace_only_their_own(sample_db, bucket):  # noqa: F811
+    lake = f"{bucket.address}/lake"
+    bucket.put("lake/mine.parquet", "not an export")
+    bucket.put("other/runs.parquet", "not an export")
+
+    run_ok("export", "--db", sample_db, "runs", f"{bucket.address}/runs.csv")
+    run_ok("export", "--db", sample_db, "--all", lake, "--partition")
+    assert bucket.get("lake/runs/project=pytorch%2Frl/runner=GPU/data_0.parquet")
+    run_ok("export", "--db", sample_db, "--all", f"{lake}/")
+    refused = run("export", "--db", sample_db, "--all", f"{bucket.address}/other")
+
+    assert pl.read_csv(bucket.get("runs.csv")).height == 7
+    assert pl.read_parquet(bucket.get("lake/results.parquet")).height == 709
+    assert "project=" not in str(bucket.keys())
+    assert bucket.get("lake/mine.parquet") == bucket.get("other/runs.parquet") == b"not an export"
+    assert "runs.parquet was not written by" in refused.stderr
 
 
 @pytest.fixture(scope="module", params=["pages", "pages and history"])

@@ -13,15 +13,15 @@ from tests.support import COMMAND, query, run, run_ok, write_history
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and renames")
 
-# Runs the command line, pausing where it would call the method of Draft that is named first.
+# Runs the command line, pausing where it would call the method of PrivateCopy named first.
 PAUSING_COMMAND = """
 import sys, time
 from benchhouse.cli import main
-from benchhouse.draft import Draft
+from benchhouse.store.private_copy import PrivateCopy
 def pause(*_):
     print("ready", flush=True)
     time.sleep(600)
-setattr(Draft, sys.argv.pop(1), pause)
+setattr(PrivateCopy, sys.argv.pop(1), pause)
 main()
 """
 CLIENT = """

@@ -63,6 +63,68 @@ def test_compaction_frees_space_and_keeps_what_users_made(sample_copy):
     assert tags == [({"storage_version": "v1.4.0+"},)]
 
 
+AWKWARD_OBJECTS = """
+create table tree (id integer primary key, parent integer references tree (id));
+insert into tree values (1, null);
+insert into tree values (2, 1);
+create table speeds (ops double, change_pct as (analysis.change_pct(100, ops, true)));
+insert into speeds values (50);
+comment on table speeds is 'Mine';
+create index by_ops on speeds (ops);
+drop view rejects;
+create view "Rejects" as select 'mine' as owner;
+create schema memory;
+create schema benchhouse;
+"""
+
+
+def test_nothing_of_a_users_blocks_an_update_or_is_lost_by_it(sample_copy):
+    with duckdb.connect(sample_copy) as user:
+        user.execute(AWKWARD_OBJECTS)
+        user.execute("create table scratch as select random() from range(1000000); checkpoint")
+    with updating(Config(sample_copy), force=True) as update:
+        update.connection.execute("drop table scratch")  # which makes compaction due
+
+    with duckdb.connect(sample_copy) as user:
+        user.execute("insert into speeds values (200)")
+        assert user.sql("from tree").fetchall() == [(1, None), (2, 1)]
+        assert user.sql("select round(change_pct) from speeds").fetchall() == [(-50,), (100,)]
+        assert user.sql("select index_name from duckdb_indexes()").fetchall() == [("by_ops",)]
+        assert ("main", "speeds", None, "Mine") in user.sql(COMMENTS).fetchall()
+        assert user.sql("from rejects").fetchall() == [("mine",)]
+
+
+def test_a_users_table_keeps_its_values_when_a_macro_that_it_calls_is_gone(sample_copy):
+    with duckdb.connect(sample_copy) as user:
+        user.execute(
+            "create macro analysis.of_an_old_release(x) as 2 * x;"
+            "create table mine (n integer, twice as (analysis.of_an_old_release(n)));"
+            "insert into mine values (21)"
+        )
+    run_ok("rebuild", "--db", sample_copy)
+    assert query(sample_copy, "from mine") == [{"n": 21, "twice": 42}]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o644, 0o700), (0o660, 0o770)])
+def test_whoever_may_write_the_file_may_clear_a_killed_update(sample_copy, file_mode, folder_mode):
+    sample_copy.chmod(file_mode)
+    with updating(Config(sample_copy)) as update:
+        update.discard()
+        paths = [f"{sample_copy}.{end}" for end in ("draft", "draft/spill", "lock")]
+        modes = [stat.S_IMODE(Path(path).stat().st_mode) for path in paths]
+    assert modes == [folder_mode, folder_mode, 0o666]
+
+
+def test_leftovers_that_cannot_be_cleared_block_no_update(sample_copy):
+    Path(f"{sample_copy}.draft").write_text("as immovable as another user's private folder")
+    Path(f"{sample_copy}.draft-2").mkdir()
+    with updating(Config(sample_copy)) as update:
+        update.connection.execute("delete from store.ci_failures")
+    assert query(sample_copy, "from ci_failures") == []
+    assert file_names() == [sample_copy.name, f"{sample_copy.name}.draft"]
+
+
 def test_a_failed_update_changes_nothing_and_a_first_one_creates_nothing(sample_copy):
     before = sample_copy.read_bytes()
     for db in (sample_copy, Path("new.duckdb")):

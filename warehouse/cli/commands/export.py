@@ -1,6 +1,5 @@
 """The `export` command."""
 
-from pathlib import Path
 from typing import Literal
 
 import click
@@ -13,13 +12,13 @@ from ..render.progress import progress_display
 
 @click.command()
 @click.argument("view_or_sql", required=False)
-@click.argument("out", required=False, type=click.Path(path_type=Path))
+@click.argument("out", required=False, type=click.Path())
 @click.option(
     "--all",
     "directory",
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     metavar="DIR",
-    help="Write every view into this folder instead.",
+    help="Write every view into this folder instead, with a backup that ingest restores.",
 )
 @click.option(
     "--format",
@@ -36,21 +35,22 @@ from ..render.progress import progress_display
 def export(
     warehouse: Warehouse,
     view_or_sql: str | None,
-    out: Path | None,
-    directory: Path | None,
+    out: str | None,
+    directory: str | None,
     file_format: Literal["csv", "parquet"] | None,
     partition: bool,
 ) -> None:
     """Write a view, a query or every view to CSV or Parquet.
 
     OUT ends in .csv or .parquet, and is replaced only once the new file is complete.
+    OUT and DIR may be s3://, gs:// or az:// addresses.
 
     \b
     benchhouse export results results.parquet
     benchhouse export "from regressions where verdict = 'persistent'" slower.csv
     benchhouse export --all lake --partition
     """
-    if directory:
+    if directory is not None:
         if view_or_sql is not None:
             raise click.UsageError("Give either VIEW_OR_SQL and OUT, or --all DIR.")
         with progress_display() as progress:
@@ -58,14 +58,14 @@ def export(
                 directory, file_format or "parquet", partition=partition, progress=progress
             )
         written = f"{counted(len(rows), 'view')} ({counted(sum(rows.values()), 'row')})"
-        click.echo(f"Wrote {written} to {plain(str(directory))}.", err=True)
+        click.echo(f"Wrote {written} to {plain(directory)}.", err=True)
         return
     if view_or_sql is None or out is None:
         raise click.UsageError("Give VIEW_OR_SQL and OUT, or --all DIR.")
     if partition:
         raise click.UsageError("--partition goes with --all DIR.")
-    if file_format and out.suffix.lower() != f".{file_format}":
+    if file_format and not out.lower().endswith(f".{file_format}"):
         raise click.UsageError(f"With --format {file_format}, OUT must end in .{file_format}.")
     with progress_display() as progress:
         count = warehouse.export(view_or_sql, out, progress=progress)
-    click.echo(f"Wrote {counted(count, 'row')} to {plain(str(out))}.", err=True)
+    click.echo(f"Wrote {counted(count, 'row')} to {plain(out)}.", err=True)

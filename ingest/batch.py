@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
+from .errors import InputError
+
 Status = Literal["ok", "failed", "skipped"]
 
 DEFAULT_NAME = "default"  # of a project or a runner that nothing names
@@ -40,6 +42,9 @@ class Run(NamedTuple):
     is_author_date: bool = False  # `committed_at` is when it was written, which a rebase keeps
     # `cpu`, `os`, `python` and `dependency.NAME` are spelt so whatever the source.
     metadata: Mapping[str, str] = MappingProxyType({})
+    trailer_pr: int | None = None  # that the main commit's message names: see context/trailers.py
+    is_misdated: bool = False  # `run_at` was in the future when it was read
+    is_commit_inferred: bool = False  # from Dr. CI's comment, which may have moved on since
 
 
 class Result(NamedTuple):
@@ -102,6 +107,9 @@ class Reject(NamedTuple):
     text: str
     reason: str
 
+    def described(self) -> str:
+        return str(InputError(self.source, self.reason, self.line))
+
     def shortened(self) -> "Reject":
         return self._replace(text=self.text[:_LONGEST_REJECT], reason=self.reason[:_LONGEST_REJECT])
 
@@ -128,6 +136,8 @@ class PullRequest(NamedTuple):
     merge_sha: str | None = None
     base_branch: str | None = None
     updated_at: datetime | None = None
+    base_sha: str | None = None  # the tip of a base branch other than main
+    is_stack_bottom: bool | None = None  # its description lists a stack, with none below it
 
 
 class GitCommit(NamedTuple):
@@ -144,6 +154,7 @@ class GitCommit(NamedTuple):
     branch: str | None = None
     fork_position: int | None = None
     depth: int | None = None
+    twin_sha: str | None = None  # the commit of main that has the very same files
 
 
 class CommitPaths(NamedTuple):
@@ -155,12 +166,12 @@ class CommitPaths(NamedTuple):
 
 
 class GitRef(NamedTuple):
-    """A name for a commit. A batch that has any replaces the project's."""
+    """A name for a commit. A batch that has any of a kind replaces the project's of that kind."""
 
     project: str
-    kind: Literal["tag", "branch", "main"]
+    kind: Literal["tag", "branch", "main"]  # the last only says which branch is main
     name: str
-    sha: str
+    sha: str | None = None
 
 
 @dataclass
@@ -179,5 +190,7 @@ class Batch:
     git_commits: list[GitCommit] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # worth saying once, though nothing is wrong
+    inferred_directions: dict[str, bool] = field(default_factory=dict)  # by name: is higher better
+    headings: list[str] = field(default_factory=list)  # of metrics' columns, as a table has them
     commit_paths: list[CommitPaths] = field(default_factory=list)
     git_refs: list[GitRef] = field(default_factory=list)

@@ -26,3 +26,5 @@ class Hints:
     meta: tuple[tuple[str, str], ...] = ()  # keys and values
     columns: tuple[tuple[str, str], ...] = ()  # roles, and the headers that play them in a table
     extra_metrics: tuple[str, ...] = ()  # patterns of further figures to store as metrics
+    main_branch: str | None = None  # where neither git nor the usual names tell which it is
+    ignore_dirty: bool = False  # the uncommitted changes are the build's own doing

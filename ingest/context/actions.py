@@ -4,12 +4,18 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ..values.fields import first_line, pr_number_at, text_at, time_at, value_at
+from .branches import tidy_branch
+from .shas import is_same_commit, tidy_sha
+from .trailers import trailer_pr
+
+_PULL_REF = re.compile(r"refs/pull/(\d{1,9})/")
+_QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-")
 
 
 @dataclass(frozen=True)
@@ -17,41 +23,99 @@ class Job:
     """Every field is empty outside GitHub Actions."""
 
     project: str | None = None
+    default_branch: str | None = None
     commit: str | None = None
-    checkout: str | None = None  # for a pull request, GitHub's trial merge of `commit`
-    pr: int | None = None
-    base: str | None = None
+    checkout: str | None = None  # GITHUB_SHA: for a pull request, its trial merge or else main
+    branch: str | None = None
+    is_off_main: bool = False
     committed_at: datetime | None = None
     commit_title: str | None = None
-    side_branch: str | None = None  # the branch, or a PR's base branch, unless it is the default
+    trailer_pr: int | None = None
+    pr: int | None = None
+    base: str | None = None
+    base_branch: str | None = None  # unless it is the default
+    starts_on_main: bool = False  # so the job fetched the pull request itself, at any commit
+
+    def measured(self, sha: str) -> bool:
+        """Whether a file that names this commit is of the code that the job is about."""
+        if self.starts_on_main:
+            return not (is_same_commit(sha, self.checkout) or is_same_commit(sha, self.base))
+        return is_same_commit(sha, self.commit) or is_same_commit(sha, self.checkout)
 
 
 def current_job(environ: Mapping[str, str]) -> Job:
     event = _read_event(environ.get("GITHUB_EVENT_PATH"))
-    project, checkout = environ.get("GITHUB_REPOSITORY") or None, environ.get("GITHUB_SHA") or None
     ref = environ.get("GITHUB_REF", "")
-    # A workflow_run job checks out the default branch, but its files come from the run before it.
-    earlier = value_at(event, "workflow_run")
-    pull = value_at(event, "pull_request") or value_at(earlier, "pull_requests", 0)
-    if pr := _pr_number(pull, ref):
-        return Job(
-            project=project,
-            commit=text_at(pull, "head", "sha") or checkout,
-            checkout=checkout,
-            pr=pr,
-            base=text_at(pull, "base", "sha"),
-            side_branch=_unless_default(text_at(pull, "base", "ref"), event),
-        )
-    commit = text_at(earlier, "head_sha") or checkout
-    branch = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
-    return Job(
-        project=project,
-        commit=commit,
-        checkout=commit,
-        committed_at=time_at(earlier or event, "head_commit", "timestamp"),
-        commit_title=first_line(text_at(earlier or event, "head_commit", "message")),
-        side_branch=_unless_default(_branch_of(earlier, project) or branch, event),
+    job = Job(
+        project=environ.get("GITHUB_REPOSITORY") or None,
+        default_branch=text_at(event, "repository", "default_branch"),
+        checkout=tidy_sha(environ.get("GITHUB_SHA")),
     )
+    # A workflow_run job checks out the default branch, but its files come from the run before it.
+    if earlier := value_at(event, "workflow_run"):
+        return _of_workflow_run(job, earlier)
+    pull_ref = _PULL_REF.match(ref)
+    if pr := pr_number_at(event, "pull_request", "number") or (pull_ref and int(pull_ref[1])):
+        is_target = environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
+        job = _of_pull_request(job, pr, value_at(event, "pull_request"))
+        head = job.commit or job.checkout
+        return replace(job, commit=head, starts_on_main=is_target)
+    if value_at(event, "issue", "pull_request") is not None:
+        return replace(job, pr=pr_number_at(event, "issue", "number"), starts_on_main=True)
+    if ref.startswith("refs/tags/"):
+        # A tag can be anywhere. Only a push or a release may say which branch it is on.
+        branch = tidy_branch(
+            text_at(event, "base_ref") or text_at(event, "release", "target_commitish")
+        )
+        job = _of_commit(job, job.checkout, branch, event)
+        return replace(job, is_off_main=job.is_off_main or branch is None)
+    return _of_commit(job, job.checkout, tidy_branch(ref), value_at(event, "merge_group") or event)
+
+
+def _of_workflow_run(job: Job, earlier: Any) -> Job:
+    commit, branch = tidy_sha(text_at(earlier, "head_sha")), text_at(earlier, "head_branch")
+    repository = text_at(earlier, "head_repository", "full_name")
+    if repository not in (None, job.project):
+        branch = f"{repository}:{branch}"  # a fork's `main` is not the project's
+    # `pull_requests` lists all that have this branch as their head, whatever started the run.
+    trigger = text_at(earlier, "event")
+    is_for_pull = trigger.startswith("pull_request") if trigger else branch != job.default_branch
+    pull = value_at(earlier, "pull_requests", 0)
+    if is_for_pull and (pr := pr_number_at(pull, "number")):
+        job = _of_pull_request(job, pr, pull)
+        return replace(job, commit=commit or job.commit, starts_on_main=True)
+    commit = commit or job.checkout
+    return replace(_of_commit(job, commit, branch, earlier), checkout=commit)
+
+
+def _of_pull_request(job: Job, pr: int, pull: Any) -> Job:
+    base_branch = text_at(pull, "base", "ref")
+    return replace(
+        job,
+        pr=pr,
+        commit=tidy_sha(text_at(pull, "head", "sha")),
+        branch=text_at(pull, "head", "ref"),
+        base=tidy_sha(text_at(pull, "base", "sha")),
+        base_branch=base_branch if _is_side_branch(base_branch, job) else None,
+    )
+
+
+def _of_commit(job: Job, commit: str | None, branch: str | None, event: Any) -> Job:
+    message = text_at(event, "head_commit", "message")
+    queued = _QUEUE_BRANCH.match(branch or "")
+    return replace(
+        job,
+        commit=commit,
+        branch=None if queued else branch,  # the queue's branches last for one commit
+        is_off_main=bool(queued) or _is_side_branch(branch, job),
+        committed_at=time_at(event, "head_commit", "timestamp"),
+        commit_title=first_line(message),
+        trailer_pr=int(queued[1]) if queued else trailer_pr(message, job.project),
+    )
+
+
+def _is_side_branch(branch: str | None, job: Job) -> bool:
+    return bool(branch and job.default_branch) and branch != job.default_branch
 
 
 def _read_event(path: str | None) -> Any:
@@ -59,20 +123,3 @@ def _read_event(path: str | None) -> Any:
     with suppress(OSError, ValueError, RecursionError):
         return json.loads(Path(path).read_bytes()) if path else None
     return None
-
-
-def _pr_number(pull: Any, ref: str) -> int | None:
-    match = re.match(r"refs/pull/(\d{1,9})/", ref)
-    return pr_number_at(pull, "number") or (int(match[1]) if match else None)
-
-
-def _branch_of(workflow_run: Any, project: str | None) -> str | None:
-    """A fork's branch gets the fork's name, as its `main` is not the project's."""
-    branch = text_at(workflow_run, "head_branch")
-    repository = text_at(workflow_run, "head_repository", "full_name")
-    return branch if repository in (None, project) else f"{repository}:{branch}"
-
-
-def _unless_default(branch: str | None, event: Any) -> str | None:
-    default = text_at(event, "repository", "default_branch")
-    return branch if default and branch != default else None

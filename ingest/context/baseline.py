@@ -9,6 +9,7 @@ import polars as pl
 
 from ..batch import Batch, Run
 from ..errors import InputError
+from .branches import is_lasting, tidy_branch
 from .shas import tidy_sha
 
 _SERIES = ("test_id", "metric", "unit")
@@ -31,7 +32,10 @@ class Baseline:
             problem = f"holds {len(self._runs)} runs; --baseline needs a file with one per runner"
             raise InputError(source, problem)
         self._values = pl.concat(piece.results for piece in pieces).select(
-            *_SERIES, baseline_run="run", paired_value="value"
+            *_SERIES,
+            pl.col("mean_s", "median_s", "min_s").name.prefix("baseline_"),
+            baseline_run="run",
+            baseline_value="value",
         )
         self.rejects = [reject for piece in pieces for reject in piece.rejects]
 
@@ -59,25 +63,39 @@ class Baseline:
         base = self._runs[partner]
         run = run._replace(base_sha=tidy_sha(base.commit_sha) or run.base_sha)
         if run.same_host is None:
-            run = run._replace(same_host=_is_same_host(run, base))
+            run = run._replace(same_host=is_same_host(run, base))
+        run = run._replace(metadata={**run.metadata, **_differences(base, run)})
         if run.pr is None or base.commit_sha is None:
             return run
-        return run._replace(committed_at=base.committed_at, commit_title=base.commit_title)
+        branch = tidy_branch(base.branch)
+        return run._replace(
+            committed_at=base.committed_at,
+            commit_title=base.commit_title,
+            is_author_date=base.is_author_date,
+            base_branch=run.base_branch or (branch if branch and is_lasting(branch) else None),
+        )
 
     def _paired_results(self, results: pl.DataFrame, partners: dict[int, int]) -> pl.DataFrame:
         if results.is_empty():
             return results
+        partner = pl.col("run").replace_strict(partners, return_dtype=pl.Int32)
         return (
-            results.with_columns(
-                baseline_run=pl.col("run").replace_strict(partners, return_dtype=pl.Int32)
-            )
+            results.drop("baseline_value")
+            .with_columns(baseline_run=partner)
             .join(self._values, on=["baseline_run", *_SERIES], how="left", maintain_order="left")
-            .with_columns(baseline_value="paired_value")
-            .select(results.columns)
+            .select(*results.columns, "^baseline_.*_s$")
         )
 
 
-def _is_same_host(run: Run, base: Run) -> bool | None:
+def _differences(base: Run, run: Run) -> dict[str, str]:
+    """What set the baseline's run apart, as metadata of the run that carries it."""
+    facts = {"dirty": "true"} if base.is_dirty else {}
+    if (cpu := base.metadata.get("cpu")) and cpu != run.metadata.get("cpu"):
+        facts["cpu"] = cpu
+    return {f"baseline.{key}": text for key, text in facts.items()}
+
+
+def is_same_host(run: Run, base: Run) -> bool | None:
     if not (run.host and base.host):
         return None
     if run.host == base.host and _SHARED_HOST_NAME.match(run.host):

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
-from ..batch import DEFAULT_NAME, Batch, Run
+from ..batch import DEFAULT_NAME, Batch, GitRef, Run
 from ..errors import InputError
 from ..hints import NO_PULL_REQUEST, Hints
 from ..registry import Format
 from .actions import Job
+from .branches import is_lasting, tidy_branch
 from .shas import is_same_commit, tidy_sha
+
+# A local time that is read as UTC can be fourteen hours ahead.
+_CLOCK_TOLERANCE = timedelta(days=1)
 
 
 class Completer:
@@ -29,6 +34,8 @@ class Completer:
         self._notes: dict[str, None] = {}
         self._notes_given = 0
         self._hints = hints
+        self._latest_time = datetime.now(UTC) + _CLOCK_TOLERANCE
+        self._main_branches: dict[str | None, str] = {}  # by project
         if len(_names(first_runs, "commit_sha") - {None}) > 1 and (hints.pr or hints.time):
             self._note("holds runs of several commits, so --pr and --time are not used for it")
             self._hints = replace(hints, pr=None, time=None)
@@ -51,8 +58,17 @@ class Completer:
         notes = [f"{self._source}: {note}" for note in self._notes][self._notes_given :]
         self._notes_given = len(self._notes)
         warnings = batch.warnings + notes
+        refs = [
+            GitRef(project or DEFAULT_NAME, "main", branch)
+            for project, branch in self._main_branches.items()
+        ]
         return replace(
-            batch, runs=runs, ci_failures=failures, pull_requests=pulls, warnings=warnings
+            batch,
+            runs=runs,
+            ci_failures=failures,
+            pull_requests=pulls,
+            warnings=warnings,
+            git_refs=batch.git_refs + refs,
         )
 
     def _complete_run(self, stated: Run) -> Run:
@@ -61,15 +77,21 @@ class Completer:
         commit, base = tidy_sha(run.commit_sha), tidy_sha(run.base_sha)
         if (commit, base) != (run.commit_sha, run.base_sha):
             run = run._replace(commit_sha=commit, base_sha=base)
+        if run.branch or run.base_branch:
+            branch, base_branch = tidy_branch(run.branch), tidy_branch(run.base_branch)
+            run = run._replace(branch=branch, base_branch=base_branch)
         if self._has_flags:
             run = self._with_flags(run)
         if self._is_in_job:
             run = self._with_job(run, stated)
         if run.pr is not None and stated.pr is None and not self._format.needs_pr:
             # The input described its own commit, but a PR's main commit is its base.
-            run = run._replace(committed_at=None, commit_title=None)
+            run = run._replace(committed_at=None, commit_title=None, trailer_pr=None)
         if self._is_stored:
             self._check_place(run)
+            run = self._without_future(run)
+        if self._hints.main_branch:
+            self._main_branches[run.project] = self._hints.main_branch
         if run.project and run.runner:
             return run
         return run._replace(project=run.project or DEFAULT_NAME, runner=run.runner or DEFAULT_NAME)
@@ -83,9 +105,13 @@ class Completer:
             base_sha=self._sha("base", run.base_sha, hints.base),
             pr=hints.pr if run.pr is None else run.pr,
             same_host=hints.same_host if run.same_host is None else run.same_host,
-            branch=hints.branch or run.branch,
-            metadata={**run.metadata, **dict(hints.meta)},
         )
+        if hints.meta or hints.ignore_dirty:
+            ignored = {"dirty": "ignored"} if hints.ignore_dirty else {}
+            run = run._replace(metadata={**run.metadata, **dict(hints.meta), **ignored})
+        if branch := tidy_branch(hints.branch):
+            is_target = run.pr is not None and is_lasting(branch)
+            run = run._replace(base_branch=branch) if is_target else run._replace(branch=branch)
         if hints.pr not in (None, run.pr):
             self._note_unused("pr")
         if hints.time is None or run.run_at == hints.time:
@@ -100,22 +126,41 @@ class Completer:
     def _with_job(self, run: Run, stated: Run) -> Run:
         """Only a run that may have been measured by this job is described by it."""
         job = self._job
-        commit, checkout = tidy_sha(job.commit), tidy_sha(job.checkout)
-        is_of_job = any(is_same_commit(run.commit_sha, sha) for sha in (commit, checkout))
-        if is_of_job or not stated.commit_sha:
+        is_of_job = run.commit_sha is not None and job.measured(run.commit_sha)
+        if is_of_job or not stated.commit_sha or is_same_commit(run.commit_sha, job.checkout):
             run = run._replace(project=self._job_project(run.project))
         if (run.commit_sha and not is_of_job) or run.pr not in (None, job.pr):
             return run
-        if job.side_branch and self._is_stored:
-            self._note(f"kept off the trend line: {job.side_branch} is not the default branch")
+        if job.default_branch and not self._hints.git:
+            self._main_branches[run.project] = job.default_branch
+        is_dated_by_job = job.committed_at and (run.is_author_date or not run.committed_at)
         return run._replace(
-            commit_sha=commit or run.commit_sha,
+            commit_sha=job.commit or run.commit_sha,
             pr=job.pr,
-            base_sha=run.base_sha or tidy_sha(job.base),
-            committed_at=run.committed_at or job.committed_at,
+            base_sha=run.base_sha or job.base,
+            committed_at=job.committed_at if is_dated_by_job else run.committed_at,
+            is_author_date=run.is_author_date and not is_dated_by_job,
             commit_title=run.commit_title or job.commit_title,
-            is_off_main=run.is_off_main or job.side_branch is not None,
+            trailer_pr=run.trailer_pr or job.trailer_pr,
+            branch=run.branch if self._hints.branch else job.branch or run.branch,
+            base_branch=run.base_branch or job.base_branch,
+            is_off_main=run.is_off_main or (job.is_off_main and not self._hints.branch),
         )
+
+    def _without_future(self, run: Run) -> Run:
+        """The run keeps its time, which is part of its identity, but is not placed by it."""
+        if run.committed_at and self._is_future(run.committed_at, run):
+            run = run._replace(committed_at=None)
+        if run.run_at and self._is_future(run.run_at, run):
+            run = run._replace(is_misdated=True)
+        return run
+
+    def _is_future(self, time: datetime, run: Run) -> bool:
+        if time.replace(tzinfo=time.tzinfo or UTC) <= self._latest_time:
+            return False
+        name = f"the run of {run.commit_sha[:10]}" if run.commit_sha else "its run"
+        self._note(f"{time:%Y-%m-%d} is in the future, so it does not place {name}")
+        return True
 
     def _job_project(self, project: str | None) -> str | None:
         """Tools name a project after its checkout folder, which lacks the owner."""

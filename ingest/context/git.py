@@ -1,74 +1,161 @@
-"""The order, dates and titles of a project's commits, from its git repository."""
+"""A project's commits, branches and tags, from its git repository."""
 
-import os
-import subprocess
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-from ..batch import GitCommit
+from ..batch import Batch, CommitPaths, GitCommit, GitRef
 from ..errors import InputError
+from .branches import is_lasting
+from .clone import Clone
+from .trailers import trailer_pr, trailers_in
+
+# Comparing trees is the slow part, and the suspects that people ask about are recent.
+COMMITS_WITH_PATHS = 5000
 
 _USUAL_MAIN_BRANCHES = ("main", "master")
-# Hooks set these, and git would then read the hook's repository rather than the one asked for.
-_OVERRIDING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_LOCAL, _REMOTE, _TAG = "refs/heads/", "refs/remotes/origin/", "refs/tags/"
+
+
+class _Commit(NamedTuple):
+    parent: str  # the first; empty for a root
+    tree: str
+    committed_at: datetime
+    title: str
+
+
+def read_repository(directory: Path, project: str, main_branch: str | None = None) -> Batch:
+    """Every commit that git knows. Those along main's first parents have a position."""
+    clone = Clone(directory)
+    refs = _refs(clone)
+    main_name, main_tip = _main(clone, refs, main_branch)
+    commits = _commits(clone)
+    main_line = list(_first_parents(main_tip, commits))[::-1]
+    branches = _named(refs, _LOCAL) | _named(refs, _REMOTE)
+    branches.pop("HEAD", None)
+    batch = Batch(git_refs=[GitRef(project, "main", main_name)] if main_name else [])
+    batch.git_refs += [GitRef(project, "branch", *each) for each in branches.items()]
+    batch.git_refs += [GitRef(project, "tag", *each) for each in _named(refs, _TAG).items()]
+    pulls = _trailer_prs(clone, project, main_tip)
+    batch.git_commits = [
+        GitCommit(project, sha, position, *commits[sha][2:], pulls.get(sha))
+        for position, sha in enumerate(main_line)
+    ]
+    tips = [tip for prefix in (_REMOTE, _LOCAL) for tip in _named(refs, prefix).items()]
+    side_tips = [(name, sha) for name, sha in tips if name not in ("HEAD", main_name)]
+    batch.git_commits += _side_commits(project, commits, main_line, side_tips)
+    try:
+        batch.commit_paths = _changed_paths(clone, project, main_line)
+    except InputError:
+        batch.warnings.append(
+            f"{directory}: the clone lacks trees, so the files that each commit changed are not"
+            " known; clone it with --filter=blob:none, or in full"
+        )
+    return batch
 
 
 def read_history(directory: Path, project: str) -> list[GitCommit]:
-    """Every commit that git knows. Those along main's first parents have a position."""
-    if not directory.is_dir():
-        raise InputError(str(directory), "--git needs the folder of a git repository")
-    if _git(directory, "rev-parse", "--is-shallow-repository") == ["true"]:
-        raise InputError(
-            str(directory),
-            "a shallow clone lacks the history that orders commits; run `git fetch --unshallow`, "
-            "or give actions/checkout `fetch-depth: 0`",
-        )
-    if not _git(directory, "rev-list", "--all", "--max-count=1"):
-        raise InputError(str(directory), "the repository has no commits")
-    main_line = _git(directory, "rev-list", "--first-parent", "--reverse", _main(directory), "--")
-    positions = {sha: position for position, sha in enumerate(main_line)}
-    listing = _git(
-        directory, "rev-list", "--all", "--reflog", "--encoding=UTF-8", "--format=%H %ct %s"
-    )
-    commits = []
+    return read_repository(directory, project).git_commits
+
+
+def _refs(clone: Clone) -> dict[str, str]:
+    """Each ref's commit, through any tag object; for a symbolic ref, the ref that it names."""
+    fields = "--format=%(refname) %(symref) %(*objectname) %(objectname)"
+    listing = clone.lines("for-each-ref", fields, _LOCAL, _REMOTE, _TAG)
+    return {ref: target for ref, target, *_ in (filter(None, line.split(" ")) for line in listing)}
+
+
+def _named(refs: Mapping[str, str], prefix: str) -> dict[str, str]:
+    return {ref.removeprefix(prefix): sha for ref, sha in refs.items() if ref.startswith(prefix)}
+
+
+def _main(clone: Clone, refs: Mapping[str, str], chosen: str | None) -> tuple[str | None, str]:
+    """Main's name and tip: the remote's, unless the local branch has only added to it."""
+    default = refs.get(f"{_REMOTE}HEAD", "").removeprefix(_REMOTE)
+    for name in [chosen] if chosen else [default, *_USUAL_MAIN_BRANCHES]:
+        local, remote = refs.get(_LOCAL + name), refs.get(_REMOTE + name)
+        if local and remote and clone.lines("rev-list", "-1", f"{local}..{remote}", "--"):
+            return name, remote
+        if tip := local or remote:
+            return name, tip
+    if chosen:
+        raise InputError(str(clone.directory), f"has no branch {chosen}; check --main-branch")
+    [checked_out] = clone.lines("rev-parse", "--symbolic-full-name", "HEAD")
+    [tip] = clone.lines("rev-parse", "HEAD")
+    return (checked_out.removeprefix(_LOCAL) if checked_out.startswith(_LOCAL) else None), tip
+
+
+def _commits(clone: Clone) -> dict[str, _Commit]:
+    fields = "--format=%H%x00%P%x00%T%x00%ct%x00%s"
+    listing = clone.lines("rev-list", "--all", "--reflog", "--encoding=UTF-8", fields)
+    commits = {}
     for line in listing[1::2]:  # rev-list puts a line of its own above each
-        sha, seconds, title = line.split(" ", 2)
+        sha, parents, tree, seconds, title = line.split("\0", 4)
         committed_at = datetime.fromtimestamp(int(seconds or 0), UTC)
-        commits.append(GitCommit(project, sha, positions.get(sha), committed_at, title))
+        commits[sha] = _Commit(parents.partition(" ")[0], tree, committed_at, title)
     return commits
 
 
-def _main(directory: Path) -> str:
-    """The ref of the main line: the remote's, unless the local branch has only added to it."""
-    listing = _git(directory, "for-each-ref", "--format=%(refname) %(symref)")
-    targets = {ref: target for ref, _, target in (line.partition(" ") for line in listing)}
-    default_branch = targets.get("refs/remotes/origin/HEAD", "").removeprefix(
-        "refs/remotes/origin/"
-    )
-    for branch in (default_branch, *_USUAL_MAIN_BRANCHES):
-        local, remote = f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"
-        if remote in targets:
-            is_local_ahead = local in targets and not _git(
-                directory, "rev-list", "--max-count=1", f"{local}..{remote}", "--"
-            )
-            return local if is_local_ahead else remote
-        if local in targets:
-            return local
-    return "HEAD"
+def _first_parents(sha: str, commits: Mapping[str, _Commit]) -> Iterator[str]:
+    while sha in commits:
+        yield sha
+        sha = commits[sha].parent
 
 
-def _git(directory: Path, *arguments: str) -> list[str]:
-    """The lines that a git command prints."""
-    environ = {key: value for key, value in os.environ.items() if key not in _OVERRIDING_VARIABLES}
-    try:
-        process = subprocess.run(
-            ["git", "-C", str(directory), *arguments], capture_output=True, env=environ, check=False
-        )
-    except OSError as error:
-        raise InputError(
-            str(directory), "--git needs git; install it, or put it on PATH"
-        ) from error
-    if process.returncode:
-        complaint = " ".join(process.stderr.decode(errors="replace").split())
-        raise InputError(str(directory), f"--git failed: {complaint.removeprefix('fatal: ')}")
-    return process.stdout.decode(errors="replace").split("\n")[:-1]
+def _side_commits(
+    project: str,
+    commits: Mapping[str, _Commit],
+    main_line: Sequence[str],
+    tips: Sequence[tuple[str, str]],
+) -> list[GitCommit]:
+    """The commits off main. One that several branches share goes to the likeliest to last."""
+    forks: dict[str, tuple[int | None, int]] = {sha: (at, 0) for at, sha in enumerate(main_line)}
+    # Main holds a tree twice after a revert, and then neither commit is the one.
+    tree_counts = Counter(commits[sha].tree for sha in main_line)
+    twins = {commits[sha].tree: sha for sha in main_line if tree_counts[commits[sha].tree] == 1}
+    named = sorted(tips, key=lambda tip: (not is_lasting(tip[0]), len(tip[0]), tip))
+    found = []
+    for branch, tip in [*named, *((None, sha) for sha in commits)]:
+        unseen = []
+        for sha in _first_parents(tip, commits):
+            if sha in forks:
+                break
+            unseen.append(sha)
+        for sha in reversed(unseen):
+            parent, tree, committed_at, title = commits[sha]
+            fork, depth = forks.get(parent, (None, 0))
+            forks[sha] = fork, depth + 1
+            place = (branch, fork, depth + 1, twins.get(tree))
+            found.append(GitCommit(project, sha, None, committed_at, title, None, *place))
+    return found
+
+
+def _trailer_prs(clone: Clone, project: str, main_tip: str) -> dict[str, int | None]:
+    """Imported commits name other repositories' pull requests, so only one repository counts."""
+    selection = ["--first-parent", "--grep=/pull/", "--encoding=UTF-8", "--format=%x00%H %b%x00"]
+    records = clone.output("rev-list", *selection, main_tip, "--").split("\0")[1::2]
+    bodies = {sha: body for sha, _, body in (record.partition(" ") for record in records)}
+    named = Counter(each.repository for body in bodies.values() for each in trailers_in(body))
+    if not named:
+        return {}
+    is_repository_name = project.lower() in named or project.count("/") == 1
+    own = project if is_repository_name else named.most_common(1)[0][0]
+    return {sha: trailer_pr(body, own) for sha, body in bodies.items()}
+
+
+def _changed_paths(clone: Clone, project: str, main_line: Sequence[str]) -> list[CommitPaths]:
+    """Without the search for renames, git needs no file's contents."""
+    pairs = list(pairwise(["", *main_line]))[-COMMITS_WITH_PATHS:]
+    request = "".join(f"{sha} {parent}".strip() + "\n" for parent, sha in pairs)
+    options = ["--stdin", "-r", "-z", "--root", "--always", "--name-only", "--no-renames"]
+    paths: dict[str, list[str]] = {sha: [] for _, sha in pairs}
+    changed: list[str] = []
+    for field in clone.output("diff-tree", *options, stdin=request).split("\0")[:-1]:
+        if field in paths:
+            changed = paths[field]
+        else:
+            changed.append(field)
+    return [CommitPaths(project, sha, names) for sha, names in paths.items()]

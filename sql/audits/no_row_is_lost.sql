@@ -1,5 +1,5 @@
--- Every stored result is in `results`, every pull request's has one verdict, and every point of
--- main is on a trend line.
+-- Every stored result is in `results`, every pull request's has one verdict, and every point
+-- is on a trend line.
 with counts (what, expected, found) as (
     values
     ('results', (select sum(result_count) from v1.runs), (select count(*) from v1.results)),
@@ -8,7 +8,11 @@ with counts (what, expected, found) as (
         (select count(pr) from v1.results),
         (select count(verdict) from v1.pr_verdicts)
     ),
-    ('trends', (select count(*) from analysis.points), (select count(*) from v1.trends))
+    (
+        'trends',
+        (select count(*) from analysis.points),
+        (select count(*) from v1.trends) + (select count(*) from v1.branch_trends)
+    )
 )
 
 select * from counts where coalesce(expected, 0) != found

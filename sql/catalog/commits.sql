@@ -4,11 +4,11 @@
 with based as (
     select
         *,
-        coalesce(committed_at, first_run_at) as dated_at,
+        coalesce(landed_at, committed_at, first_run_at) as dated_at,
         case
             when is_off_main then 'off_main'
             when git_position is not null then 'git'
-            when committed_at is not null then 'commit_time'
+            when committed_at is not null and landed_at is null then 'commit_time'
             when first_run_at is not null then 'run_time'
             when first_pr is not null then 'pr_number'
             else 'unknown'
@@ -86,6 +86,8 @@ select
     commit_title,
     merged_pr,
     dated_at,
-    git_position
+    git_position,
+    fork_position,
+    depth
 from based
 left join ordered using (project, commit_ref)

@@ -1,5 +1,6 @@
 -- One row per commit known to have merged a pull request: from GitHub, or from a squash or merge
 -- commit's title.
+-- kept
 with titles as (
     select project, sha, title from store.git_commits where position is not null
     union

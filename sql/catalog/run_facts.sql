@@ -1,28 +1,82 @@
--- One row per run, forgotten ones too, with its shas in full and a name for its main commit.
-with in_full as (
+-- One row per run, forgotten ones too, with its main commit (its own, or a pull request's base)
+-- and whether that is on main. Git knows best, and then the branch that the sources name.
+with measured_on_main as (
+    select distinct project, commit_sha as sha
+    from stated_runs
+    left join main_branches using (project, branch)
+    where
+        pr is null and not is_off_main and forgotten_at is null
+        and (stated_runs.branch is null or main_branches.branch is not null)
+),
+
+-- Each known spelling of a state of main, with the commit that it is.
+main_states as (
+    select project, sha, if(position is null, twin_sha, sha) as main_sha from store.git_commits
+    union all
+    select project, sha, sha from measured_on_main anti join store.git_commits using (project, sha)
+),
+
+-- A bot's table names the merge base, whatever lies between that and the baseline. So of a stack
+-- of pull requests, only the bottom one has measured main.
+pulls as (
     select
-        runs.* replace (
-            coalesce(head.full_sha, commit_sha) as commit_sha,
-            coalesce(base.full_sha, base_sha) as base_sha,
-            is_off_main or pulls.base_branch is not null as is_off_main
-        ),
-        lanes.project,
-        runner,
-        environment
-    from store.runs
-    inner join store.lanes using (lane_key)
-    left join full_shas as head on lanes.project = head.project and commit_sha = head.sha
-    left join full_shas as base on lanes.project = base.project and base_sha = base.sha
-    left join store.pull_requests as pulls on lanes.project = pulls.project and runs.pr = pulls.pr
+        pulls.project,
+        pr,
+        base_branch,
+        main_sha as bottom_sha,
+        main_sha is not null or coalesce(is_stack_bottom, false) as is_bottom
+    from store.pull_requests as pulls
+    left join main_states on pulls.project = main_states.project and base_sha = sha
+    where base_branch is not null
+),
+
+based as (
+    select
+        runs.*,
+        if(pr is null, runs.branch, coalesce(runs.base_branch, pulls.base_branch)) as named_branch,
+        if(pr is null, commit_sha, coalesce(base.main_sha, base_sha, bottom_sha)) as main_sha,
+        case
+            when pr is null then null
+            when is_off_main then false
+            when runs.base_branch is null and not is_bottom then false
+            when base.main_sha is not null or is_bottom then true
+        end as is_base_on_main
+    from stated_runs as runs
+    left join pulls using (project, pr)
+    left join main_states as base on runs.project = base.project and base_sha = base.sha
+),
+
+judged as (
+    select
+        based.*,
+        git.branch as git_branch,
+        if(main_branches.branch is null, named_branch, null) as side_branch,
+        coalesce(
+            is_base_on_main,
+            if(git.sha is null, null, git.position is not null),
+            not is_off_main and side_branch is null
+        ) as is_on_main
+    from based
+    left join store.git_commits as git on based.project = git.project and main_sha = git.sha
+    left join main_branches
+        on based.project = main_branches.project and named_branch = main_branches.branch
 )
 
 select
-    *,
-    if(pr is null, commit_sha, base_sha) as main_sha,
+    * exclude (named_branch, is_base_on_main, is_on_main, git_branch, side_branch) replace (
+        not is_on_main as is_off_main,
+        if(pr is null, coalesce(branch, git_branch), branch) as branch
+    ),
+    -- The branch other than main whose history the main commit belongs to.
+    if(is_on_main, null, coalesce(side_branch, git_branch)) as side_branch,
     -- Stands in for the sha where a source names no commit.
-    coalesce(main_sha, 'base of #' || pr, 'run at ' || run_at) as commit_ref,
-    left(md5(concat_ws(
-        chr(31), project, runner, environment, figures_digest,
-        coalesce('#' || pr, concat(commit_sha, ' ', run_at))
-    )), 12) as run_id
-from in_full
+    coalesce(main_sha, 'base of #' || pr, 'run at ' || stated_run_at) as commit_ref,
+    metadata['cpu'] as cpu,
+    -- The model that measured the main commit.
+    if(pr is null, cpu, coalesce(metadata['baseline.cpu'], cpu)) as main_cpu,
+    if(pr is null, is_dirty, metadata['baseline.dirty'] is not null)
+    and metadata['dirty'] is distinct from 'ignored' as is_uncommitted,
+    forgotten_at is null
+    and not is_uncommitted
+    and (pr is null or (baseline_count > 0 and not is_baseline_copy)) as measures_main_commit
+from judged

@@ -1,4 +1,4 @@
--- One row per series, with the settings that apply to it.
+-- One row per series, with the settings that apply to it. `branch` is NULL on main's lanes.
 -- kept
 with named as (
     select
@@ -24,8 +24,15 @@ with_statistic as (
 )
 
 select
-    settled.* replace (if(with_statistic.series_key is null, null, statistic) as statistic),
+    settled.* replace (
+        copies.series_key as series_key,
+        copies.lane_key as lane_key,
+        if(with_statistic.series_key is null, null, statistic) as statistic
+    ),
     if(higher_is_better, 1, -1) as direction,
-    analysis.is_timed(unit) as is_timed
+    analysis.is_timed(unit) as is_timed,
+    branch,
+    main_series_key
 from settled
 left join with_statistic using (series_key)
+inner join lane_tests as copies on settled.series_key = copies.test_key

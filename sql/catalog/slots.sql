@@ -1,24 +1,39 @@
--- One row per lane and main commit that it measured. A lane numbers its own commits, so that data
--- for one lane leaves the analysis of the others valid.
+-- One row per lane and commit that it measured. `branch` is NULL on main's lanes, and
+-- `commit_order` on a branch's own commits. `cpu` is the model whose runs make the slot's points.
 -- kept
-with measured as (
-    select lane_key, project, runner, commit_ref, min(run_at) as first_run_at
-    from run_facts
-    where forgotten_at is null and not is_off_main and (pr is null or baseline_count > 0)
-    group by all
+with models as (
+    select lane_key, position, cpu, count(*) over (partition by lane_key, cpu) as slots
+    from (select distinct lane_key, position, cpu from slot_runs where cpu is not null)
+),
+
+-- Repeats on different models do not average, so the lane's most usual one speaks for them.
+cpus as (
+    select lane_key, position, first(cpu order by slots desc, cpu) as cpu
+    from models
+    group by lane_key, position
+),
+
+lanes_of_slots as (
+    select lane_key, project, runner, null as branch from store.lanes
+    union all
+    select lane_key, project, runner, branch from branch_lanes
 )
 
 select
     lane_key,
-    (row_number() over (partition by lane_key order by commit_order))::integer as position,
+    position,
     project,
     runner,
     commit_ref,
     commit_sha,
-    commit_order,
-    order_basis,
+    slots.commit_order,
+    slots.order_basis,
     commit_title,
-    coalesce(first_run_at, committed_at) as measured_at
-from measured
+    measured_at,
+    branch,
+    coalesce(is_inherited, false) as is_inherited,
+    cpu
+from (from main_slots union all by name from branch_slots) as slots
+inner join lanes_of_slots using (lane_key)
 inner join commits using (project, commit_ref)
-where commit_order is not null
+left join cpus using (lane_key, position)

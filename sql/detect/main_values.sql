@@ -1,18 +1,51 @@
--- One row per series and main commit: runs of main, and pull requests' baselines, which are taken
+-- One row per series and slot: runs of the commit, and pull requests' baselines, which are taken
 -- to have measured their base. Repeats of a commit make one point, as they prove nothing lasted.
 with runs as (
-    select run_key, slot, pr
-    from analysis.runs
+    select
+        lane_key,
+        run_key,
+        slot,
+        pr,
+        coalesce(slot_runs.cpu != slots.cpu, false) as is_unlike,
+        bool_or(is_unlike) over (partition by slot) as is_mixed
+    from analysis.slot_runs
     inner join batch_slots using (lane_key, position)
-    where is_on_trend
+    inner join analysis.slots using (lane_key, position)
 ),
 
-readings as (
-    select series_key, slot, pr, if(pr is null, value, baseline_value) as reading
+tests as (
+    select lane_tests.lane_key, test_key, series_key, statistic, unit
+    from analysis.lane_tests
+    inner join analysis.series using (series_key, lane_key)
+    semi join batch using (lane_key)
+),
+
+readings as not materialized (
+    select
+        series_key,
+        slot,
+        pr,
+        is_unlike,
+        is_mixed,
+        if(
+            pr is null,
+            analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s),
+            analysis.judged_value(
+                statistic, unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
+            )
+        ) as reading
     from store.measurements
     inner join runs using (run_key)
-    inner join analysis.tests using (test_key)
+    inner join tests using (lane_key, test_key)
     where reading is not null
+),
+
+-- A repeat on another CPU model than the slot's counts only for tests that have nothing else.
+comparable as (
+    from readings where not is_mixed
+    union all
+    from readings where is_mixed
+    qualify is_unlike = min(is_unlike) over (partition by series_key, slot)
 )
 
 select
@@ -25,5 +58,5 @@ select
     end as value,
     count(*)::integer as measurements,
     count(*) = count(pr) as is_inferred
-from readings
+from comparable
 group by series_key, slot

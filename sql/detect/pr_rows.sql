@@ -1,16 +1,30 @@
--- One row per measured result of a pull request. `position` is the slot at or before its base.
+-- One row per measured result of a pull request, by the statistic that its series is judged on.
+-- `position` is the slot at or before its base.
+with runs as (
+    select run_key, lane_key, position, is_baseline_copy
+    from analysis.runs
+    semi join batch using (lane_key)
+    where pr is not null and forgotten_at is null
+)
+
 select
     run_key,
     test_key,
     series_key,
-    runs.lane_key,
+    lane_key,
     position,
-    value,
-    baseline_value,
-    mean_s,
+    analysis.judged_value(statistic, unit, results.value, results.mean_s, median_s, min_s) as value,
+    case when not is_baseline_copy then analysis.judged_value(
+        statistic, unit, results.baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
+    ) end as baseline_value,
+    -- A stalled round only drags the mean.
+    if(statistic in ('median', 'min'), null, results.mean_s) as mean_s,
     max_s,
     samples
-from store.measurements
-inner join (from analysis.runs semi join batch using (lane_key)) as runs using (run_key)
-inner join analysis.tests using (test_key)
-where pr is not null and forgotten_at is null and value is not null
+from store.measurements as results
+inner join runs using (run_key)
+inner join analysis.lane_tests using (lane_key, test_key)
+inner join analysis.series using (lane_key, series_key)
+where
+    analysis.judged_value(statistic, unit, results.value, results.mean_s, median_s, min_s)
+    is not null

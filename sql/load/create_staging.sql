@@ -23,5 +23,8 @@ create or replace temp table staged_results (
     spread double,
     samples bigint,
     median_s double,
-    min_s double
+    min_s double,
+    baseline_mean_s double,
+    baseline_median_s double,
+    baseline_min_s double
 );

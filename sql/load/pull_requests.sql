@@ -14,7 +14,9 @@ select
     arg_max(merge_sha, recency) as merge_sha,
     -- NULL stands for the default branch, so a later NULL replaces an earlier name.
     arg_max_null(base_branch, (state is not null, recency)) as base_branch,
-    max(updated_at) as updated_at
+    max(updated_at) as updated_at,
+    arg_max(base_sha, recency) as base_sha,
+    arg_max(is_stack_bottom, recency) as is_stack_bottom
 from accounts
 group by project, pr
 except

@@ -21,6 +21,8 @@ select
     points_before,
     points_after,
     is_suite_wide,
-    is_noise_assumed
+    is_noise_assumed,
+    test_name,
+    family
 from analysis.findings
 where is_confirmed

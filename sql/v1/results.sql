@@ -35,8 +35,15 @@ select
     end as baseline_ops,
     mean_s,
     max_s,
-    analysis.change_pct(baseline_value, value, higher_is_better) as change_pct
+    analysis.change_pct(baseline_value, value, higher_is_better) as change_pct,
+    family,
+    branch,
+    is_dirty,
+    median_s,
+    min_s,
+    named_params
 from store.measurements
 inner join analysis.runs using (run_key)
 inner join analysis.tests using (test_key)
+left join analysis.named_parameters using (test_key)
 where forgotten_at is null

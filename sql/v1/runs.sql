@@ -14,6 +14,10 @@ select
     order_basis,
     same_host,
     result_count,
-    source
+    source,
+    branch,
+    is_dirty,
+    coalesce(metadata, map {}) as metadata,
+    is_on_trend and side_branch is null as is_on_trend
 from analysis.runs
 where forgotten_at is null

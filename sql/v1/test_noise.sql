@@ -29,3 +29,4 @@ select
 from analysis.summaries
 inner join analysis.series using (series_key)
 inner join analysis.noise using (series_key)
+where branch is null

@@ -4,7 +4,7 @@ select
     runner,
     environment,
     test_id,
-    analysis.family(analysis.short_id(test_id)) as test_name,
+    test_name,
     metric,
     unit,
     higher_is_better,
@@ -25,3 +25,4 @@ from analysis.summaries
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
 inner join analysis.spans using (series_key)
+where branch is null

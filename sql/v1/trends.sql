@@ -26,7 +26,9 @@ select
     analysis.pct(host) as host_pct,
     measurements,
     is_inferred,
-    is_assumed as is_noise_assumed
+    is_assumed as is_noise_assumed,
+    test_name,
+    family
 from analysis.points
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
@@ -36,3 +38,4 @@ inner join analysis.segments
     on
         points.series_key = segments.series_key
         and points.position between first_position and last_position
+where series.branch is null

@@ -74,6 +74,14 @@ _HINT_OPTIONS = [
     click.option(
         "--branch", metavar="NAME", help="The branch that was measured, such as release/1.0."
     ),
+    click.option(
+        "--main-branch", metavar="NAME", help="The branch that is main, if it has an unusual name."
+    ),
+    click.option(
+        "--ignore-dirty",
+        is_flag=True,
+        help="Count runs with uncommitted changes as runs of their commit.",
+    ),
     click.option("--base", metavar="SHA", help="The commit of main that the baseline measured."),
     click.option(
         "--pr",
@@ -99,7 +107,7 @@ _HINT_OPTIONS = [
         "--git",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
         metavar="DIR",
-        help="A clone of the project, for commit order, dates and titles.",
+        help="A clone of the project, for commit order, branches and changed files.",
     ),
     click.option(
         "--input-format",
@@ -132,7 +140,7 @@ _HINT_OPTIONS = [
         metavar="ROLE=HEADER",
         multiple=True,
         callback=_pairs,
-        help="What a table's column holds, such as commit=rev. Repeatable.",
+        help="Which column of a table is the test, value, commit, time and so on. Repeatable.",
     ),
     click.option(
         "--extra-metric",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from benchhouse.ingest.batch import Batch, Reject
+from benchhouse.ingest.batch import Batch
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.progress import Progress
@@ -15,10 +15,12 @@ from benchhouse.ingest.read import read_paths
 
 from ..build.phases import is_current
 from ..config import Config
+from ..config.detection import named_metrics
 from ..engine.sqlfiles import sql_text
 from ..store import connecting
 from ..store.update import updating
 from .batches import Loaded, load
+from .off_main import off_main_notes
 
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
 
@@ -33,6 +35,7 @@ def ingest(
 ) -> Loaded:
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
+    hints = replace(hints, extra_metrics=hints.extra_metrics + named_metrics(config.detection))
     with updating(config, progress=progress) as update:
         known_ambiguities = _ambiguous_names(update.connection)
         loaded, found_anything = _load_paths(update.connection, paths, hints, progress)
@@ -42,18 +45,16 @@ def ingest(
             loaded = replace(loaded, changed=False)  # rejects alone do not make a warehouse
         if not loaded.changed:
             update.discard()
-            return loaded
+    if not (loaded.changed or loaded.known_runs):
+        return loaded
     with connecting.reading(config.db) as connection:
         warnings = [
             f"{test_id} fits more than one test of {project}, so its results are kept apart; "
             "`benchhouse alias` joins it to one of them"
             for project, test_id in sorted(_ambiguous_names(connection) - known_ambiguities)
         ]
-    return replace(loaded, warnings=loaded.warnings + warnings)
-
-
-def describe_reject(reject: Reject) -> str:
-    return str(InputError(reject.source, reject.reason, reject.line))
+        notes = off_main_notes(connection, loaded._run_keys)
+    return replace(loaded, warnings=loaded.warnings + warnings, notes=loaded.notes + notes)
 
 
 def _load_paths(
@@ -82,7 +83,7 @@ def _load_paths(
 
     if progress:
         progress("Reading", 0, None)
-    loaded = load(connection, inputs())
+    loaded = load(connection, inputs(), hints)
     found_anything = bool(loaded.runs or loaded.known_runs or found_context)
     if not found_anything and not loaded.errors:
         source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
@@ -99,6 +100,6 @@ def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:
 def _refuse_problems(loaded: Loaded) -> None:
     count = len(loaded.rejects) + len(loaded.errors)
     if count:
-        first = describe_reject(loaded.rejects[0]) if loaded.rejects else str(loaded.errors[0])
+        first = loaded.rejects[0].described() if loaded.rejects else str(loaded.errors[0])
         others = f" (and {count - 1:,} more)" if count > 1 else ""
         raise BenchhouseError(f"{first}{others}; nothing was stored, because of --strict")

@@ -81,7 +81,7 @@ class _ResultWriter:
         insert(self._connection, "staged_labels", self._labels.with_row_index("label"))
 
     def _write(self) -> None:
-        results = pl.concat(self._waiting, rechunk=True)
+        results = pl.concat(self._waiting, how="diagonal", rechunk=True)
         self._waiting, self._waiting_rows = [], 0
         # Columns that do not vary are left out of the grouping, which is most of the cost here.
         varying = [name for name in LABEL_COLUMNS[1:] if not _is_constant(results[name])]

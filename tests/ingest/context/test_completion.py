@@ -111,17 +111,16 @@ def test_a_push_supplies_the_project_commit_time_and_title():
 def test_a_push_to_another_branch_is_off_main():
     found = read_text(BARE, environ=job(PUSH, ref="refs/heads/spike"))
 
-    assert pick(found.runs, "is_off_main") == [True]
-    assert "spike is not the default branch" in found.warnings[0]
+    assert pick(found.runs, "branch", "is_off_main") == [("spike", True)]
 
 
-@pytest.mark.parametrize(("base_branch", "is_off_main"), [("main", False), ("stacked", True)])
-def test_a_pull_request_event_supplies_number_head_and_base(base_branch, is_off_main):
+@pytest.mark.parametrize(("base_branch", "stored"), [("main", None), ("stacked", "stacked")])
+def test_a_pull_request_event_supplies_number_head_and_base(base_branch, stored):
     environ = job({"pull_request": pull_request(base_branch)}, ref="refs/pull/42/merge")
     found = read(write("bare.json", BARE), PAGES / "commenter.md", environ=environ)
 
-    assert pick(found.runs, "pr", "commit_sha", "base_sha", "is_off_main") == (
-        [(42, "d" * 40, "e" * 40, is_off_main)] * 2
+    assert pick(found.runs, "pr", "commit_sha", "base_sha", "base_branch") == (
+        [(42, "d" * 40, "e" * 40, stored)] * 2
     )
 
 

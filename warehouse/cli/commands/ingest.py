@@ -60,14 +60,12 @@ def report_remarks(
     warnings: Sequence[str], rejects: Sequence["Reject"], warehouse: Warehouse
 ) -> None:
     """Print the first few warnings and rejects, and how to see the other rejects."""
-    from ...load.files import describe_reject
-
     for warning in warnings[:MOST_LISTED]:
         warn(warning)
     if len(warnings) > MOST_LISTED:
         warn(f"and {counted(len(warnings) - MOST_LISTED, 'more warning')}")
     for reject in rejects[:MOST_LISTED]:
-        warn(describe_reject(reject))
+        warn(reject.described())
     if rejects:
         listing = _command_line('query "from rejects"')
         pointer = f"; for the list, run: {listing}" if warehouse.db.exists() else ""
@@ -75,7 +73,12 @@ def report_remarks(
 
 
 def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
-    known = f" ({counted(loaded.known_runs, 'run')} already stored)" if loaded.known_runs else ""
+    stored = loaded.known_runs - loaded.forgotten_runs
+    skipped = [f"{counted(stored, 'run')} already stored"] if stored else []
+    if loaded.forgotten_runs:
+        forgotten = counted(loaded.forgotten_runs, "run")
+        skipped.append(f"{forgotten} skipped as forgotten, which `forget --undo` reverses")
+    known = f" ({'; '.join(skipped)})" if skipped else ""
     if loaded.runs:
         added = f"{counted(loaded.runs, 'run')} and {counted(loaded.results, 'result')}"
         return f"Added {added} to {warehouse.db}{known}."
@@ -85,9 +88,7 @@ def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
 
 
 def _what_was_found(warehouse: Warehouse) -> list[str]:
-    from ...engine.sqlfiles import sql_text
-
-    found = warehouse.query(sql_text("queries/findings")).row(0, named=True)
+    found = warehouse._overview()
     if found["incidents"]:
         others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
         return [

@@ -1,0 +1,13 @@
+-- A source that names a test's parameters names them for the results that are stored already.
+update store.tests as stored
+set named_params = named.named_params
+from (
+    select lane_key, test_id, min(named_params) as named_params
+    from lane_labels
+    where named_params is not null
+    group by lane_key, test_id
+) as named
+where
+    stored.lane_key = named.lane_key
+    and stored.test_id = named.test_id
+    and stored.named_params is null

@@ -29,6 +29,9 @@ create macro analysis.stopped_after_intervals() as 3;
 -- An incident this much older than its project's latest run matters half as much.
 create macro analysis.half_interest_days() as 90;
 
+-- Where runs are rare or undated, what stopped within this many commits is still news.
+create macro analysis.recent_commits() as 30;
+
 -- How far below the rest of a suite-wide event a test must be to hint at a regression of its own.
 create macro analysis.outlier_gap_pct(spread_pct) as greatest(6 * spread_pct, 15);
 

@@ -1,32 +1,26 @@
--- One row: how many incidents are open, the clearest of them, and how much history there is.
+-- One row: how many incidents need action, the first of them, and how much history there is.
 with open_incidents as (
-    select
-        *,
-        analysis.gravity(verdict) as precedence
-    from v1.incidents
-    where status = 'open'
+    select * from v1.incidents where status = 'open' and not is_stale
 ),
 
 tally as (
-    select precedence, count(*) || ' ' || verdict as counted
-    from open_incidents
-    group by precedence, verdict
+    select verdict, count(*) || ' ' || verdict as counted from open_incidents group by verdict
 ),
 
-clearest as (
+first_ranked as (
     select commit_sha, tests, test_ids[1] as test_id, worst_change_pct
     from open_incidents
-    order by precedence, worst_change_pct, incident_id
+    order by rank
     limit 1
 ),
 
 totals as (
     select
         (select count(*) from open_incidents) as incidents,
-        (select string_agg(counted, ', ' order by precedence) from tally) as verdicts,
-        (select coalesce(max(points), 0) from v1.trend_summary) as longest_history
+        (select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally) as verdicts,
+        (select coalesce(max(points), 0) from analysis.summaries) as longest_history
 )
 
-select totals.*, clearest.*
+select totals.*, first_ranked.*
 from totals
-left join clearest on true
+left join first_ranked on true

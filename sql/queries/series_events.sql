@@ -1,13 +1,18 @@
 -- One row per mark on a series' chart: a slowdown that is not noise, an improvement or an annotation.
+-- A commit's title only says where a change was seen, and is left out where the cause is another.
 select
-    project, runner, environment, test_id, metric, position, commit_sha, measured_at, change_pct,
-    verdict as event, incident_id, commit_title as remark
+    regressions.project, runner, environment, test_id, metric, position, regressions.commit_sha,
+    regressions.measured_at, change_pct, regressions.verdict as event, incident_id,
+    case
+        when cause in ('environment', 'dependency') then 'the cause is ' || analysis.cause_in_words(cause)
+        else 'first seen at "' || regressions.commit_title || '"'
+    end as remark
 from v1.regressions
-where verdict != 'noisy'
+inner join v1.incidents using (incident_id)
 union all
 select
     project, runner, environment, test_id, metric, position, commit_sha, measured_at, change_pct,
-    if(is_suite_wide, 'suite_wide', 'improved'), null, commit_title
+    if(is_suite_wide, 'suite_wide', 'improved'), null, 'first seen at "' || commit_title || '"'
 from v1.change_points
 where change_pct > 0
 union all

@@ -1,22 +1,16 @@
--- One row per slowdown of main, gravest incident first. Those that the verdicts and dates leave out
--- are only marked, so that an empty answer can say what there is instead.
+-- One row per slowdown of main, in the order of their incidents. Those that the verdicts and dates
+-- leave out are only marked, so that an empty answer can say what there is instead.
 with with_status as (
     select
         regressions.*,
         case
             when regressions.is_muted then 'muted'
-            when regressions.verdict in ('noisy', 'recovered') then regressions.verdict
+            when regressions.verdict = 'noisy' then 'noisy'
+            when is_recovered then 'recovered'
             else incidents.status
         end as status,
-        (
-            incidents.status != 'open',
-            analysis.gravity(incidents.verdict),
-            coalesce(
-                min(change_pct) filter (not is_muted and regressions.verdict != 'recovered')
-                    over (partition by incident_id),
-                incidents.worst_change_pct
-            )
-        ) as gravity
+        coalesce(is_stale, false) as is_stale,
+        rank
     from v1.regressions
     left join v1.incidents using (incident_id)
     where
@@ -26,8 +20,10 @@ with with_status as (
         and ($incident is null or incident_id = $incident)
 )
 
+-- `status` keeps the place that it had before the view gained its later columns.
 select
-    * exclude (gravity),
+    * exclude (status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale, rank),
+    status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale,
     (len($verdicts::varchar[]) = 0 or verdict in $verdicts::varchar[])
     and coalesce(measured_at::date >= $since::date, $since is null)
     and coalesce(measured_at::date <= $until::date, $until is null) as is_wanted,
@@ -38,4 +34,4 @@ select
         or $incident is not null
     ) as is_chosen
 from with_status
-order by gravity, incident_id, change_pct, project, runner, environment, test_id, metric, position
+order by rank, not is_counted, change_pct, project, runner, environment, test_id, metric, position

@@ -26,7 +26,12 @@ select
     arg_max_null(last_sha, last_order) as last_sha,
     arg_max_null(last_measured_at, last_order) as last_measured_at,
     min(missed_commits) as missed_commits,
-    bool_and(is_muted) as is_muted
+    bool_and(is_muted) as is_muted,
+    bool_or(
+        missed_commits <= analysis.recent_commits()
+        or date_diff('day', last_measured_at, latest_at) <= analysis.half_interest_days()
+    ) is true as is_recent
 from ended
+inner join (select project, max(measured_at) as latest_at from analysis.slots group by project) using (project)
 group by project, runner, environment, test_id, metric
 order by project, max(last_order) desc, runner, environment, test_id, metric

@@ -7,12 +7,12 @@ with restarts as (
 ),
 
 decisions as (
-    select 'ack' as decision, incidents.project, incident_id, note, decided_at
+    select 'ack' as decision, incidents.project, incident_id, note, owner, link, cause, decided_at
     from store.acks
     left join (select distinct incident_id, project from store.incident_ledger) as incidents
         using (incident_id)
     union all by name
-    select 'mute' as decision, project, pattern, note, decided_at
+    select 'mute' as decision, project, pattern, metric, note, decided_at
     from store.mutes
     union all by name
     select 'alias' as decision, project, old_test_id, new_test_id, decided_at
@@ -44,6 +44,10 @@ select
     run_id,
     source,
     note,
-    decided_at
+    decided_at,
+    metric,
+    owner,
+    link,
+    cause
 from decisions
 order by decided_at, run_id

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import TYPE_CHECKING, Unpack
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from ..query.charts import Chart, Matches
+    from ..query.digest import Digest
+    from ..query.explanation import Explanation
+    from ..query.overview import Overview
     from ..query.questions import Filters
 
+from ..query.lookup import CAUSES, VERDICTS, listed
 from .handle import Handle
+
+__all__ = ["CAUSES", "VERDICTS", "Asking", "listed"]
 
 
 class Asking(Handle):
@@ -24,6 +32,18 @@ class Asking(Handle):
         from ..query.questions import incidents
 
         return incidents(self.db, **filters)
+
+    def explain(self, incident: int) -> Explanation:
+        """An incident with its evidence, its suspects and the next step."""
+        from ..query.explanation import explain
+
+        return explain(self.db, incident)
+
+    def digest(self, since: date, *, project: str | None = None) -> Digest:
+        """What is new, fixed, still open and faster, from that day on."""
+        from ..query.digest import digest
+
+        return digest(self.db, since, project)
 
     def noise(
         self, *, project: str | None = None, runner: str | None = None, limit: int | None = None
@@ -45,3 +65,17 @@ class Asking(Handle):
         from ..query.questions import trend
 
         return trend(self.db, test, project=project, runner=runner, metric=metric)
+
+    # The command line draws these. Their shapes follow its needs, so they are no part of the API.
+
+    def _overview(self, filters: Filters) -> Overview:
+        from ..query.overview import overview
+
+        return overview(self.db, filters)
+
+    def _charts(
+        self, test: str, project: str | None, runner: str | None, metric: str | None
+    ) -> list[Chart] | Matches:
+        from ..query.charts import charts
+
+        return charts(self.db, test, project, runner, metric)

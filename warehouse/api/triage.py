@@ -22,19 +22,24 @@ class Triage(Handle):
         incident: int,
         *,
         note: str | None = None,
+        owner: str | None = None,
+        link: str | None = None,
+        cause: str | None = None,
         undo: bool = False,
         progress: Progress | None = None,
     ) -> pl.DataFrame:
-        """Take an incident off the open list, and return it."""
+        """Take an incident off the open list, and return it. `cause` overrides the guess."""
         from ..triage.decisions import ack
 
-        return ack(self._config, incident, note=note, undo=undo, progress=progress)
+        details = {"note": note, "owner": owner, "link": link, "cause": cause}
+        return ack(self._config, incident, details, undo=undo, progress=progress)
 
     def mute(
         self,
         pattern: str,
         *,
         project: str | None = None,
+        metric: str | None = None,
         note: str | None = None,
         undo: bool = False,
         progress: Progress | None = None,
@@ -42,7 +47,15 @@ class Triage(Handle):
         """Keep the matching tests out of alerts and the gate, and return them."""
         from ..triage.decisions import mute
 
-        return mute(self._config, pattern, project=project, note=note, undo=undo, progress=progress)
+        return mute(
+            self._config,
+            pattern,
+            project=project,
+            metric=metric,
+            note=note,
+            undo=undo,
+            progress=progress,
+        )
 
     def alias(
         self,

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 from benchhouse.ingest.errors import BenchhouseError
 
 if TYPE_CHECKING:
+    import polars as pl
     from duckdb import DuckDBPyConnection
 
 MOST_LISTED = 8
-VERDICTS = ("persistent", "unconfirmed", "suite_wide", "recovered", "noisy")
+VERDICTS = ("noisy", "persistent", "recovered", "suite_wide", "unconfirmed")
+CAUSES = ("code", "benchmark", "dependency", "environment", "unknown")
 
 
 def several(names: str | Iterable[str]) -> list[str]:
@@ -50,7 +52,7 @@ def require_lane(connection: "DuckDBPyConnection", project: str | None, runner: 
 
 
 def require_incident(connection: "DuckDBPyConnection", incident: int | None) -> None:
-    sql = "select incident_id from v1.incidents order by status != 'open', incident_id desc"
+    sql = "select incident_id from v1.incidents order by rank"
     require("incident", incident, [known for (known,) in connection.sql(sql).fetchall()])
 
 
@@ -79,14 +81,12 @@ def is_named(test_id: str, name: str) -> bool:
     return test_id == name or any(test_id.endswith(before + name) for before in separators)
 
 
-def no_such_test(name: str, test_ids: Iterable[str]) -> BenchhouseError:
+def no_such_test(name: str, tests: "pl.DataFrame") -> BenchhouseError:
     """The error for a name or pattern that matches nothing, with the names most like it."""
-    spellings = {}
-    for short_id in map(without_path, test_ids):
-        # Long parameters would hide the likeness of a name typed without them.
-        spelling = short_id if "[" in name else short_id.partition("[")[0]
-        spellings[spelling.lower()] = spelling
-    wanted = without_path(name).lower().strip("*")
+    # Long parameters would hide the likeness of a name typed without them.
+    known = tests["short_id" if "[" in name else "test_name"]
+    spellings = {spelling.lower(): spelling for spelling in sorted(known.unique())}
+    wanted = name.lower().strip("*").rpartition("::")[2]
     near = [spelling for spelling in spellings if wanted and wanted in spelling][:3]
     near = near or get_close_matches(wanted, spellings, n=3)
     if near:

@@ -35,7 +35,7 @@ class Filters(TypedDict, total=False):
 
 
 def regressions(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
-    """Rows of `v1.regressions`, with a `status`, gravest incident first."""
+    """Rows of `v1.regressions`, with a `status`, in the order of their incidents' ranks."""
     with reading(db) as connection:
         return slowdowns(connection, filters).filter("is_chosen").drop("is_chosen", "is_wanted")
 
@@ -122,7 +122,7 @@ def series_matching(
     exact = [test] if test in exact and "::" in test else exact
     found = series.filter(pl.col("test_id").is_in(exact) if exact else "is_match")
     if found.is_empty():
-        raise lookup.no_such_test(test, test_ids)
+        raise lookup.no_such_test(test, series)
     lookup.require("metric", metric, found["metric"].to_list())
     return found.filter(metric=metric) if metric else found
 

@@ -1,6 +1,7 @@
 """Recording what people decide. Decisions are only stored here; the analysis applies them."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -19,29 +20,42 @@ from ..store.update import updating
 from . import targets
 from .targets import Row
 
+WEB_ADDRESS = re.compile(r"https?://[^\s<>\x00-\x1f\x7f-\x9f]+", re.IGNORECASE)
+
 
 def ack(
     config: Config,
     incident: int,
+    details: Mapping[str, str | None],
     *,
-    note: str | None = None,
     undo: bool = False,
     progress: Progress | None = None,
 ) -> pl.DataFrame:
-    """Take an incident, at its present size, off the open list, and return it."""
+    """Take an incident, at its present size, off the open list, and return it.
+
+    A detail that is None stays as an earlier ack recorded it, and an empty one is removed.
+    """
+    lookup.require("cause", details["cause"] or None, lookup.CAUSES)
+    if details["link"] and not WEB_ADDRESS.fullmatch(details["link"]):
+        raise BenchhouseError(f"the link {details['link']!r} is not an http or https address")
     key = {"incident_id": incident}
-    incident_sql = "from v1.incidents where incident_id = $incident_id"
     with _deciding(config, progress) as connection:
+        acks = fetch(connection, "from store.acks order by decided_at desc")
         if undo:
-            acks = fetch(connection, "from store.acks order by decided_at desc")
             lookup.require("acknowledged incident", incident, acks["incident_id"].to_list())
             _withdraw(connection, "acks", key)
         else:
             lookup.require_incident(connection, incident)
-            size = fetch(connection, incident_sql, key)["worst_change_pct"].item()
-            _record(connection, "acks", key, note=note, worst_change_pct=size)
+            sql = "select lowest_ever_pct from analysis.incidents where incident_id = $incident_id"
+            size = fetch(connection, sql, key).item()
+            earlier = next(acks.filter(**key).iter_rows(named=True), {})
+            merged = {
+                name: earlier.get(name) if text is None else text or None
+                for name, text in details.items()
+            }
+            _record(connection, "acks", key, **merged, worst_change_pct=size)
     with reading(config.db) as connection:
-        return fetch(connection, incident_sql, key)
+        return fetch(connection, "from v1.incidents where incident_id = $incident_id", key)
 
 
 def mute(
@@ -49,6 +63,7 @@ def mute(
     pattern: str,
     *,
     project: str | None = None,
+    metric: str | None = None,
     note: str | None = None,
     undo: bool = False,
     progress: Progress | None = None,
@@ -56,18 +71,25 @@ def mute(
     """Keep the tests that match, now or later, out of alerts and the gate. Returns those of now."""
     if not pattern.strip():
         raise BenchhouseError("the pattern is empty: give part of a test's name, or a glob")
-    key = {"project": project, "pattern": pattern}
+    key = {"project": project, "pattern": pattern, "metric": metric}
     with _deciding(config, progress, project) as connection:
-        tests = fetch(connection, sql_text("queries/tests_matching"), key)
+        wanted = {"project": project, "pattern": pattern}
+        tests = fetch(connection, sql_text("queries/tests_matching"), wanted)
+        matches = tests.filter("is_match")
         if undo:
             mutes = _decisions(connection, "mutes", project)
             lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
-            _withdraw(connection, "mutes", key if project else {"pattern": pattern})
-        elif tests["is_match"].any():
-            _record(connection, "mutes", key, note=note)
+            muted_metrics = mutes.filter(pattern=pattern)["metric"].drop_nulls()
+            lookup.require("muted metric", metric, muted_metrics.to_list())
+            _withdraw(connection, "mutes", {name: text for name, text in key.items() if text})
+        elif matches.is_empty():
+            raise lookup.no_such_test(pattern, tests)
         else:
-            raise lookup.no_such_test(pattern, tests["test_id"])
-    return tests.filter("is_match").drop("is_match")
+            lookup.require("metric", metric, sorted(set(matches["metrics"].explode())))
+            _record(connection, "mutes", key, note=note)
+    if metric:
+        matches = matches.filter(pl.col("metrics").list.contains(metric))
+    return matches.select("project", "test_id")
 
 
 def alias(

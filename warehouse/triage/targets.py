@@ -70,7 +70,7 @@ def _tests_named(
                 f"{name} is already an alias of {row['new_test_id']}:"
                 " use that name, or --undo that alias"
             )
-    raise lookup.no_such_test(name, tests["test_id"])
+    raise lookup.no_such_test(name, tests)
 
 
 def _only_test(test_ids: Sequence[str], name: str) -> str:

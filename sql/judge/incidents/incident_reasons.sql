@@ -32,30 +32,26 @@ suites as (
 other_runners as (
     select
         incident_id,
-        unmoved_runners.runner,
-        count(*) as compared,
-        count(*) filter (is_unmoved) as unmoved
+        runner,
+        count(*) filter (is_unmoved) as unmoved,
+        bool_or(is_changed) as is_changed
     from unmoved_runners
-    inner join incident_members using (incident_id, series_key, position)
-    anti join members on incident_members.incident_id = members.incident_id and unmoved_runners.runner = members.runner
-    where is_counted
-    group by all
+    semi join (from incident_members where is_counted) using (incident_id, series_key, position)
+    anti join members using (incident_id, runner)
+    group by incident_id, runner
 ),
 
+-- A noisy runner may show no change without showing that every test stayed put.
 elsewhere as (
     select
         incident_id,
         string_agg(
-            if(
-                unmoved = drops,
-                runner || ' did not move',
-                format('on {}, {} of them did not move', runner, unmoved)
-            ),
+            if(unmoved = drops, runner || ' did not move', 'no change was found on ' || runner),
             '; ' order by runner
         ) as elsewhere
     from other_runners
     inner join incident_sizes using (incident_id)
-    where unmoved > compared / 2 and drops = tests
+    where unmoved > drops / 2 and not is_changed
     group by incident_id
 )
 

@@ -31,6 +31,7 @@ select
     test_ids,
     len(test_ids)::integer as tests,
     project,
+    runner as anchor_runner,
     commit_sha,
     previous_sha,
     commit_order,

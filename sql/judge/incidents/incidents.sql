@@ -41,6 +41,7 @@ weighed as (
         ) as importance,
         causes.cause,
         cause_reason,
+        is_decided,
         note,
         owner,
         link

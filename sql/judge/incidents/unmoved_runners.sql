@@ -6,13 +6,13 @@ with twins as (
         incident_id,
         members.series_key,
         members.position,
-        members.size,
         previous_order,
         commit_order,
         series.runner,
         series.series_key as twin_key,
         series.lane_key as twin_lane_key,
-        min_change_pct
+        -- Beside a large drop, a little more wobble than the smallest change is still no move.
+        analysis.clamp(-change_pct / 3, min_change_pct, 2 * min_change_pct) as tolerance_pct
     from members
     inner join analysis.series using (project, test_id, metric)
     where series.runner != members.runner
@@ -56,7 +56,8 @@ select
     series_key,
     position,
     runner,
-    bool_and(move_pct < min_change_pct and break_position is null) as is_unmoved
+    count(break_position) > 0 as is_changed,
+    bool_and(move_pct < tolerance_pct) and not is_changed as is_unmoved
 from compared
 left join breaks
     on

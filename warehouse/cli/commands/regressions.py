@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...api import Warehouse
-from ...query.lookup import VERDICTS
+from ...api.asking import VERDICTS
 from ..options import format_option, with_warehouse
 from ..render.output import print_frame, warn
 
@@ -33,7 +33,10 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Only up to and including this day.")
 @click.option("--incident", type=int, metavar="ID", help="Only this incident, with all its tests.")
 @click.option(
-    "--all", "include_closed", is_flag=True, help="Also what is acknowledged, muted or recovered."
+    "--all",
+    "include_closed",
+    is_flag=True,
+    help="Also what is acknowledged, muted, recovered or stale.",
 )
 @format_option
 @with_warehouse
@@ -52,7 +55,6 @@ def regressions(
 
     The table groups what needs action by incident. The other formats give a row per test.
     """
-    from ...query.evidence import briefing
     from ..render import coverage, incidents
 
     filters: Filters = {
@@ -65,10 +67,10 @@ def regressions(
         "include_closed": include_closed,
     }
     if output_format == "table":
-        incidents.print_briefing(briefing(warehouse.db, filters), filters)
+        incidents.print_overview(warehouse._overview(filters), filters)
         return
     rows = warehouse.regressions(**filters)
     print_frame(rows, output_format)
     if rows.is_empty():
-        for caveat in coverage.caveats(briefing(warehouse.db, filters), filters):
+        for caveat in coverage.caveats(warehouse._overview(filters), filters):
             warn(caveat)

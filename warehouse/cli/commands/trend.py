@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import click
 
 from ...api import Warehouse
-from ...query.lookup import short_names
 from ..options import format_option, with_warehouse
 from ..render.drawing import Chart, glyphs, sparkline
 from ..render.output import counted, print_frame
@@ -20,7 +19,7 @@ from ..render.wording import VERDICT_COLOURS, Row, dated_commit, lane, percent, 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ...query.evidence import Charts, Matches
+    from ...query import charts
 
 MARKS = "123456789" + ascii_letters
 SPARKLINE_WIDTH = 16
@@ -50,27 +49,22 @@ def trend(
         rows = warehouse.trend(test, project=project, runner=runner, metric=metric)
         print_frame(rows, output_format)
         return
-    from ...query.evidence import Charts, histories
-
-    found = histories(warehouse.db, test, project, runner, metric)
-    if isinstance(found, Charts):
+    found = warehouse._charts(test, project, runner, metric)
+    if isinstance(found, list):
         _print_charts(Screen(), found)
     else:
         _print_list(Screen(), found)
 
 
-def _print_charts(screen: Screen, found: Charts) -> None:
-    from ...query.questions import SERIES
-
-    for series in found.series.iter_rows(named=True):
-        key = {column: series[column] for column in SERIES}
-        events = found.events.filter(**key).tail(len(MARKS))
+def _print_charts(screen: Screen, found: list[charts.Chart]) -> None:
+    for chart in found:
+        series, events = chart.series, chart.events.tail(len(MARKS))
         better = "higher" if series["higher_is_better"] else "lower"
         screen.paragraph(Styled(series["test_id"], bold=True))
         screen.paragraph(
             f"{series['project']} on {lane(series)}: {series['metric']}, {better} is better"
         )
-        _print_chart(screen, series["unit"], found.points.filter(**key), events)
+        _print_chart(screen, series["unit"], chart.points, events)
         for mark, event in zip(MARKS, events.iter_rows(named=True), strict=False):
             _print_event(screen, mark, event)
         screen.paragraph(_summary(series), indent=2)
@@ -107,7 +101,8 @@ def _print_event(screen: Screen, mark: str, event: Row) -> None:
 
 
 def _summary(series: Row) -> str:
-    text = f"Now {quantity(series['level'], series['unit'])}"
+    when = "No longer measured. Last" if series["is_stopped"] else "Now"
+    text = f"{when} {quantity(series['level'], series['unit'])}"
     if series["label"] == "unknown":
         return (
             f"{text}. Too little history to know its noise: {counted(series['points'], 'commit')}."
@@ -120,12 +115,12 @@ def _summary(series: Row) -> str:
     return f"{text} Muted." if series["is_muted"] else text
 
 
-def _print_list(screen: Screen, found: Matches) -> None:
-    names = short_names(found.series["test_id"])
-    screen.paragraph(f"{found.series.height:,} series of {counted(len(names), 'test')} match.")
+def _print_list(screen: Screen, found: charts.Matches) -> None:
+    tests = found.series["test_id"].n_unique()
+    screen.paragraph(f"{found.series.height:,} series of {counted(tests, 'test')} match.")
     # Whichever there are fewer of, tests or places, become the headings.
     rows = [
-        (f"{row['project']} on {lane(row)}: {row['metric']}", names[row["test_id"]], row)
+        (f"{row['project']} on {lane(row)}: {row['metric']}", row["short_id"], row)
         for row in found.listed.iter_rows(named=True)
     ]
     if len({name for _, name, _ in rows}) < len({place for place, _, _ in rows}):

@@ -7,6 +7,7 @@ import click
 from benchhouse.ingest.errors import BenchhouseError
 
 from ...api import Warehouse
+from ...api.asking import CAUSES
 from ..options import with_warehouse
 from ..render.output import counted, print_frame
 from ..render.progress import progress_display
@@ -23,15 +24,33 @@ undo_option = click.option("--undo", is_flag=True, help="Withdraw the decision."
 @click.command()
 @click.argument("incident", type=int)
 @note_option
+@click.option("--owner", metavar="NAME", help="Who takes it on.")
+@click.option("--link", metavar="URL", help="The issue or pull request where it is discussed.")
+@click.option(
+    "--cause",
+    type=click.Choice(CAUSES, case_sensitive=False),
+    metavar="CAUSE",
+    help=f"The true cause, which overrides the inferred one: {', '.join(CAUSES)}.",
+)
 @undo_option
 @with_warehouse
-def ack(warehouse: Warehouse, incident: int, note: str | None, undo: bool) -> None:
+def ack(
+    warehouse: Warehouse,
+    incident: int,
+    note: str | None,
+    owner: str | None,
+    link: str | None,
+    cause: str | None,
+    undo: bool,
+) -> None:
     """Take an incident off the open list.
 
     INCIDENT is its number in `benchhouse regressions`. A further drop opens a new one.
     """
     with progress_display() as progress:
-        found = warehouse.ack(incident, note=note, undo=undo, progress=progress)
+        found = warehouse.ack(
+            incident, note=note, owner=owner, link=link, cause=cause, undo=undo, progress=progress
+        )
     status = "no longer acknowledged" if found.is_empty() else found["status"].item()
     Screen().paragraph(f"Incident {incident} is {status if undo else 'acknowledged'}.")
 
@@ -39,21 +58,30 @@ def ack(warehouse: Warehouse, incident: int, note: str | None, undo: bool) -> No
 @click.command()
 @click.argument("pattern")
 @project_option
+@click.option("--metric", metavar="NAME", help="Only this metric, such as time.")
 @note_option
 @undo_option
 @with_warehouse
 def mute(
-    warehouse: Warehouse, pattern: str, project: str | None, note: str | None, undo: bool
+    warehouse: Warehouse,
+    pattern: str,
+    project: str | None,
+    metric: str | None,
+    note: str | None,
+    undo: bool,
 ) -> None:
     """Keep tests out of alerts and the gate, but keep their data.
 
     PATTERN is part of a test's name, or a glob with * and ?. It also covers tests added later.
     """
     with progress_display() as progress:
-        tests = warehouse.mute(pattern, project=project, note=note, undo=undo, progress=progress)
+        tests = warehouse.mute(
+            pattern, project=project, metric=metric, note=note, undo=undo, progress=progress
+        )
     screen = Screen()
     done = "Withdrew the mute of" if undo else "Muted"
-    screen.paragraph(f"{done} {pattern}, which matches {counted(tests.height, 'test')}:")
+    subject = f"{metric} in {pattern}" if metric else pattern
+    screen.paragraph(f"{done} {subject}, which matches {counted(tests.height, 'test')}:")
     for owner, test_id in tests.head(MOST_TESTS_LISTED).iter_rows():
         screen.entry(["  ", owner, "  "], test_id)
     if tests.height > MOST_TESTS_LISTED:

@@ -1,19 +1,24 @@
 """The lines that say what a list of incidents covers, and what it leaves out."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ...query.evidence import Briefing
-from ...query.lookup import listed, short_names
-from ...query.questions import Filters
+from ...api.asking import listed
 from .output import counted
 from .wording import dated_commit, joined, lane, percent
 
-MOST_DRIFTS_NAMED = 3
+if TYPE_CHECKING:
+    from ...query.overview import Overview
+    from ...query.questions import Filters
+
+MOST_NAMED = 3
 
 
-def headline(found: Briefing, filters: Filters) -> str:
+def headline(found: Overview, filters: Filters) -> str:
     chosen = found.slowdowns.filter("is_chosen")
     counts = [
         counted(group.height, f"{status} incident")
@@ -29,11 +34,15 @@ def headline(found: Briefing, filters: Filters) -> str:
         return "Nothing matches these filters."
     if (found.series["label"] == "unknown").all():
         return "Too little history to tell."
+    if not found.slowdowns.filter("is_stale", status="open").is_empty():
+        return "No open incidents in tests that are still measured."
     return "No open incidents."
 
 
 def freshness(series: pl.DataFrame) -> Iterator[str]:
-    for (project,), group in series.group_by("project", maintain_order=True):
+    for (project,), group in series.filter(~pl.col("is_stopped")).group_by(
+        "project", maintain_order=True
+    ):
         latest = group.sort("last_commit_order", "last_measured_at", "points").row(-1, named=True)
         lanes = group.select("runner", "environment").unique().sort(pl.all()).to_dicts()
         yield (
@@ -43,9 +52,9 @@ def freshness(series: pl.DataFrame) -> Iterator[str]:
         )
 
 
-def caveats(found: Briefing, filters: Filters) -> Iterator[str]:
+def caveats(found: Overview, filters: Filters) -> Iterator[str]:
     """Why finding nothing may not mean that all is well."""
-    series = found.series
+    series = found.series.filter(~pl.col("is_stopped"))
     if short := series.filter(label="unknown").height:
         yield (
             f"Too little history in {short:,} of {series.height:,} series:"
@@ -54,14 +63,14 @@ def caveats(found: Briefing, filters: Filters) -> Iterator[str]:
     since, latest = filters.get("since"), series["last_measured_at"].dt.date().drop_nulls()
     if since and not (latest >= since).any():
         yield f"No run is dated {since} or later."
-    left_out = found.slowdowns.filter(~pl.col("is_wanted"), status="open")
+    left_out = found.slowdowns.filter(~pl.col("is_wanted"), ~pl.col("is_stale"), status="open")
     if not left_out.is_empty():
         verdicts = left_out["verdict"].value_counts().sort("verdict").iter_rows()
         kinds = joined(f"{count:,} {verdict}" for verdict, count in verdicts)
         yield f"Open, but outside these filters: {kinds}, {_period(left_out['measured_at'])}."
 
 
-def dismissed(found: Briefing) -> Iterator[str]:
+def dismissed(found: Overview) -> Iterator[str]:
     hidden = found.slowdowns.filter("is_wanted", ~pl.col("is_chosen"))
     if not (found.slowdowns["verdict"] == "noisy").any():
         drops = counted(int(found.series["false_alarms"].sum()), "drop")
@@ -71,25 +80,44 @@ def dismissed(found: Briefing) -> Iterator[str]:
         ("acknowledged", "incident_id", "incident"),
         ("muted", "test_id", "test"),
         ("recovered", "test_id", "test"),
+        ("open", "incident_id", "incident"),
     ]:
         if count := hidden.filter(status=status).n_unique(["project", column]):
-            closed.append(f"{counted(count, noun)} {status}")
+            state = "whose tests are no longer measured" if status == "open" else status
+            closed.append(f"{counted(count, noun)} {state}")
     if closed:
         yield f"Not listed: {', '.join(closed)} (--all)."
 
 
 def drift(series: pl.DataFrame) -> Iterator[str]:
-    sinking = series.filter("is_drifting", pl.col("drift_pct") < 0, ~pl.col("is_muted"))
+    sinking = series.filter(
+        "is_drifting", pl.col("drift_pct") < 0, ~pl.col("is_muted"), ~pl.col("is_stopped")
+    )
     if sinking.is_empty():
         return
-    names = short_names(series["test_id"])
-    worst = sinking.sort("drift_pct", maintain_order=True).head(MOST_DRIFTS_NAMED).to_dicts()
-    parts = [
-        f"{names[row['test_id']]} on {lane(row)} ({percent(row['drift_pct'])})" for row in worst
-    ]
+    worst = sinking.sort("drift_pct", maintain_order=True).head(MOST_NAMED).to_dicts()
+    parts = [f"{row['short_id']} on {lane(row)} ({percent(row['drift_pct'])})" for row in worst]
     if rest := sinking.height - len(worst):
         parts.append(f"{rest:,} more (is_drifting in trend_summary)")
     yield f"Slowly getting worse: {joined(parts)}."
+
+
+def stopped(rows: pl.DataFrame) -> Iterator[str]:
+    recent = rows.filter("is_recent")
+    has_projects = rows["project"].n_unique() > 1
+    parts = []
+    for row in recent.head(MOST_NAMED).iter_rows(named=True):
+        what = f"{row['short_id']} on" if row["short_id"] else "the runner"
+        metrics = f"{row['lost_metrics']} of " if row["lost_metrics"] else ""
+        place = lane(row) + f" in {row['project']}" * has_projects
+        last = dated_commit(row["last_sha"], row["last_measured_at"])
+        parts.append(f"{metrics}{what} {place} after {last}")
+    if rest := recent.height - len(parts):
+        parts.append(f"{rest:,} more")
+    if old := rows.height - recent.height:
+        parts.append(f"{old:,} long ago")
+    if parts:
+        yield f"Stopped reporting: {joined(parts)} (the view `stopped`)."
 
 
 def _period(times: pl.Series) -> str:

@@ -40,6 +40,11 @@ def short_sha(sha: str | None) -> str:
     return sha[:7] if re.fullmatch("[0-9a-f]{8,}", sha) else sha
 
 
+def commit_range(row: Row) -> str:
+    shas = row["previous_sha"], row["commit_sha"]
+    return "..".join(map(short_sha, shas)) if all(shas) else short_sha(shas[1])
+
+
 def dated_commit(sha: str | None, time: datetime | None) -> str:
     if time is None:
         return short_sha(sha)

@@ -1,0 +1,68 @@
+-- One row per thing worth telling of the days from $since on, in the order of telling. An incident
+-- that came and went within them is only `fixed`.
+with incidents as (
+    select
+        case
+            when status = 'recovered' then case when recovered_at::date >= $since then 'fixed' end
+            when status = 'muted' or is_stale then null
+            when measured_at::date >= $since then 'new'
+            when status = 'open' then 'still_open'
+        end as section,
+        rank as place,
+        project, incident_id, verdict, status, cause, cause_reason, owner, link, note,
+        runners, tests, test_ids[1] as test_id, worst_change_pct as change_pct, typical_change_pct,
+        previous_sha, commit_sha, measured_at, commits, suspect_prs as prs, recovered_sha
+    from v1.incidents
+),
+
+faster as (
+    select
+        'faster' as section,
+        -analysis.importance(-(best_change_pct + typical_change_pct) / 2 / (1 + best_change_pct / 100), tests, null, null, 0) as place,
+        project,
+        case when is_suite_wide then 'suite_wide' end as verdict,
+        case when not is_from_commits then 'environment' end as cause,
+        runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
+        previous_sha, commit_sha, measured_at, commits, prs
+    from v1.improvements
+    where measured_at::date >= $since
+),
+
+-- It takes a few missed runs to show, so this looks further back than the rest.
+stopped as (
+    select distinct on (project, runner, environment, test_id)
+        'stopped' as section,
+        missed_commits as place,
+        project,
+        [runner || case when environment = '' then '' else ' (' || environment || ')' end] as runners,
+        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at, missed_commits as commits
+    from v1.stopped
+    where is_recent and not is_muted
+    order by metric
+),
+
+drifting as (
+    select
+        'drifting' as section, drift_pct as place, project, [runner] as runners, test_id, metric,
+        drift_pct as change_pct
+    from v1.trend_summary
+    where
+        is_drifting and drift_pct < 0 and not is_muted
+        and not exists (
+            select 1 from analysis.stopped_series inner join analysis.series using (series_key)
+            where
+                (series.project, series.runner, series.environment, series.test_id, series.metric)
+                = (trend_summary.project, trend_summary.runner, trend_summary.environment, trend_summary.test_id, trend_summary.metric)
+        )
+)
+
+select items.* exclude (place), short_id
+from (
+    from incidents union all by name from faster union all by name from stopped union all by name from drifting
+) as items
+left join (select distinct project, test_id, short_id from analysis.series) using (project, test_id)
+where section is not null and project = coalesce($project, project)
+order by
+    project,
+    list_position(['new', 'fixed', 'still_open', 'faster', 'drifting', 'stopped'], section),
+    verdict = 'suite_wide' and section = 'faster' nulls first, place, test_id, runners, commit_sha

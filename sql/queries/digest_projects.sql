@@ -1,0 +1,24 @@
+-- One row per project: how much of main was measured since $since, and how much could be judged.
+with measured as (
+    select
+        project,
+        count(distinct commit_ref) filter (measured_at::date >= $since) as commits,
+        count(distinct commit_ref) filter (measured_at is null) as undated_commits,
+        arg_max_null(commit_sha, commit_order) as last_sha,
+        arg_max_null(measured_at, (commit_order, measured_at)) as last_measured_at
+    from analysis.slots
+    group by project
+),
+
+judged as (
+    select project, count(*) as series, count(*) filter (is_assumed) as young_series
+    from analysis.series
+    inner join analysis.summaries using (series_key)
+    inner join analysis.noise using (series_key)
+    anti join analysis.stopped_series using (series_key)
+    group by project
+)
+
+select * from measured left join judged using (project)
+where project = coalesce($project, project)
+order by project

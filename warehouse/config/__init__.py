@@ -10,6 +10,7 @@ from benchhouse.ingest.github.repository import Repository
 
 from .causes import CauseRule, read_cause_rules
 from .detection import DetectionRule, read_rule
+from .notify import Target, read_target
 from .sync import Export, Folder, read_export, read_folder, read_repository
 from .tomlfile import Section, read_toml
 
@@ -30,6 +31,7 @@ class Config:
     repositories: tuple[Repository, ...] = ()
     folders: tuple[Folder, ...] = ()
     exports: tuple[Export, ...] = ()
+    targets: tuple[Target, ...] = ()
     columns: tuple[tuple[str, str], ...] = ()  # (role, header)
 
 
@@ -37,7 +39,7 @@ def load_config(path: Path | None = None, db: Path | None = None) -> Config:
     """Read `path`, or else benchhouse.toml in the current folder if there is one."""
     has_file = path is not None or CONFIG_FILE.exists()
     top = read_toml(path or CONFIG_FILE) if has_file else Section(CONFIG_FILE, {}, [])
-    tables = ["detection", "causes", "repository", "folder", "export", "columns"]
+    tables = ["detection", "causes", "repository", "folder", "export", "notify", "columns"]
     top.expect(["db", "memory_limit", "lock_wait_s", "rate_limit_wait_s", *tables])
     rules = tuple(read_rule(*numbered) for numbered in enumerate(top.sections("detection"), 1))
     configured_db = top.path("db") or top.file.parent / DEFAULT_DB
@@ -55,6 +57,7 @@ def load_config(path: Path | None = None, db: Path | None = None) -> Config:
         repositories=tuple(map(read_repository, top.sections("repository"))),
         folders=tuple(map(read_folder, top.sections("folder"))),
         exports=tuple(map(read_export, top.sections("export"))),
+        targets=tuple(map(read_target, top.sections("notify"))),
         columns=top.pairs("columns"),
     )
 

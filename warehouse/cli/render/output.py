@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from ...markup import escape_markdown, one_line
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -27,37 +29,24 @@ FORMATS = ("table", "csv", "json", "markdown")
 # Tables and Markdown are laid out to suit this many rows, so that the rest can stream.
 SAMPLE_ROWS = 1000
 
-_LINE_BREAKS = re.compile(r"\s*[\t\n\r\u2028\u2029]\s*")
-# Control codes, and the marks that reverse the direction of the text after them.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # CI services obey `::error::` at the start of a line of their log, and `##[error]` or
 # `##vso[task...]` anywhere in one. This finds the place for a backslash that disarms each.
 _LOG_COMMAND = re.compile(r"(?:^|(?<=\r))[^\S\r\n]*(?=::)|##[a-z]*(?=\[)", re.MULTILINE)
 _BRACKETED_LOG_COMMAND = re.compile(r"(##[a-z]*)\[")
-# An underscore inside a word is never emphasis, and test names are full of them.
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
-_MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;"})
 
 
 def plain(text: str) -> str:
     """The text on one line, with nothing that a terminal or a CI log would act on."""
-    return _disarmed(_one_line(text))
+    return _disarmed(one_line(text))
 
 
 def _disarmed(text: str) -> str:
     return _LOG_COMMAND.sub(r"\g<0>\\", text) if "::" in text or "##" in text else text
 
 
-def _one_line(text: str) -> str:
-    if text.isprintable():
-        return text
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAKS.sub(" ", text))
-
-
 def markdown_text(text: str) -> str:
     """The text for a Markdown line or table cell: no markup, HTML or @mention takes effect."""
-    escaped = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _one_line(text))
-    return _disarmed(escaped.translate(_MARKDOWN_ENTITIES))
+    return _disarmed(escape_markdown(text))
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,7 +7,7 @@ with shas as (
     union
     select project, sha from store.git_commits
     union
-    select project, merge_sha from store.pull_requests
+    select project, unnest([merge_sha, base_sha]) from store.pull_requests
     union
     select project, commit_sha from store.annotations
     union

@@ -18,6 +18,7 @@ from ..config import Config
 from ..config.detection import named_metrics
 from ..engine.sqlfiles import sql_text
 from ..store import connecting
+from ..store.restoring import restore_backups
 from ..store.update import updating
 from .batches import Loaded, load
 from .off_main import off_main_notes
@@ -35,10 +36,17 @@ def ingest(
 ) -> Loaded:
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
-    hints = replace(hints, extra_metrics=hints.extra_metrics + named_metrics(config.detection))
+    hints = replace(
+        hints,
+        columns=config.columns + hints.columns,
+        extra_metrics=hints.extra_metrics + named_metrics(config.detection),
+    )
     with updating(config, progress=progress) as update:
         known_ambiguities = _ambiguous_names(update.connection)
-        loaded, found_anything = _load_paths(update.connection, paths, hints, progress)
+        restored = restore_backups(update.connection, paths, hints)
+        loaded, found_anything = _load_paths(update.connection, restored.unread, hints, progress)
+        loaded = restored.added_to(loaded)
+        found_anything |= restored.unread != [*paths]
         if strict:
             _refuse_problems(loaded)
         if not found_anything and not connecting.exists(config.db):
@@ -85,7 +93,7 @@ def _load_paths(
         progress("Reading", 0, None)
     loaded = load(connection, inputs(), hints)
     found_anything = bool(loaded.runs or loaded.known_runs or found_context)
-    if not found_anything and not loaded.errors:
+    if paths and not found_anything and not loaded.errors:
         source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
         loaded = replace(loaded, errors=[InputError(source, "no benchmark results could be read")])
     return loaded, found_anything

@@ -33,10 +33,15 @@ class Update:
 
     connection: DuckDBPyConnection
     is_discarded: bool = False
+    changes_analysis: bool = True
 
     def discard(self) -> None:
         """Keep nothing that was written through `connection`."""
         self.is_discarded = True
+
+    def skip_analysis(self) -> None:
+        """Say that the analysis reads nothing that was written, so it need not run for this."""
+        self.changes_analysis = False
 
 
 @contextmanager
@@ -56,9 +61,10 @@ def updating(
             update = Update(copy.connection)
             yield update
             if not update.is_discarded:
-                _store_rules(copy.connection, config)
-                with users_tables_kept(copy.connection, config.db):
-                    build(copy.connection, progress=progress, force=force)
+                if update.changes_analysis or is_stale(copy.original or copy.connection, config):
+                    _store_rules(copy.connection, config)
+                    with users_tables_kept(copy.connection, config.db):
+                        build(copy.connection, progress=progress, force=force)
                 copy.publish()
                 return
             needs_refresh = copy.original is not None and is_stale(copy.original, config)

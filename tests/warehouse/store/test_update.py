@@ -150,6 +150,16 @@ def test_a_discarded_update_stores_new_settings_but_none_of_its_rows(sample_copy
     assert sample_copy.read_bytes() == before
 
 
+def test_the_analysis_can_be_skipped_unless_it_is_stale(sample_copy):
+    for rules, pull_requests in [(None, 4), ((DetectionRule(1, confirm_runs=2),), 0)]:
+        with updating(Config(sample_copy, detection=rules)) as update:
+            update.connection.execute("update store.runs set forgotten_at = now()")
+            update.skip_analysis()
+        assert query(sample_copy, "select count(distinct pr) as n from runs") == [
+            {"n": pull_requests}
+        ]
+
+
 @pytest.mark.parametrize("name", ["store", "v1", "analysis", "main", "benchhouse", "it's é.x"])
 def test_the_files_name_does_not_matter(sample_db, name):
     db = shutil.copy(sample_db, f"{name}.duckdb")

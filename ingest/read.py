@@ -16,19 +16,22 @@ from .batch import Batch
 from .context.actions import current_job
 from .context.baseline import Baseline
 from .context.completion import Completer
-from .context.git import read_history
+from .context.git import read_repository
 from .errors import InputError
 from .hints import Hints
 from .progress import Progress
-from .recognition import recognise, require_format
+from .recognition import Recognised, recognise, require_format
 from .registry import Format, format_named
+from .remarks import Remarks, some_of
+from .screening import screen
 from .source.document import Document, source_name, unreadable
 from .source.folders import COMPANION_FILES, IsNew, Listing, list_folder, mirrored
 from .source.object_store import is_address
+from .tables.advice import table_advice
+from .tables.roles import check_choices
 
 STANDARD_INPUT = "-"
 
-_NAMES_IN_A_NOTE = 5
 # What a reader raises when it meets a structure that its format does not have.
 _SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, PolarsError, TypeError, ValueError)
 
@@ -57,15 +60,21 @@ def read_paths(
             yield batches
             if progress and total:
                 progress("Reading", min(done, total), total)
-    if notes := reading.closing_notes():
+    is_whole = not any(listing and listing.has_known_files for listing in listings)
+    if notes := reading.closing_notes(is_whole):
         yield iter([notes])
     if hints.git:
-        yield _git_history(hints.git, sorted(reading.projects))
+        yield _git_history(hints.git, hints.main_branch, sorted(reading.projects))
 
 
 def read_document(document: Document, hints: Hints) -> Iterator[Batch]:
     """The batches of one input that is already at hand, such as a download."""
     yield from _Reading(hints, environ={}).read(document)
+
+
+def read_found_document(document: Document, hints: Hints) -> Iterator[Batch]:
+    """As `read_document`, but a file in no known format gives nothing, and runs need no place."""
+    yield from _Reading(hints, environ={}, is_stored=False).read_if_known(document) or ()
 
 
 class _Reading:
@@ -78,16 +87,23 @@ class _Reading:
         is_stored: bool = True,
         baseline: Document | None = None,
     ) -> None:
+        check_choices(hints.columns)
         self.projects: set[str] = set()
         self._hints = hints
         self._job = current_job(environ)
         self._is_stored = is_stored
         self._chosen_format = format_named(hints.input_format) if hints.input_format else None
         self._renamed_runners: set[str] = set()
+        self._remarks = Remarks(hints)
         self._baseline = self._read_baseline(baseline) if baseline else None
 
     def read(self, document: Document) -> Iterator[Batch]:
-        yield from self._read_as(*require_format(document, self._chosen_format))
+        yield from self._read_as(*self._require_format(document))
+
+    def read_if_known(self, document: Document) -> Iterator[Batch] | None:
+        document.column_roles = self._hints.columns
+        found = recognise(document, self._chosen_format)
+        return self._read_as(*found) if found else None
 
     def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[Iterator[Batch]]:
         if listing is None or list(listing.files) == [path]:  # one file, or one object
@@ -107,17 +123,28 @@ class _Reading:
         """A file in a folder may be anything, so one in no known format is only `skipped`."""
         if self._is_baseline(source, file):
             return
-        if found := recognise(Document.from_path(file, source), self._chosen_format):
-            yield from self._read_as(*found)
+        document = Document.from_path(file, source)
+        if batches := self.read_if_known(document):
+            yield from batches
+        elif advice := None if self._chosen_format else table_advice(document):
+            skipped.append(source)
+            yield Batch(warnings=[f"{source}: {advice}"])
         else:
             skipped.append(source)
 
-    def closing_notes(self) -> Batch | None:
+    def closing_notes(self, is_whole: bool) -> Batch | None:
+        """A flag may be meant for the files that were left out, unless the reading `is_whole`."""
         notes = Batch(rejects=self._baseline.rejects if self._baseline else [])
+        notes.notes = self._remarks.notes()
+        notes.warnings = self._remarks.unused_flags() if is_whole else []
         if len(self._renamed_runners) > 1:
-            names = _some_of(sorted(self._renamed_runners))
+            names = some_of(sorted(self._renamed_runners))
             notes.warnings.append(f"--runner stores {names} as one runner, {self._hints.runner}")
-        return notes if notes.rejects or notes.warnings else None
+        return notes if notes.rejects or notes.warnings or notes.notes else None
+
+    def _require_format(self, document: Document) -> Recognised:
+        document.column_roles = self._hints.columns
+        return require_format(document, self._chosen_format)
 
     def _read_as(self, document: Document, input_format: Format) -> Iterator[Batch]:
         batches = self._completed(document, input_format)
@@ -133,6 +160,7 @@ class _Reading:
         )
         for stated in chain(first, batches):
             batch = completer.complete(stated)
+            self._remarks.observe(batch)
             for key, run in batch.runs.items():
                 self.projects.add(str(run.project))
                 if (runner := stated.runs[key].runner) and runner != run.runner:
@@ -140,7 +168,7 @@ class _Reading:
             yield batch
 
     def _read_baseline(self, document: Document) -> Baseline:
-        document, input_format = require_format(document, self._chosen_format)
+        document, input_format = self._require_format(document)
         hints = replace(self._hints, baseline=None)
         return Baseline(document.source, _read_guarded(document, input_format, hints))
 
@@ -178,7 +206,7 @@ def _open_baseline(path: str | Path | None, copies: ExitStack) -> Document | Non
 
 def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Iterator[Batch]:
     try:
-        yield from input_format.reader.read(document, hints)
+        yield from screen(document.source, input_format.reader.read(document, hints))
     except (OSError, EOFError, zlib.error) as error:
         raise unreadable(document.source, error) from error
     except _SHAPE_ERRORS as error:
@@ -192,15 +220,10 @@ def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> I
     others = (Path(source.removeprefix(f"{folder}/")) for source in skipped)
     names = [str(other) for other in others if other.name not in COMPANION_FILES]
     if len(skipped) == len(listing.files) and not listing.has_known_files:
-        found = f", only {_some_of(names)}" if names else ""
+        found = f", only {some_of(names)}" if names else ""
         raise InputError(folder, f"holds no benchmark files{found}")
     if names:
-        yield Batch(warnings=[f"{folder}: skipped {_some_of(names)} (not benchmark input)"])
-
-
-def _some_of(names: list[str]) -> str:
-    rest = len(names) - _NAMES_IN_A_NOTE
-    return ", ".join(names[:_NAMES_IN_A_NOTE]) + (f" and {rest} more" if rest > 0 else "")
+        yield Batch(warnings=[f"{folder}: skipped {some_of(names)} (not benchmark input)"])
 
 
 def _failure(error: InputError) -> Iterator[Batch]:
@@ -208,6 +231,6 @@ def _failure(error: InputError) -> Iterator[Batch]:
     raise error
 
 
-def _git_history(directory: Path, projects: list[str]) -> Iterator[Batch]:
+def _git_history(directory: Path, main_branch: str | None, projects: list[str]) -> Iterator[Batch]:
     for project in projects:
-        yield Batch(git_commits=read_history(directory, project))
+        yield read_repository(directory, project, main_branch)

@@ -1,6 +1,5 @@
-"""JSON Lines: one result to a line, under the column names of the `results` view."""
+"""JSON Lines, or one JSON array: an object to a row, with the columns that a CSV file may have."""
 
-import json
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -10,81 +9,93 @@ import polars as pl
 from ..batch import Batch, Reject
 from ..errors import InputError
 from ..hints import Hints
-from ..source.decoding import strip_log_marks
 from ..source.document import Document
-from ..source.jsontext import parse_value
-from ..tables import columns
-from ..tables.long import read_long
+from ..tables.columns import COLUMNS, JSON_COLUMNS, is_export
+from ..tables.layout import Layout, layout_of
+from ..tables.reading import Names, read_table
+from ..tables.records import Record, cell_text, first_records, records, sample_of
+from ..tables.roles import VALUE, assign_roles
+from ..tables.sample import Sample
 from ..tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table
 
-_SAMPLE_LINES = 20
+_SHAPES_TRIED = 20
 
 
 def recognises(document: Document) -> bool:
-    header = _header(document)
-    is_array = "[" in map(str.strip, _first_lines(document))  # which may have an item to a line
-    return not is_array and columns.is_long(header) and not columns.is_other_view(header)
+    return _first_layout(document).holds_results
+
+
+def has_run_columns(document: Document) -> bool:
+    """Whether the rows name their own commit or time, as those of one run's report do not."""
+    layout = _first_layout(document)
+    return layout.holds_results and layout.is_placed
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    header = _header(document)
-    names = columns.long_names(document.source, header)
-    table = Table(
-        document.source, partial(_pieces, document), columns.is_export(header), decimal_mark="."
-    )
-    table.warnings.extend(columns.ignored_note(document.source, header, names))
-    yield from read_long(table, hints, columns.partition_values(document.path))
+    layout = _first_layout(document)
+    if not layout.is_long:  # a metric may be new in the last row
+        layout = layout_of(sample_of(records(document)), document.column_roles)
+    if not layout.roles:
+        raise InputError(document.source, "holds no JSON objects; write one for each result")
+
+    def open_table(names: Names) -> Table:
+        pieces = partial(_pieces, document, layout, names)
+        return Table(document.source, pieces, is_export(layout.sample.header), decimal_mark=".")
+
+    yield from read_table(document, layout, open_table, hints)
 
 
-def _first_lines(document: Document) -> list[str]:
-    return strip_log_marks(document.head).split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+def _first_layout(document: Document) -> Layout:
+    """Rows may spell their keys differently, so one that is a whole result sets the header."""
+    first = first_records(document)
+    for keys in islice(dict.fromkeys(tuple(each.fields) for each in first), _SHAPES_TRIED):
+        alike = (each for each in first if tuple(each.fields) == keys)
+        if (layout := layout_of(sample_of(alike), document.column_roles)).is_long:
+            return layout
+    return layout_of(sample_of(first), document.column_roles)
 
 
-def _header(document: Document) -> list[str]:
-    """The keys of the first object that could be a result, or else of the first object."""
-    headers = []
-    for line in _first_lines(document):
-        try:
-            record = parse_value(document.source, line)
-        except InputError:
-            continue
-        if isinstance(record, dict):
-            headers.append(list(record))
-    return max(headers, key=columns.is_long, default=[])
+def _pieces(document: Document, layout: Layout, names: Names) -> Iterator[Piece]:
+    known = dict(zip(layout.sample.header, names, strict=True))
+    may_nest = set(JSON_COLUMNS)
+    if not layout.is_long:  # there, a nested value is one more that is not a figure
+        may_nest.update(str(names[at]) for at in layout.positions(VALUE))
 
+    @lru_cache(maxsize=64)
+    def names_of(keys: tuple[str, ...]) -> list[str | None]:
+        """A key that the header lacks has its usual role, unless the row has that already."""
+        taken = {known.get(key) for key in keys}
+        usual = assign_roles(Sample(list(keys), []), document.column_roles)
+        return [
+            known.get(key, role if layout.is_long and role in COLUMNS - taken else None)
+            for key, role in zip(keys, usual, strict=True)
+        ]
 
-def _pieces(document: Document) -> Iterator[Piece]:
-    lines = ((number, line) for number, line in document.log_lines() if line.strip())
-    while chunk := list(islice(lines, PIECE_ROWS)):
+    found = records(document)
+    piece_rows = PIECE_ROWS if layout.is_long else max(PIECE_ROWS // len(names), 1)
+    while chunk := list(islice(found, piece_rows)):
         rows, rejects = [], []
-        for number, line in chunk:
+        for record in chunk:
             try:
-                rows.append({LINE: number, TEXT: line, **_cells(document.source, line)})
-            except InputError as error:
-                rejects.append(Reject(document.source, number, line, error.problem))
-        names = {name for row in rows for name in row}
-        schema = dict.fromkeys(names, pl.String()) | {LINE: pl.Int64()}
+                cells = _cells(record, names_of(tuple(record.fields)), may_nest)
+                rows.append({LINE: record.line, TEXT: record.text, **cells})
+            except ValueError as error:
+                rejects.append(Reject(document.source, record.line, record.text, str(error)))
+        columns = {TEXT, *filter(None, names), *(name for row in rows for name in row)}
+        schema = dict.fromkeys(columns, pl.String()) | {LINE: pl.Int64()}
         yield Piece(pl.DataFrame(rows, schema=schema), pl.col(TEXT), rejects)
 
 
-def _cells(source: str, line: str) -> dict[str, str | None]:
-    record = parse_value(source, line)
-    if not isinstance(record, dict):
-        raise InputError(source, "not a JSON object")
+def _cells(record: Record, names: Names, may_nest: set[str]) -> dict[str, str | None]:
+    if record.problem:
+        raise ValueError(record.problem)
     cells: dict[str, str | None] = {}
-    for name, value in zip(_names(source, tuple(record)), record.values(), strict=True):
+    for name, value in zip(names, record.fields.values(), strict=True):
         if name is None:
             continue
-        if isinstance(value, dict | list) and name not in columns.JSON_COLUMNS:
-            raise InputError(source, f"{name} must be plain text or a number")
+        if isinstance(value, dict | list) and name not in may_nest:
+            raise ValueError(f"{name} must be plain text or a number")
         if isinstance(value, float) and name.endswith("_sha"):
-            raise InputError(source, f"{name} was read as a number; put it in quotes")
-        cells[name] = value if value is None or isinstance(value, str) else json.dumps(value)
+            raise ValueError(f"{name} was read as a number; put it in quotes")
+        cells[name] = cell_text(value)
     return cells
-
-
-@lru_cache(maxsize=64)
-def _names(source: str, keys: tuple[str, ...]) -> list[str | None]:
-    names = columns.known_names(keys)
-    columns.refuse_repeated(source, names, None)
-    return names

@@ -1,4 +1,4 @@
-"""Long Parquet, with the column names of the `results` view. A row's number serves as its line."""
+"""Parquet, with the columns that a CSV file may have. A row's number serves as its line."""
 
 import shutil
 from collections.abc import Iterator, Mapping
@@ -14,10 +14,14 @@ from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
 from ..tables import columns
-from ..tables.long import read_long
+from ..tables.layout import Layout, layout_of
+from ..tables.reading import Names, read_table
+from ..tables.roles import VALUE
+from ..tables.sample import SAMPLE_ROWS, Sample
 from ..tables.table import LINE, PIECE_ROWS, Piece, Table
 
 _MAGIC = b"PAR1"
+_LONGEST_SAMPLED_CELL = 200
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
@@ -27,26 +31,46 @@ def recognises(document: Document) -> bool:
         return False
     try:
         with _local_file(document) as path:
-            header = _scan(path).collect_schema().names()
+            return _layout(document, path).holds_results
     except InputError:
         return True
-    return columns.is_long(header) and not columns.is_other_view(header)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     with _local_file(document) as path:
-        schema = _scan(path).collect_schema()
-        header = schema.names()
-        names = columns.long_names(document.source, header)
-        selection = {
-            name: _plain(document.source, pl.nth(position), name, schema[header[position]])
-            for position, name in enumerate(names)
-            if name
-        }
-        pieces = partial(_pieces, path, selection)
-        rows = Table(document.source, pieces, columns.is_export(header), decimal_mark=".")
-        rows.warnings.extend(columns.ignored_note(document.source, header, names))
-        yield from read_long(rows, hints, columns.partition_values(document.path))
+        layout = _layout(document, path)
+        yield from read_table(document, layout, partial(_table, document, path, layout), hints)
+
+
+def _layout(document: Document, path: Path) -> Layout:
+    first = _scan(path).head(SAMPLE_ROWS).collect()
+    cells = [_texts(column) for column in first]
+    rows = [list(row) for row in zip(*cells, strict=True)]
+    return layout_of(Sample(first.columns, rows), document.column_roles)
+
+
+def _texts(column: pl.Series) -> list[str]:
+    """Enough of a nested cell to tell a map from text."""
+    if column.dtype.is_nested() or column.dtype in (pl.Duration, pl.Binary):
+        return ["{}"] * len(column)
+    if isinstance(column.dtype, pl.Datetime):
+        column = column.dt.replace_time_zone(None)
+    return column.cast(pl.String).str.head(_LONGEST_SAMPLED_CELL).fill_null("").to_list()
+
+
+def _table(document: Document, path: Path, layout: Layout, names: Names) -> Table:
+    selection = {}
+    types = _scan(path).collect_schema().dtypes()
+    for position, (name, dtype) in enumerate(zip(names, types, strict=True)):
+        is_figure = layout.roles[position] == VALUE and not layout.is_long
+        if name and is_figure and dtype.is_nested():
+            selection[name] = pl.lit(None, pl.String)
+        elif name:
+            column = _plain(document.source, pl.nth(position), name, dtype)
+            selection[name] = column.cast(pl.String) if is_figure else column
+    piece_rows = PIECE_ROWS if layout.is_long else max(PIECE_ROWS // len(names), 1)
+    pieces = partial(_pieces, path, selection, piece_rows)
+    return Table(document.source, pieces, columns.is_export(layout.sample.header), decimal_mark=".")
 
 
 @contextmanager
@@ -89,11 +113,11 @@ def _plain(source: str, column: pl.Expr, name: str, dtype: pl.DataType) -> pl.Ex
     return column if dtype.is_numeric() or dtype == pl.Boolean else column.cast(pl.String)
 
 
-def _pieces(path: Path, selection: Mapping[str, pl.Expr]) -> Iterator[Piece]:
+def _pieces(path: Path, selection: Mapping[str, pl.Expr], piece_rows: int) -> Iterator[Piece]:
     rows = _scan(path).select(**selection)
     row_text = pl.struct(*selection).struct.json_encode()
-    for start in range(0, _scan(path).select(pl.len()).collect().item(), PIECE_ROWS):
-        cells = rows.slice(start, PIECE_ROWS).collect()
+    for start in range(0, _scan(path).select(pl.len()).collect().item(), piece_rows):
+        cells = rows.slice(start, piece_rows).collect()
         if cells.is_empty():
             return
         numbers = pl.int_range(start + 1, start + 1 + cells.height, dtype=pl.Int64)

@@ -12,7 +12,8 @@ from ..builder import BatchBuilder
 from ..errors import InputError
 from ..hints import NO_PULL_REQUEST, Hints
 from ..source.decoding import strip_log_marks
-from ..source.document import PAGE_LIMIT, Document
+from ..source.document import Document
+from ..source.limits import MOST_LOG_LINES, PAGE_LIMIT
 from ..source.logs import log_has
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
@@ -34,7 +35,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    text = _plain(document.text(PAGE_LIMIT))
+    text = _plain(document.text(PAGE_LIMIT, MOST_LOG_LINES))
     if _HTML_START.match(text):
         problem = "is HTML; save the page as text, or use `gh pr view NUMBER --json comments`"
         raise InputError(document.source, problem)

@@ -11,10 +11,8 @@ from typing import Any, BinaryIO, Self, cast
 from ..errors import InputError
 from .decoding import decode, detect_encoding, strip_log_marks
 from .jsontext import parse_value
+from .limits import MEGABYTE, MOST_LOG_LINES, MOST_VALUES, TEXT_LIMIT, excess
 
-MEGABYTE = 1024 * 1024
-PAGE_LIMIT = 16 * MEGABYTE
-JSON_LIMIT = 512 * MEGABYTE
 HEAD_SIZE = 64 * 1024
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -27,7 +25,9 @@ class Document:
         self.source = source
         self.path = content if isinstance(content, Path) else None
         self.name = Path(source).name.removesuffix(".gz")
+        self.column_roles: tuple[tuple[str, str], ...] = ()  # as the user gave them, for a table
         self._content = content
+        self._limits_met: set[tuple[int, int]] = set()
 
     @classmethod
     def from_path(cls, path: str | Path, source: str | None = None) -> Self:
@@ -36,7 +36,7 @@ class Document:
         source = source or source_name(path)
         try:
             # A pipe, such as the shell's <(command), can be read only once.
-            return cls(source, path if path.is_file() else path.read_bytes())
+            return cls(source, path if path.is_file() or path.is_dir() else path.read_bytes())
         except OSError as error:
             raise unreadable(source, error) from None
 
@@ -69,19 +69,23 @@ class Document:
         """The codec, judged by the head."""
         return detect_encoding(self.head_bytes)
 
-    def text(self, limit: int = JSON_LIMIT) -> str:
+    def text(self, limit: int = TEXT_LIMIT, most_lines: int = MOST_VALUES) -> str:
         """The whole text, with plain line ends and no byte order mark."""
         if len(self.head_bytes) < min(HEAD_SIZE, limit):
             return self.head
-        if self._is_larger_than(limit):
-            problem = f"larger than the limit of {limit // MEGABYTE} MB for this format"
-            when = " once decompressed" if self.is_compressed else ""
-            raise InputError(self.source, f"{problem}{when}; split it into smaller files")
+        if (limit, most_lines) not in self._limits_met:
+            # Counting first keeps a decompression bomb out of memory.
+            size = self.path.stat().st_size if self.path else 0
+            if problem := excess(self._chunks(limit + 1), limit, most_lines, size):
+                when = " once decompressed" if self.is_compressed else ""
+                raise InputError(self.source, f"{problem}{when}; split it into smaller files")
+            self._limits_met.add((limit, most_lines))
         return decode(b"".join(self._chunks(limit)))
 
     def log_lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without colour codes or CI timestamps."""
-        return enumerate(strip_log_marks(self.text()).split("\n"), start=1)
+        text = strip_log_marks(self.text(most_lines=MOST_LOG_LINES))
+        return enumerate(text.split("\n"), start=1)
 
     def json(self) -> Any:
         return self._json
@@ -89,12 +93,6 @@ class Document:
     @cached_property
     def _json(self) -> Any:
         return parse_value(self.source, self.text())
-
-    def _is_larger_than(self, limit: int) -> bool:
-        if self.path and not self.is_compressed:
-            return self.path.stat().st_size > limit
-        # Counting first keeps a decompression bomb out of memory.
-        return sum(map(len, self._chunks(limit + 1))) > limit
 
     def _chunks(self, size: int) -> Iterator[bytes]:
         """The first `size` decompressed bytes."""

@@ -11,10 +11,11 @@ from ..errors import InputError
 from .document import source_name, unreadable
 from .object_store import StoredFile, download, list_objects
 
-# asv describes its result files in these; its reader opens them itself.
-COMPANION_FILES = frozenset({"benchmarks.json", "machine.json"})
+# asv and criterion describe their result files in these; their readers open them themselves.
+COMPANION_FILES = frozenset({"benchmark.json", "benchmarks.json", "machine.json"})
 
 _PYTEST_BENCHMARK_STORAGE = ".benchmarks"
+_BACKUP = "_backup.duckdb"  # of an export, which the warehouse restores itself
 _TOOL_FOLDERS = frozenset({"__pycache__", "node_modules"})
 _PARALLEL_DOWNLOADS = 8
 
@@ -38,7 +39,7 @@ def list_folder(folder: Path, is_new: IsNew | None = None) -> Listing:
             continue
         visited.add(real_path)
         folders[:] = sorted(filter(_is_searched, folders))
-        found += (Path(parent, name) for name in names if not name.startswith("."))
+        found += (Path(parent, name) for name in names if _is_read(name))
     errors = [unreadable(str(failure.filename), failure) for failure in failures]
     files = {source_name(path): path for path in sorted(filter(os.path.isfile, found))}
     new = {
@@ -78,9 +79,13 @@ def _is_searched(name: str) -> bool:
     return not is_hidden and name not in _TOOL_FOLDERS
 
 
+def _is_read(name: str) -> bool:
+    return not name.startswith(".") and name != _BACKUP
+
+
 def _is_listed(source: str, prefix: str) -> bool:
     *folders, name = source.removeprefix(prefix.rstrip("/")).split("/")
-    return all(map(_is_searched, folders)) and not name.startswith(".")
+    return all(map(_is_searched, folders)) and _is_read(name)
 
 
 def _copy_of(source: str, folder: Path) -> Path:

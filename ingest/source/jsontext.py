@@ -10,6 +10,11 @@ from ..errors import InputError
 MAX_NESTING = 100
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste raw tabs into strings
+# What C, Go and MSVC print for a figure that is not finite. Strings match too, to be passed over.
+_NOT_FINITE = r"[+-]?(?:q?nan(?:\(\w*\))?|inf(?:inity)?|1\.#[a-z]+0*)(?!\w)"
+_STRING_OR_NOT_FINITE = re.compile(
+    rf'("(?:[^"\\]|\\.)*+")|{_NOT_FINITE}', re.IGNORECASE | re.DOTALL
+)
 _BLANKS = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
@@ -17,8 +22,7 @@ _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re
 
 def parse_value(source: str, text: str, start: int = 0) -> Any:
     """The one JSON value in `text` from `start` on. A semicolon may follow it, as in a script."""
-    text = _without_lone_surrogates(text)
-    value, end = _decode(source, text, start)
+    value, text, end = _decode(source, _without_lone_surrogates(text), start)
     if text[end:].strip() not in ("", ";"):
         problem = "more text follows the JSON; save each JSON document in a file of its own"
         raise InputError(source, problem, text.count("\n", 0, end) + 1)
@@ -30,8 +34,26 @@ def parse_values(source: str, text: str) -> Iterator[Any]:
     text = _without_lone_surrogates(text)
     position = _skip_blanks(text, 0)
     while position < len(text):
-        value, position = _decode(source, text, position)
+        value, text, position = _decode(source, text, position)
         yield value
+
+
+def array_items(source: str, text: str) -> Iterator[tuple[int, str, Any]]:
+    """The line, the text and the value of each item of the one JSON array in `text`."""
+    text = _without_lone_surrogates(text)
+    line, counted, position = 1, 0, _skip_blanks(text, 0)
+    mark = "["
+    while text.startswith(mark, position):
+        start = _skip_blanks(text, position + 1)
+        if text.startswith("]", start):
+            position = start
+            break
+        value, text, position = _decode(source, text, start)
+        line, counted, mark = line + text.count("\n", counted, start), start, ","
+        yield line, text[start:position].rstrip(), value
+    if text[position:].strip() != "]":
+        parse_value(source, text)  # for its account of what is wrong
+        raise InputError(source, "is not one JSON array")
 
 
 def key_lines(text: str, key: str, expected: int) -> list[int | None]:
@@ -48,11 +70,16 @@ def key_lines(text: str, key: str, expected: int) -> list[int | None]:
     return lines if len(lines) == expected else [None] * expected
 
 
-def _decode(source: str, text: str, start: int) -> tuple[Any, int]:
+def _decode(source: str, text: str, start: int, is_mended: bool = False) -> tuple[Any, str, int]:
+    """A value, the text as it had to be mended, and where in that the next value starts."""
     too_deep = f"the JSON is nested deeper than the limit of {MAX_NESTING} levels"
     try:
         value, end = _DECODER.raw_decode(text, _skip_blanks(text, start))
     except json.JSONDecodeError as error:
+        near = text[max(start, error.pos - 1) : error.pos + 20]
+        if not is_mended and re.search(_NOT_FINITE, near, re.IGNORECASE):
+            rest = _STRING_OR_NOT_FINITE.sub(lambda found: found[1] or "NaN", text[start:])
+            return _decode(source, text[:start] + rest, start, is_mended=True)
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "it ends early, so the file may be truncated" if is_cut else error.msg.lower()
         raise InputError(source, f"not valid JSON: {cause}", error.lineno) from None
@@ -62,7 +89,7 @@ def _decode(source: str, text: str, start: int) -> tuple[Any, int]:
         raise InputError(source, "not valid JSON: a number has thousands of digits") from None
     if _is_too_deep(value):
         raise InputError(source, too_deep)
-    return value, _skip_blanks(text, end)
+    return value, text, _skip_blanks(text, end)
 
 
 def _is_too_deep(value: Any) -> bool:

@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from ..errors import InputError
 from .decoding import strip_log_marks
-from .document import HEAD_SIZE, PAGE_LIMIT, Document
+from .document import HEAD_SIZE, Document
+from .limits import MOST_LOG_LINES, PAGE_LIMIT
 
 Lines = list[tuple[int, str]]  # each with its number
 
@@ -24,7 +25,7 @@ def json_blocks(document: Document) -> Iterator[tuple[int, str]]:
     if len(document.head_bytes) == HEAD_SIZE and not _is_named_as_log(document):
         return
     try:
-        lines = strip_log_marks(document.text(limit=PAGE_LIMIT)).split("\n")
+        lines = strip_log_marks(document.text(PAGE_LIMIT, MOST_LOG_LINES)).split("\n")
     except InputError:
         return
     start = None
@@ -43,7 +44,7 @@ def log_has(document: Document, signature: re.Pattern[str]) -> bool:
     if len(document.head_bytes) < HEAD_SIZE or not _is_named_as_log(document):
         return False
     try:
-        return bool(signature.search(strip_log_marks(document.text(limit=PAGE_LIMIT))))
+        return bool(signature.search(strip_log_marks(document.text(PAGE_LIMIT, MOST_LOG_LINES))))
     except InputError:
         return False
 

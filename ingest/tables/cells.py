@@ -8,18 +8,19 @@ from ..batch import Status
 from ..values.numbers import GROUPING_SPACE
 
 _FLAGS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "dirty"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "clean"), False),
 }
 _STATUSES: dict[str, Status] = {
-    **dict.fromkeys(("ok", "pass", "passed", "success"), "ok"),
-    **dict.fromkeys(("failed", "fail", "failure", "error"), "failed"),
+    **dict.fromkeys(("ok", "pass", "passed", "success", "succeeded", "completed", "done"), "ok"),
+    **dict.fromkeys(("failed", "fail", "failure", "error", "crash", "timeout", "oom"), "failed"),
     **dict.fromkeys(("skipped", "skip"), "skipped"),
 }
 _LARGEST_INTEGER = 2**31 - 1
 
 # What people and tools write for "nothing", in lower case.
 MISSING = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n")
+UNKNOWN = "unknown"  # what scripts write for a commit or a branch when git fails
 # A data frame writes 12.0 when the column has gaps, and a spreadsheet may write 1,234.
 _GROUPED = f"[1-9][0-9]{{0,2}}(?:(?:[.,]|{GROUPING_SPACE})[0-9]{{3}}){{1,5}}"
 WHOLE_NUMBER = f"^#?([0-9]{{1,18}}|{_GROUPED})(?:[.,]00?)?$"

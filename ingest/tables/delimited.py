@@ -5,28 +5,42 @@ nearly always. Any other block goes through Python's csv module, which can say w
 """
 
 import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import polars as pl
 
 from ..batch import Reject
-from ..source.decoding import detect_encoding
+from ..source.blocks import line_blocks
 from ..source.document import Document
+from ..source.limits import MOST_BAD_ROWS
 from .columns import is_export
-from .dialect import Dialect
-from .table import LINE, PIECE_ROWS, Piece, Table
+from .dialect import Dialect, candidates
+from .layout import Layout, layout_of
+from .roles import may_have_roles
+from .table import LINE, PIECE_ROWS, Piece, Table, too_many_bad_rows
 
-BLOCK_BYTES = 4 << 20
 # A quote that stays open for longer is taken to be a stray one.
 _MOST_LINES_IN_ROW = 50
 # polars takes a block that starts like a compressed file for one, and fails with OSError.
 _REFUSALS = (pl.exceptions.PolarsError, OSError)
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
+
+
+def find_layout(
+    document: Document, accepts: Callable[[Dialect, Layout], bool], as_wide: bool = False
+) -> tuple[Dialect, Layout] | None:
+    """The first line that heads a table of the wanted kind."""
+    is_header = partial(may_have_roles, choices=document.column_roles)
+    for dialect in candidates(document, is_header):
+        layout = layout_of(dialect.sample, document.column_roles, as_wide)
+        if accepts(dialect, layout):
+            return dialect, layout
+    return None
 
 
 def delimited_table(
@@ -55,7 +69,8 @@ def _pieces(document: Document, splitter: "_Splitter", piece_rows: int) -> Itera
     frames: list[pl.DataFrame] = []
     rejects: list[Reject] = []
     line, unfinished = splitter.dialect.header_line + 1, b""
-    for block, is_last in _blocks(document, splitter.dialect.header_line):
+    for block in chain(line_blocks(document, line - 1), [b""]):
+        is_last = not block
         rows = splitter.split(unfinished + block, line, is_last)
         line, unfinished = line + rows.line_count, rows.unfinished
         frames.append(rows.cells)
@@ -63,34 +78,6 @@ def _pieces(document: Document, splitter: "_Splitter", piece_rows: int) -> Itera
         if is_last or sum(map(len, frames)) + len(rejects) >= piece_rows:
             yield Piece(pl.concat(frames), splitter.row_text(), rejects)
             frames, rejects = [], []
-
-
-def _blocks(document: Document, skip_lines: int) -> Iterator[tuple[bytes, bool]]:
-    """Whole lines in UTF-8, and whether they are the last."""
-    is_plain = document.encoding in ("utf-8", "utf-8-sig") and b"\n" in document.head_bytes
-    for block in (_plain_blocks if is_plain else _transcoded_blocks)(document, skip_lines):
-        yield block, False
-    yield b"", True
-
-
-def _plain_blocks(document: Document, skip_lines: int) -> Iterator[bytes]:
-    with document.open() as stream:
-        stream.read(sum(map(len, document.head_bytes.splitlines(keepends=True)[:skip_lines])))
-        while block := stream.read(BLOCK_BYTES):
-            block += stream.readline()
-            # A head of plain ASCII does not tell UTF-8 from the Windows code page.
-            is_unproven = not block.isascii() and document.head_bytes.isascii()
-            if is_unproven and detect_encoding(block) == "cp1252":
-                block = block.decode("cp1252", "replace").encode()
-            yield block
-
-
-def _transcoded_blocks(document: Document, skip_lines: int) -> Iterator[bytes]:
-    with io.TextIOWrapper(document.open(), document.encoding, "replace", newline="") as text:
-        for _ in range(skip_lines):
-            text.readline()
-        while block := text.read(BLOCK_BYTES):
-            yield (block + text.readline()).encode()
 
 
 class _Splitter:
@@ -168,7 +155,9 @@ class _Splitter:
             if problem := self._problem(line, cells, raw_lines[at : at + taken]):
                 taken = 1  # the lines after a stray quote may be good rows
                 if not self._is_filler(line, cells):
-                    rejects.append(Reject(self.source, number, line, problem))
+                    rejects.append(Reject(self.source, number, line, problem).shortened())
+                if len(rejects) > MOST_BAD_ROWS:
+                    raise too_many_bad_rows(rejects[0])
             elif cells and not self._is_filler(line, cells):
                 rows.append([*(cell or None for cell in cells), number])
             at += taken

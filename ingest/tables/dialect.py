@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ..source.document import Document
+from ..source.document import HEAD_SIZE, Document
+from .sample import SAMPLE_ROWS, Sample
 
 _DELIMITERS = ",;\t|"
 _HEADER_LINES = 50
-_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -17,27 +17,39 @@ class Dialect:
     delimiter: str
     header: list[str]  # as written; one for each cell of a row
     header_line: int
-    sample: list[list[str]]  # the first rows below the header
+    rows: list[list[str]]  # the first ones below the header
 
-    def sampled(self, position: int) -> list[str]:
-        return [row[position] for row in self.sample if len(row) == len(self.header)]
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.header, self.rows, self.header_line)
+
+    @property
+    def is_table(self) -> bool:
+        """Unlike prose, or a title such as `Date,2024-03-01`, a header has rows like it."""
+        is_name = (not re.search(r'["{]|^\s*\d[\d\s.,:/+TZ-]*$', name) for name in self.header)
+        fitting = sum(len(row) == len(self.header) for row in self.rows)
+        return all(is_name) and fitting * 2 >= len(self.rows) > 0
 
 
 def candidates(document: Document, is_header: Callable[[list[str]], bool]) -> Iterator[Dialect]:
     """Each way to split one of the first lines that gives a header, earliest line first."""
     # Not `document.head`, whose tidied line ends would change the lines' numbers.
     head = document.head_bytes.decode(document.encoding, "replace")
-    lines = re.split(r"\r\n|\r|\n", head, maxsplit=_HEADER_LINES + _SAMPLE_ROWS)
+    lines = re.split(r"\r\n|\r|\n", head, maxsplit=_HEADER_LINES + SAMPLE_ROWS)
+    if len(document.head_bytes) == HEAD_SIZE or len(lines) > _HEADER_LINES + SAMPLE_ROWS:
+        lines = lines[:-1] or lines  # which is not a whole line
     for number, line in enumerate(lines[:_HEADER_LINES], start=1):
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             header = _split(line, delimiter) if delimiter in line else []
             if header and is_header([name.strip() for name in header]):
-                rows = (_split(row, delimiter) for row in lines[number : number + _SAMPLE_ROWS])
+                rows = (_split(row, delimiter) for row in lines[number : number + SAMPLE_ROWS])
                 sample = [row for row in rows if any(row) and not row[0].startswith("#")]
                 yield Dialect(delimiter, _fit(header, sample), number, sample)
 
 
 def _split(line: str, delimiter: str) -> list[str]:
+    if '"' not in line:
+        return line.split(delimiter)
     try:
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
@@ -46,7 +58,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def _fit(header: list[str], sample: list[list[str]]) -> list[str]:
     """Allow for a writer that ends either the header or the rows with a delimiter, but not both."""
-    rows = sample[:-1] or sample  # the head may end in the middle of a row
+    rows = sample[:-1] or sample  # the file may end in the middle of a row
     if rows and all(len(row) == len(header) + 1 and not row[-1] for row in rows):
         return [*header, ""]
     if rows and not header[-1] and all(len(row) == len(header) - 1 for row in rows):

@@ -1,8 +1,7 @@
 """Reads whole columns of numbers, deciding from the column what `1,234` or `1.234` means."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
@@ -15,7 +14,6 @@ from ..values.numbers import (
     DecimalMark,
     ambiguity,
     evident_mark,
-    possible_marks,
 )
 from .cells import MISSING, WHOLE_NUMBER
 from .table import LINE, Table
@@ -95,17 +93,6 @@ class FigureReader:
                 "point; if it separates thousands, save the file without separators"
             )
         return "."
-
-
-def first_filled(texts: Iterable[str]) -> list[str]:
-    filled = (text for text in map(str.strip, texts) if text.lower() not in MISSING)
-    return list(islice(filled, _SAMPLE_SIZE))
-
-
-def looks_numeric(texts: Iterable[str]) -> bool:
-    """Whether at least half of the first filled cells are numbers."""
-    sample = first_filled(texts)
-    return sum(bool(possible_marks(text)) for text in sample) * 2 >= len(sample) > 0
 
 
 def scaled(numbers: pl.Expr, multiplier: pl.Expr, exponent: pl.Expr) -> pl.Expr:

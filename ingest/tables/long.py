@@ -5,15 +5,17 @@ from collections.abc import Iterator, Mapping
 import polars as pl
 
 from ..batch import RESULT_SCHEMA, Batch, Reject
+from ..builder import repeat_warning
 from ..errors import InputError
 from ..hints import Hints
-from ..values.units import NEGATIVE, NEVER_NEGATIVE
+from ..source.limits import MOST_BAD_ROWS
+from ..values.plausible import NEGATIVE, NEVER_NEGATIVE
 from .columns import FIGURE_COLUMNS
 from .figures import FigureReader, scaled
 from .repeats import Repeats
 from .runs import RunIndex
 from .series import USES_OPS, series_lookup
-from .table import LINE, PROBLEM, Piece, Table
+from .table import LINE, PROBLEM, Piece, Table, too_many_bad_rows
 
 _COUNT_COLUMNS = ("samples", "source_line")
 _SCALED_COLUMNS = ("value", "baseline_value", "spread")
@@ -23,9 +25,11 @@ _MOST_REPEAT_WARNINGS = 5
 def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterator[Batch]:
     """`defaults` stand in for run columns that the table lacks."""
     reader = _LongReader(table, hints, defaults)
-    is_empty, has_results = True, False
+    is_empty, has_results, bad_rows = True, False, 0
     for piece in table.pieces():
         batch = Batch(rejects=piece.rejects) if piece.cells.is_empty() else reader.read(piece)
+        if (bad_rows := bad_rows + len(batch.rejects)) > MOST_BAD_ROWS:
+            raise too_many_bad_rows(batch.rejects[0])
         if not batch.results.is_empty() or batch.rejects:
             batch.rejects = [reject.shortened() for reject in batch.rejects]
             batch.warnings = table.warnings.copy()
@@ -64,7 +68,11 @@ class _LongReader:
         rows, repeats = self._repeats.rename(rows)
         self._warn_of(repeats)
         results = rows.select(RESULT_SCHEMA.names())
-        return Batch(self._runs.take_new(results["run"]), results, rejects)
+        batch = Batch(self._runs.take_new(results["run"]), results, rejects)
+        if rows["inferred_from"].null_count() < rows.height:
+            inferred = rows.select("inferred_from", "higher_is_better").drop_nulls()
+            batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
+        return batch
 
     def undirected(self) -> list[Reject]:
         """One reject for each metric of unknown direction, as it may be in every run."""
@@ -141,7 +149,9 @@ class _LongReader:
             if test_id in self._repeated or len(self._repeated) > _MOST_REPEAT_WARNINGS:
                 continue
             self._repeated.add(test_id)
-            note = f"{test_id} is repeated in one run; kept apart as {test_id} #2"
+            note = repeat_warning(test_id)
+            if len(self._repeated) == 1:
+                note += "; if a column tells them apart, pass --column param=HEADER"
             if len(self._repeated) > _MOST_REPEAT_WARNINGS:
                 note = "further tests are repeated too; a run_id column tells runs apart"
             self._table.warnings.append(f"{self._table.source}:{line}: {note}")

@@ -7,6 +7,8 @@ from collections import Counter
 
 import polars as pl
 
+from ..builder import repeat_name
+
 _KEY = ("run", "word")
 _WORD = (pl.col("series") // 64).alias("word")
 _BIT = pl.lit(pl.Series([1 << shift for shift in range(64)], dtype=pl.UInt64)).gather(
@@ -40,7 +42,7 @@ class Repeats:
 
     def _next_name(self, run: int, test_id: str, metric: str) -> str:
         self._copies[run, test_id, metric] += 1
-        return f"{test_id} #{self._copies[run, test_id, metric] + 1}"
+        return repeat_name(test_id, self._copies[run, test_id, metric] + 1)
 
     def _claim(self, rows: pl.DataFrame) -> pl.Series:
         """Mark each run and series as seen, and return the positions of those that already were."""

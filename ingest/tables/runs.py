@@ -10,7 +10,7 @@ import polars as pl
 from ..batch import Run
 from ..errors import InputError
 from ..values.times import AmbiguousDateError, parse_time, puts_day_first
-from .cells import MISSING, parse_flag, parse_integer, parse_mapping
+from .cells import MISSING, UNKNOWN, parse_flag, parse_integer, parse_mapping
 from .columns import RUN_COLUMNS
 from .lookup import Lookup
 from .table import Table
@@ -18,6 +18,7 @@ from .table import Table
 _SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
 _TIME_COLUMNS = ("run_at", "committed_at")
 _ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
+_DIRTY_SHA = re.compile(r"([0-9a-fA-F]{7,64})(?:[-+_ ]dirty|\+)")  # from git describe, and hg id
 _PROTECTED_SHA = re.compile(r"""(?:'|=")([0-9a-fA-F]+)"?""")  # from a spreadsheet's rounding
 
 
@@ -31,7 +32,7 @@ class RunIndex:
         self._unreported: dict[int, Run] = {}
         self._has_placed_runs = False
         self._day_first = cache(self._look_for_day_first)
-        self._lookup = Lookup(RUN_COLUMNS, self._outcome, _SCHEMA)
+        self._lookup = Lookup((*RUN_COLUMNS, *table.facts), self._outcome, _SCHEMA)
 
     def assign(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Each row's `run`, or else its `run_problem`."""
@@ -68,6 +69,11 @@ class RunIndex:
         filled = {
             name: text for name, text in texts.items() if text and text.lower() not in MISSING
         }
+        for name in ("commit_sha", "base_sha", "branch"):
+            if filled.get(name, "").lower() == UNKNOWN and not self._table.is_export:
+                del filled[name]
+        commit, is_marked_dirty = _without_dirty_mark(filled.get("commit_sha"))
+        facts = {key: filled[name] for name, key in self._table.facts.items() if name in filled}
         order_basis = texts.get("order_basis")
         position = filled.get("commit_order") if order_basis == "git" else None
         return Run(
@@ -76,7 +82,7 @@ class RunIndex:
             runner=texts.get("runner"),
             environment=texts.get("environment") or "",
             pr=parse_integer("pr", filled.get("pr")),
-            commit_sha=_sha(filled.get("commit_sha")),
+            commit_sha=_sha(commit),
             base_sha=_sha(filled.get("base_sha")),
             run_at=self._time(_with_clock(filled.get("run_at"), filled.get("time_of_day"))),
             committed_at=self._time(filled.get("committed_at")),
@@ -86,9 +92,9 @@ class RunIndex:
             same_host=parse_flag("same_host", filled.get("same_host")),
             branch=filled.get("branch"),
             base_branch=filled.get("base_branch"),
-            is_dirty=bool(parse_flag("is_dirty", filled.get("is_dirty"))),
+            is_dirty=is_marked_dirty or bool(parse_flag("is_dirty", filled.get("is_dirty"))),
             is_author_date=bool(parse_flag("is_author_date", filled.get("is_author_date"))),
-            metadata=parse_mapping("metadata", filled.get("metadata")),
+            metadata=facts | parse_mapping("metadata", filled.get("metadata")),
         )
 
     def _time(self, text: str | None) -> datetime | None:
@@ -112,6 +118,11 @@ class RunIndex:
 def _with_clock(date: str | None, clock: str | None) -> str | None:
     """Spreadsheets often have the date and the time in a column each."""
     return f"{date} {clock}" if date and clock and ":" in clock and ":" not in date else date
+
+
+def _without_dirty_mark(commit: str | None) -> tuple[str | None, bool]:
+    marked = _DIRTY_SHA.fullmatch(commit) if commit else None
+    return (marked[1], True) if marked else (commit, False)
 
 
 def _sha(text: str | None) -> str | None:

@@ -9,12 +9,14 @@ import polars as pl
 
 from ..batch import Status
 from ..hints import Hints
-from ..values.units import UnknownDirectionError, direction, normalise
+from ..values.direction import UnknownDirectionError, direction
+from ..values.ids import with_params
+from ..values.units import normalise
 from .cells import parse_flag, parse_mapping, parse_param_values, parse_status
 from .columns import TEST_COLUMNS
 from .lookup import Lookup
 from .repeats import Repeats
-from .table import Table
+from .table import HEADING, Table
 
 USES_OPS = " uses_ops"  # whether the row's figure is in `ops` rather than in `value`
 
@@ -34,6 +36,7 @@ class _Series(NamedTuple):
     exponent: int = 0
     test_problem: str | None = None
     unknown_direction: str | None = None
+    inferred_from: str | None = None  # the name that gave the direction
 
 
 _SCHEMA = pl.Schema(
@@ -52,7 +55,7 @@ def series_lookup(table: Table, hints: Hints, repeats: Repeats) -> Lookup:
         except ValueError as error:
             return _Series(test_problem=str(error))
 
-    return Lookup((*TEST_COLUMNS, USES_OPS), outcome, _SCHEMA)
+    return Lookup((*TEST_COLUMNS, *table.params, HEADING, USES_OPS), outcome, _SCHEMA)
 
 
 def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Repeats) -> _Series:
@@ -60,6 +63,10 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
     test_id, metric, unit_text = texts["test_id"], texts["metric"], texts["unit"] or ""
     if not test_id:
         raise ValueError("no test_id")
+    params = {
+        key: text for name, key in table.params.items() if (text := table.text(row.get(name)))
+    }
+    test_id = with_params(test_id, list(params.values()))
     higher = parse_flag("higher_is_better", texts["higher_is_better"])
     original_unit = (texts["original_unit"] or "") if "original_unit" in row else None
     if row[USES_OPS] and normalise(unit_text).name != "ops/s":
@@ -68,9 +75,10 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
         unit_text, original_unit, higher = "ops/s", None, None
     unit = normalise(unit_text)
     metric = metric or unit.metric
-    unknown_direction = None
+    heading = table.text(row.get(HEADING))
+    unknown_direction, is_inferred = None, False
     try:
-        higher = direction(metric, test_id, unit, hints) if higher is None else higher
+        higher, is_inferred = direction(metric, test_id, unit, hints, higher, heading)
     except UnknownDirectionError as error:
         unknown_direction = str(error)
     status = parse_status(texts["status"])
@@ -78,10 +86,13 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
         unknown_direction
         and status == "ok"
         and "unit" in row
-        and not (unit_text or texts["metric"])
+        and not (unit_text or texts["metric"] or heading)
     ):
         raise ValueError(f"no unit, so {unknown_direction}")
-    named_params = parse_mapping("named_params", texts["named_params"])
+    named_params = parse_mapping("named_params", texts["named_params"]) | params
+    param_values = parse_param_values(texts["param_values"])
+    if params and not param_values:
+        param_values = json.dumps(list(params.values()))
     exponent = int(unit.factor.normalize().as_tuple().exponent)
     return _Series(
         series=repeats.series(test_id, metric),
@@ -91,9 +102,10 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
         original_unit=unit_text if original_unit is None else original_unit,
         higher_is_better=bool(higher),
         status=status,
-        param_values=parse_param_values(texts["param_values"]),
+        param_values=param_values,
         named_params=json.dumps(named_params) if named_params else None,
         multiplier=float(unit.factor.scaleb(-exponent)),
         exponent=exponent,
         unknown_direction=unknown_direction if status == "ok" else None,
+        inferred_from=(heading or metric) if is_inferred else None,
     )

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import polars as pl
 
 from ..batch import Reject
+from ..errors import InputError
 from ..source.decoding import clean
+from ..source.limits import MOST_BAD_ROWS
 from ..values.numbers import DecimalMark
 from ..values.spreadsheet import unescape
 
@@ -19,6 +22,7 @@ PIECE_ROWS = 120_000
 LINE = " line"
 PROBLEM = " problem"
 TEXT = " text"  # the row as it was written
+HEADING = " heading"  # what the file calls the metric
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b]")
 
@@ -40,6 +44,9 @@ class Table:
     escapes_formulas: bool = False
     decimal_mark: DecimalMark | None = None  # where the format fixes it
     expects_decimal_comma: bool = False
+    # Columns that are parameters of the test, or facts about the run, each with its key.
+    params: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)  # not yet passed on in a batch
 
     def text(self, cell: object) -> str | None:
@@ -57,7 +64,18 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
+@lru_cache(maxsize=4096)
 def column_key(header: str) -> str:
     """`commit_sha` for `Commit SHA`, `commit-sha` or `commitSha`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tidy(header))
     return re.sub(r"[\W_]+", "_", words.lower()).strip("_")
+
+
+def compact_key(header: str) -> str:
+    """The same for any case and spacing. A header of signs only, such as `%`, stays as it is."""
+    return column_key(header).replace("_", "") or header.strip()
+
+
+def too_many_bad_rows(example: Reject) -> InputError:
+    problem = f"{example.reason}; more rows than the limit of {MOST_BAD_ROWS:,} cannot be read"
+    return InputError(example.source, problem, example.line)

@@ -1,18 +1,13 @@
-"""Units as benchmark tools print them, and which way is better."""
+"""Units as benchmark tools print them."""
 
 import math
 import re
 import unicodedata
 from decimal import Decimal
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..hints import Hints
-
-# Harnesses write -1 for a failure. Any other metric, even in seconds, may be a difference.
-NEVER_NEGATIVE = ("time", "cpu_time", "median_time", "latency", "ops", "median_ops")
-NEGATIVE = "a time or a rate cannot be negative"
+from .vocabulary import implied_direction, rate_direction
 
 
 class Unit(NamedTuple):
@@ -29,10 +24,6 @@ class Unit(NamedTuple):
         if self.factor == 1 or not math.isfinite(number):
             return number
         return float(Decimal(repr(number)) * self.factor)
-
-
-class UnknownDirectionError(ValueError):
-    """Neither the input nor the user says whether more of a metric is better."""
 
 
 def _spellings(factors: dict[str, str]) -> dict[str, Decimal]:
@@ -74,15 +65,6 @@ _COUNTABLES = [
 _COST_METRICS = {"B": "bytes", "bit": "bits", "allocs": "allocs"}
 _ABBREVIATIONS = {"ops": "ops/s", "hz": "ops/s", "rps": "req/s", "qps": "queries/s"}
 
-_COSTS = re.compile(
-    r"\b(?:time|latency|duration|elapsed|memory|mem|peakmem|rss|allocs?|allocations?|allocated"
-    r"|bytes(?! per s)|cycles|instructions|misses|faults|errors|failures"
-    r"|(?:file|binary|code|bundle) size)\b"
-)
-_GOODS = re.compile(
-    r"\b(?:throughput|bandwidth|speed|speedup|ops|iops|qps|rps|tps|fps|[mgt]?flops|per sec(ond)?)\b"
-)
-
 
 @lru_cache(maxsize=1024)
 def normalise(unit_text: str) -> Unit:
@@ -98,7 +80,7 @@ def normalise(unit_text: str) -> Unit:
     rest, _, label = text.removesuffix(")").partition(" (")
     if label and (unit := _known(rest)):  # as in ms (p95)
         return unit._replace(metric=f"{label}_{unit.metric}")
-    return Unit(printed, printed or "value", _direction_of_name(printed))
+    return Unit(printed, printed or "value", implied_direction(printed))
 
 
 def is_unit(text: str) -> bool:
@@ -112,49 +94,17 @@ def convert(value: float, unit_text: str, to_unit_text: str) -> float:
     return unit._replace(factor=unit.factor / other.factor).scale(value)
 
 
-def direction(metric: str, test_id: str, unit: Unit, hints: Hints) -> bool:
-    """Whether higher is better, or UnknownDirectionError naming the flags that would say.
-
-    A known unit yields only to a flag that names its metric in full, so that a broad pattern,
-    meant for a file's counters, cannot turn its timings upside down.
-    """
-    is_named = metric in hints.higher_is_better or metric in hints.lower_is_better
-    if unit.higher_is_better is not None and not is_named:
-        return unit.higher_is_better
-    for higher in (flagged_direction(metric, test_id, hints), _direction_of_name(metric)):
-        if higher is not None:
-            return higher
-    raise UnknownDirectionError(
-        f"cannot tell whether more {metric!r} is better; pass --higher-is-better PATTERN or "
-        "--lower-is-better PATTERN, matching the metric or the test"
-    )
-
-
-def flagged_direction(metric: str, test_id: str, hints: Hints) -> bool | None:
-    """What the user's flags say. A metric's full name outranks a pattern."""
-    flags = {True: hints.higher_is_better, False: hints.lower_is_better}
-    said = [higher for higher, patterns in flags.items() if metric in patterns] or [
-        higher
-        for higher, patterns in flags.items()
-        if any(_matches(name, pattern) for pattern in patterns for name in (metric, test_id))
-    ]
-    if len(said) > 1:
-        raise UnknownDirectionError(
-            f"--higher-is-better and --lower-is-better both match {metric!r}; narrow one pattern"
-        )
-    return said[0] if said else None
-
-
 def _known(text: str) -> Unit | None:
     text = _ABBREVIATIONS.get(text.lower(), text)
-    text = re.sub(r"(?<=[bB])ps$", "/s", re.sub(" per ", "/", text, flags=re.IGNORECASE))
+    text = re.sub(r"(?<=[bB])ps$", "/s", re.sub("[ _]per[ _]", "/", text, flags=re.IGNORECASE))
     amount, _, per = (part.strip() for part in text.partition("/"))
     if period := _SECONDS.get(per.lower()):
         return _rate(amount, period)
     if not per or re.fullmatch(_OPERATION, per, re.IGNORECASE):
         return _cost(amount)
-    if cost := _cost(amount):  # per something else, as in ns/B
-        return Unit(f"{cost.name}/{per}", f"{cost.metric}_per_{per}", False, cost.factor)
+    if (cost := _cost(amount)) and per.lower().partition("_")[0] not in _SECONDS:  # as in ns/B
+        higher = per.lower() == "cycle" and cost.name != "s"  # a cycle is a length of time
+        return Unit(f"{cost.name}/{per}", f"{cost.metric}_per_{per}", higher, cost.factor)
     return None
 
 
@@ -172,7 +122,7 @@ def _rate(amount: str, period: Decimal) -> Unit:
     if re.fullmatch("[kKMGT]b", amount):  # in a rate, Mb is a megabit
         amount += "it"
     counted = _counted(amount or "ops") or Unit(amount, f"{amount}/s", None)
-    higher = None if _direction_of_name(counted.name) is False else True  # errors/s, allocs/s
+    higher = rate_direction(counted.name)
     return Unit(f"{counted.name}/s", counted.metric, higher, counted.factor / period)
 
 
@@ -184,15 +134,12 @@ def _counted(amount: str) -> Unit | None:
     return None
 
 
-@lru_cache(maxsize=1024)
-def _direction_of_name(name: str) -> bool | None:
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    is_cost, is_good = bool(_COSTS.search(words)), bool(_GOODS.search(words))
-    return is_good if is_good != is_cost else None
+def __getattr__(name: str) -> object:
+    """The names that moved, until the tools' readers import them from their new homes."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    from . import direction, plausible
 
-
-def _matches(name: str, pattern: str) -> bool:
-    """A substring, or a glob when it has * or ?. Brackets are literal, as test ids have them."""
-    if "*" in pattern or "?" in pattern:
-        return fnmatchcase(name, pattern.replace("[", "[[]"))
-    return pattern in name
+    if name == "direction":
+        return lambda *given: direction.direction(*given).is_higher
+    return getattr(plausible, name, None) or getattr(direction, name)

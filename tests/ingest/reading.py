@@ -9,6 +9,7 @@ from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 
 PAGES = Path(__file__).parent.parent / "fixtures" / "pages"
+LISTS = ("rejects", "warnings", "notes", "ci_failures", "pull_requests")
 
 
 def fixture(name):
@@ -27,9 +28,7 @@ def write(name, content):
 
 def read(*paths, environ=None, is_stored=True, **hints):
     """Everything in the inputs. Each of `rows` has the fields of its result and of its run."""
-    found = SimpleNamespace(
-        runs=[], rows=[], rejects=[], warnings=[], ci_failures=[], pull_requests=[], errors=[]
-    )
+    found = SimpleNamespace(**{name: [] for name in ("runs", "rows", "errors", *LISTS)})
     for batches in read_paths(paths, Hints(**hints), environ=environ or {}, is_stored=is_stored):
         try:
             _collect(found, list(batches))
@@ -61,6 +60,6 @@ def _collect(found, batches):
         found.rows += [
             SimpleNamespace(**runs[row["run"]]._asdict(), **row) for row in batch.results.to_dicts()
         ]
-        for name in ("rejects", "warnings", "ci_failures", "pull_requests"):
+        for name in LISTS:
             getattr(found, name).extend(getattr(batch, name))
     found.runs += runs.values()

@@ -14,7 +14,8 @@ from benchhouse.ingest.batch import Result
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.registry import FORMAT_NAMES
-from benchhouse.ingest.source.document import MEGABYTE, PAGE_LIMIT, Document
+from benchhouse.ingest.source.document import Document
+from benchhouse.ingest.source.limits import MEGABYTE, PAGE_LIMIT
 from tests.ingest.reading import PAGES, figures, fixture, pick, read, read_text, write
 from tests.support import ROOT
 

@@ -35,7 +35,9 @@ def document(content):
 def read(content, input_format="csv", **hints):
     """Read text, bytes or a path, checking the promises that every batch makes."""
     found = Read()
-    for batch in format_named(input_format).reader.read(document(content), Hints(**hints)):
+    table = document(content)
+    table.column_roles = hints.get("columns", ())
+    for batch in format_named(input_format).reader.read(table, Hints(**hints)):
         assert found.runs.keys().isdisjoint(batch.runs)
         found.runs |= batch.runs
         found.rows += [found.runs[row["run"]]._asdict() | row for row in batch.results.to_dicts()]
@@ -49,6 +51,6 @@ def read(content, input_format="csv", **hints):
 
 def small_pieces(patch, block_bytes=64, rows=2):
     """Make a few lines take the path of a file of gigabytes."""
-    patch.setattr("benchhouse.ingest.tables.delimited.BLOCK_BYTES", block_bytes)
+    patch.setattr("benchhouse.ingest.source.blocks.BLOCK_BYTES", block_bytes)
     for module in ("tables.delimited", "formats.parquet", "formats.jsonl"):
         patch.setattr(f"benchhouse.ingest.{module}.PIECE_ROWS", rows)

@@ -120,7 +120,7 @@ def test_a_very_long_reject_is_cut_short():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a,b\n1,2\n", "needs the columns test_id and either ops"),
+        ("a,b\n1,2\n", "--column value=b"),
         ("test_id,ops,OPS\na,1,2\n", "input:1: has 2 columns called ops"),
     ],
 )

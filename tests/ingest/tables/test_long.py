@@ -60,12 +60,12 @@ def test_value_wins_over_ops_which_stands_in_where_there_is_none():
 
 def test_an_unknown_direction_names_the_flags_that_settle_it():
     text = "test_id,value,unit\na,1,ms\nb,5,points\n"
-    with pytest.raises(InputError, match=r"input:2: .*--higher-is-better PATTERN"):
+    with pytest.raises(InputError, match=r"input:2: .*--higher-is-better points"):
         read(text.replace("a,1,ms\n", ""))
     found = read(text + "c,6,points\n")
     (reject,) = found.rejects
     assert (found.column("test_id"), reject.line, reject.text) == (["a"], 3, "b, c")
-    assert "--higher-is-better PATTERN" in reject.reason
+    assert "--higher-is-better points" in reject.reason
     assert read(text, higher_is_better=("points",)).column("higher_is_better") == [False, True]
     assert read("test_id,value,higher_is_better\nb,5,TRUE\n").column("higher_is_better") == [True]
 
@@ -130,7 +130,7 @@ def test_a_repeated_test_is_kept_apart(in_pieces, monkeypatch):
     found = read("commit,test_id,ops\nx,a,1\nx,a #3,2\ny,a,3\nx,a,4\nx,a,5\n")
     assert found.column("test_id") == ["a", "a #3", "a", "a #2", "a #4"]
     [warning] = found.warnings
-    assert warning.startswith("input:5: a is repeated")
+    assert warning.startswith("input:5: a appears more than once")
 
 
 def test_warnings_about_repeats_are_few():

@@ -39,7 +39,7 @@ def test_each_column_is_a_test(text):
 
 
 def test_an_unknown_direction_names_the_column_and_the_flag():
-    with pytest.raises(InputError, match=r"'metric1' .*--lower-is-better PATTERN"):
+    with pytest.raises(InputError, match=r"'metric1' .*--lower-is-better metric1"):
         read_wide(OTAVA)
 
 
@@ -92,8 +92,10 @@ def test_gaps_are_skipped_and_bad_cells_rejected(monkeypatch):
 
 
 def test_a_column_of_units_is_never_ignored():
-    with pytest.raises(InputError, match="has a column of units, so it needs the columns test_id"):
-        read_wide("commit,latency,unit\na,1.1,us\nb,990,ns\n")
+    found = read("commit,latency,unit\na,1.1,us\nb,990,ns\n")
+    assert found.select("test_id", "value") == [("latency", 1.1e-6), ("latency", 9.9e-7)]
+    with pytest.raises(InputError, match=r"has a column of units, but .* --column value=high"):
+        read_wide("commit,low,high,unit\na,1.1,1.2,us\nb,990,995,ns\n")
 
 
 def test_day_numbers_are_not_taken_for_durations():

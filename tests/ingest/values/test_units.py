@@ -1,7 +1,6 @@
 import pytest
 
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.values.units import UnknownDirectionError, direction, normalise
+from benchhouse.ingest.values.units import normalise
 
 
 @pytest.mark.parametrize(
@@ -29,6 +28,9 @@ from benchhouse.ingest.values.units import UnknownDirectionError, direction, nor
         ("frames/s", 60, 60, "frames/s", "frames/s", True),
         ("MS/s", 9, 9, "MS/s", "MS/s", True),
         ("errors/s", 3, 3, "errors/s", "errors/s", None),
+        ("ms/s", 3, 3, "ms/s", "ms/s", None),
+        ("mb_per_s", 2, 2e6, "B/s", "throughput", True),
+        ("B/cycle", 2, 2, "B/cycle", "bytes_per_cycle", True),
         ("%", 50, 50, "%", "%", None),
         ("", 1, 1, "", "value", None),
     ],
@@ -37,33 +39,3 @@ def test_units(text, printed, value, unit, metric, higher_is_better):
     meaning = normalise(text)
     assert meaning.scale(printed) == value
     assert meaning[:3] == (unit, metric, higher_is_better)
-
-
-@pytest.mark.parametrize(
-    ("metric", "higher_is_better"),
-    [("p99_latency", False), ("maxMemory", False), ("GFLOPS", True), ("bytes_per_sec", True)],
-)
-def test_a_metrics_name_can_give_its_direction(metric, higher_is_better):
-    assert direction(metric, "test", normalise(""), Hints()) is higher_is_better
-
-
-@pytest.mark.parametrize("metric", ["score", "uptime", "errors_per_second"])
-def test_an_unknown_direction_names_the_flags(metric):
-    with pytest.raises(UnknownDirectionError, match="--higher-is-better PATTERN or --lower-is"):
-        direction(metric, "test", normalise(""), Hints())
-
-
-@pytest.mark.parametrize("pattern", ["score", "sco", "s*e", "fit[a]", "*[a]"])
-def test_patterns_match_the_metric_or_the_test(pattern):
-    assert direction("score", "fit[a]", normalise(""), Hints(lower_is_better=(pattern,))) is False
-
-
-def test_only_a_metrics_full_name_overrides_its_unit():
-    assert direction("bytes", "test", normalise("B"), Hints(higher_is_better=("*",))) is False
-    assert direction("bytes", "test", normalise("B"), Hints(higher_is_better=("bytes",))) is True
-
-
-def test_contradictory_patterns_are_refused():
-    hints = Hints(higher_is_better=("sc",), lower_is_better=("*",))
-    with pytest.raises(UnknownDirectionError, match="both match"):
-        direction("score", "test", normalise(""), hints)

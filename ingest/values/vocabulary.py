@@ -1,0 +1,80 @@
+"""What the words of a metric's name say about which way is better."""
+
+import re
+from functools import lru_cache
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+_FAULTS = "errors?|errs|fail(?:s|ed|ures?)|miss(?:es)?|faults|timeouts|retries|drops|dropped"
+_TIME = (
+    "time|latency|duration|elapsed|runtime|wall(?:time|clock)?|delay|rtt|ttft|ttfb|tpot"
+    "|[nm]s|(?:milli|micro|nano)?seconds"
+)
+_SPREAD = "std|stddev|stdev|stderr|sd|variance|iqr|mad|cv|ci"
+
+TIME_WORDS = _any_of(_TIME)
+_COSTS = _any_of(
+    f"{_TIME}|{_FAULTS}|memory|mem|peakmem|rss|allocs?|allocations?|allocated|bytes|cycles"
+    "|instructions|(?:file|binary|code|bundle) size"
+)
+RATE_WORDS = _any_of("throughput|tput|goodput|bandwidth")
+_GOODS = _any_of(
+    f"{RATE_WORDS.pattern}|speed|speedup|ops|iops|[qrtf]ps|[kmg]bps|[kmgt]?(?:flops|lups|teps)"
+)
+# More of these in a second is not more work done.
+_UNWANTED = _any_of(f"{_FAULTS}|allocs|allocations|alloc rate|cycles|instructions")
+_SPREADS = _any_of(_SPREAD)
+# These can turn the meaning of the other words around: free memory, time saved, throughput loss.
+_SPARE_MEMORY = _any_of("free|freed|avail|available|headroom|reclaimed|remaining|saved|savings?")
+_SPARE_TIME = _any_of("saved|savings?|uptime|mtbf|between failures")
+_TWISTS = _any_of(
+    f"{_SPARE_MEMORY.pattern}|{_SPARE_TIME.pattern}|reduction|improvement|gain|efficiency|ratio"
+    "|factor|score|hits?|idle|processed|drop|loss|degradation|inverse|vs"
+)
+_PERIODS = frozenset(
+    {"s", "sec", "second", "ms", "us", "ns", "min", "minute", "h", "hr", "hour", "cycle"}
+)
+
+
+def words_of(name: str) -> str:
+    """`max rss kb` for `maxRSS_kB`. A slash is the word `per`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name.replace("/", " per "))
+    return re.sub(r"[\W_]+", " ", spaced).lower().strip()
+
+
+@lru_cache(maxsize=1024)
+def implied_direction(name: str) -> bool | None:
+    """Whether more is better, or None if the name says neither or both."""
+    words = words_of(name)
+    amount, _, per = f" {words}".partition(" per ")
+    if _TWISTS.search(words):
+        return None
+    if per.partition(" ")[0] == "cycle" and amount.endswith(" instructions"):
+        return True
+    if per.partition(" ")[0] in _PERIODS:
+        return None if _SPREADS.search(words) else rate_direction(amount)
+    is_cost, is_good = bool(_COSTS.search(amount)), bool(_GOODS.search(amount))
+    if is_cost == is_good or (is_good and (_SPREADS.search(words) or (per and "ops" in amount))):
+        return None
+    is_rate_of_cost = is_cost and "rate" in words.split() and not re.search(_FAULTS, words)
+    return None if is_rate_of_cost else is_good
+
+
+def rate_direction(counted: str) -> bool | None:
+    """More in a second is better, unless what is counted is unwanted, or is itself time."""
+    words = words_of(counted)
+    return None if _UNWANTED.search(words) or TIME_WORDS.fullmatch(counted.strip()) else True
+
+
+def contradicts(name: str, unit_name: str) -> bool:
+    """Whether a name casts doubt on its unit's direction, as `free_memory` does in bytes."""
+    words = words_of(name)
+    if unit_name.endswith("/s"):
+        return bool(_UNWANTED.search(words) or _SPREADS.search(words))
+    spare = {"B": _SPARE_MEMORY, "s": _SPARE_TIME}.get(unit_name)
+    if spare is None:
+        return False
+    return bool(spare.search(words) or RATE_WORDS.fullmatch(words.rpartition(" ")[2]))

@@ -4,9 +4,11 @@ from datetime import datetime
 
 from ..batch import DEFAULT_NAME, Batch
 from ..builder import BatchBuilder
+from ..context.shas import is_same_commit
 from ..errors import InputError
+from ..screening import screen
 from ..source.decoding import clean
-from ..source.document import MEGABYTE, PAGE_LIMIT
+from ..source.limits import MEGABYTE, PAGE_LIMIT
 from .drci import DrCi, is_drci, read_drci
 from .tables import Table, find_tables, has_table
 
@@ -24,7 +26,7 @@ def read_comment(
     body = checked_body(source, body)
     builder = BatchBuilder(source)
     add_tables(builder, body, project=project, pr=pr, drci=drci, run_at=updated_at)
-    batch = builder.build()
+    (batch,) = screen(source, [builder.build()])
     batch.runs = {
         key: run._replace(runner=run.runner or DEFAULT_NAME) for key, run in batch.runs.items()
     }
@@ -65,6 +67,7 @@ def add_tables(
             base_sha=commits.base_sha,
             committed_at=commits.committed_at,
             run_at=run_at,
+            is_commit_inferred=preamble.commit_sha is None,
             same_host=preamble.same_host,
         )
         _add_rows(builder, table, run)
@@ -76,10 +79,9 @@ def _commits(table: Table, drci: DrCi) -> DrCi:
     commit, base = table.preamble.commit_sha, table.preamble.base_sha
     if commit is None or base is None:
         return drci
-    is_same_commit = (drci.commit_sha or "").startswith(commit)
-    is_same_base = (drci.base_sha or "").startswith(base)
+    is_same_base = is_same_commit(drci.base_sha, base)
     return DrCi(
-        commit_sha=drci.commit_sha if is_same_commit else commit,
+        commit_sha=drci.commit_sha if is_same_commit(drci.commit_sha, commit) else commit,
         base_sha=drci.base_sha if is_same_base else base,
         committed_at=drci.committed_at if is_same_base else None,
     )

@@ -19,13 +19,17 @@ _COMMITS = re.compile(
 )
 _BADGE = re.compile(r"img\.shields\.io/date/(\d{9,10})\b")
 _END = re.compile(r"This comment was automatically generated|drci-comment-end|Total Benchmarks:")
-_SECTION = re.compile(r"(?:^|<b>|\*\*)([A-Z][A-Z ]{3,40})(?:</b>|\*\*)? [-\u2013\u2014] \w")
+_SECTION = re.compile(
+    r"(?:^|<b>|\*\*)([A-Z][A-Z ]{3,40})(?: \([\w -]{1,30}\))?(?:</b>|\*\*)? [-\u2013\u2014] \w"
+)
 _CATEGORIES = {
     "FLAKY": "flaky",
     "BROKEN TRUNK": "broken_trunk",
     "CANCELLED": "cancelled",
     "UNSTABLE": "unstable",
-    "FAILURE": "new",
+    "UNCLASSIFIED": "unclassified",
+    "SUPPRESSED": "suppressed",
+    "NEW FAILURE": "new",
 }
 _PENDING_ICONS = (":hourglass_flowing_sand:", "\N{HOURGLASS WITH FLOWING SAND}")
 
@@ -87,7 +91,7 @@ def _failed_jobs(text: str) -> Iterator[FailedJob]:
 
 def _section_in(line: str) -> str | None:
     match = _SECTION.search(line)
-    is_heading = "The following" in line or "<summary>" in line
+    is_heading = "the following" in line.lower() or "<summary>" in line
     return match[1] if match and is_heading else None
 
 

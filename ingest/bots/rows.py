@@ -9,6 +9,7 @@ from ..batch import Result
 from ..values.numbers import parse_number
 from ..values.rates import rate_spread
 from ..values.units import normalise
+from .markdown import rendered
 
 _NAME_COLUMNS = ("fullname", "name", "benchmark")
 _BASELINE_SUFFIX = " on repo head"
@@ -58,7 +59,8 @@ class _Series(NamedTuple):
 class Columns:
     """What each cell of a row means."""
 
-    def __init__(self, headings: Sequence[str], is_median: bool) -> None:
+    def __init__(self, headings: Sequence[str], is_median: bool, is_markdown: bool) -> None:
+        self._name_in = rendered if is_markdown else lambda cell: cell.strip().strip("`")
         self.count = len(headings)
         self.is_ranked = "pr ops" in headings
         self.has_baseline = self.is_ranked or any(_BASELINE_SUFFIX in each for each in headings)
@@ -76,12 +78,12 @@ class Columns:
             self._series = [each._replace(metric=_METRICS["median"]) for each in self._series]
 
     @classmethod
-    def of_header(cls, cells: Sequence[str], is_median: bool) -> Self | None:
+    def of_header(cls, cells: Sequence[str], is_median: bool, is_markdown: bool) -> Self | None:
         """None unless the cells head a column of test names and a column of figures."""
         headings = [" ".join(cell.replace("`", "").strip("* ").lower().split()) for cell in cells]
         if not any(each in headings for each in _NAME_COLUMNS):
             return None
-        columns = cls(headings, is_median)
+        columns = cls(headings, is_median, is_markdown)
         return columns if columns._series else None
 
     def results(self, rows: Sequence[Row], run: int) -> list[Result]:
@@ -90,7 +92,7 @@ class Columns:
         if wrong := set(map(len, cells_by_row)) - {self.count}:
             raise ValueError(f"expected {self.count} cells but found {wrong.pop()}")
         cells = list(zip(*cells_by_row, strict=True))
-        names = [cell.strip().strip("`") for cell in cells[self._name]]
+        names = list(map(self._name_in, cells[self._name]))
         means, maxima, stddevs = (_figures(cells, each, "s")[0] for each in self._times)
         counts = map(_count, cells[self._rounds]) if self._rounds is not None else repeat(None)
         facts = list(zip(lines, names, means, maxima, stddevs, counts, strict=False))

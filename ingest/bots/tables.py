@@ -23,6 +23,7 @@ _DEFAULT_TITLE = re.compile(r"Result of .{0,100}Benchmark Tests$")
 _RANKED_HEADING = re.compile(r"Benchmark Results: PR `?(\w{7,40})`? vs \S+ `?(\w{7,40})")
 _RUN_LINK = re.compile(r"Benchmark run: .{0,20}?//[^/]+/([\w.-]+/[\w.-]+)/actions/")
 _SHOWING = re.compile(r"Showing (\d{1,9}) of \d+")
+_BARE_PIPE = re.compile(r"(?<!\\)\|")
 _WIDE_GAP = re.compile(r"\s{2,}")
 
 
@@ -142,7 +143,7 @@ class _Scanner:
         cells = _split(line, separator)
         if "on repo" in cells[-1].lower():
             cells.append("Change")  # which some pages wrap onto the next line
-        columns = Columns.of_header(cells, preamble.is_median)
+        columns = Columns.of_header(cells, preamble.is_median, is_markdown=separator == "|")
         if columns is None or not (preamble.is_introduced or columns.has_baseline):
             return False
         self._preamble = preamble.next_section()
@@ -185,4 +186,5 @@ def _ends(table: Table, line: str) -> bool:
 def _split(line: str, separator: str) -> list[str]:
     if separator == "  ":
         return _WIDE_GAP.split(line)
-    return line.removeprefix("|").removesuffix("|").split(separator)
+    line = line.removeprefix("|").removesuffix("|")
+    return _BARE_PIPE.split(line) if separator == "|" and "\\|" in line else line.split(separator)

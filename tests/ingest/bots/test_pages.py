@@ -1,5 +1,6 @@
 """Saved pages, comment bodies and Dr. CI."""
 
+import re
 from collections import Counter
 from datetime import UTC, datetime
 
@@ -63,6 +64,40 @@ def test_dr_ci_markdown_gives_commits_time_and_finished_jobs():
         ("flaky", "Unit tests (3.12)", "The process '/usr/bin/git' failed"),
         ("unstable", "Nightly / x86", None),
     )
+
+
+@pytest.mark.parametrize(
+    ("heading", "categories"),
+    [
+        ("<b>UNCLASSIFIED FAILURE</b> - DrCI could not classify the following", ["unclassified"]),
+        ("<b>NEW FAILURES SUPPRESSED BY AI (non-blocking)</b> - The following", ["suppressed"]),
+        ("<b>CRCR (non-blocking)</b> - The following", []),
+    ],
+)
+@pytest.mark.parametrize("is_rendered", [False, True])
+def test_only_new_failures_are_new(heading, categories, is_rendered):
+    title = f"<details><summary>{heading} job:</summary><p>"
+    title = re.sub("<.*?>", "", title) if is_rendered else title
+    text = f"As of commit aaa1111:\nNEW FAILURE - The following job:\n* a (gh)\n{title}\n* b (gh)"
+    assert [job.category for job in read_drci(text).failures] == ["new", *categories]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r"test\_step\[a\*b\]", "test_step[a*b]"),
+        (r"test_step[a\|b]", "test_step[a|b]"),
+        (r"test_step[\\\\d\w]", r"test_step[\\d\w]"),
+        ("test_step[&lt;lambda&gt;]", "test_step[<lambda>]"),
+        (r"`test\_step[a\|b]`", r"test\_step[a|b]"),
+        ("**test_step**", "test_step"),
+    ],
+)
+def test_a_name_in_markdown_is_the_name_on_the_page(written, shown):
+    comment = commenter("Name | Ops", f"{written} | 2.5 Ops/s")
+    page = f"Total Benchmarks: 1\nName\tOps\n{shown}\t2.5 Ops/s\n"
+    for text in (comment, page):
+        assert pick(read_text(text, pr=1).rows, "test_id") == [shown]
 
 
 def test_the_title_is_found_under_a_mirror_sites_banner():

@@ -1,10 +1,9 @@
--- One row per series that is no longer measured: its runner has gone on without it, or its project
--- without its runner, for several times as long as they usually pause.
+-- One row per series of main that is no longer measured: its runner has gone on without it, or its
+-- project without its runner, for several times as long as they usually pause.
 -- kept
 with run_slots as (
     select lane_key, position, bool_or(pr is null) as is_of_main
-    from analysis.runs
-    where is_on_trend
+    from analysis.slot_runs
     group by lane_key, position
 ),
 
@@ -19,26 +18,29 @@ full_slots as (
 pauses as (
     select
         lane_key,
-        project,
-        commit_order,
         commit_order - lag(commit_order) over (partition by lane_key order by position) as pause,
-        max(commit_order) over (partition by project) as latest_order
+        max(commit_order) over (partition by project) - commit_order as commits_since
     from analysis.slots
+    where branch is null
 ),
 
+-- Commits come in bursts, so a nightly runner's usual pause is one of its longer ones.
 lanes as (
     select
         lane_key,
-        any_value(latest_order) - max(commit_order) as missed_by_lane,
-        -- Commits come in bursts, so a nightly runner's usual pause is one of its longer ones.
+        min(commits_since) as missed_by_lane,
         missed_by_lane
-        >= analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1) as is_lane_stopped
+        - analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1) as lane_overdue
     from pauses
     group by lane_key
 ),
 
 missed as (
-    select series_key, count(*) as missed_by_series
+    select
+        series_key,
+        count(*) as missed_by_series,
+        missed_by_series - analysis.stopped_after_intervals()
+        * round(any_value((last_position - first_position + 1) / points)) as series_overdue
     from analysis.summaries
     inner join full_slots using (lane_key)
     where position > last_position
@@ -48,12 +50,10 @@ missed as (
 select
     series_key,
     lane_key,
-    is_lane_stopped,
-    if(is_lane_stopped, missed_by_lane, missed_by_series)::integer as missed_commits
+    lane_overdue >= 0 as is_lane_stopped,
+    if(is_lane_stopped, missed_by_lane, missed_by_series)::integer as missed_commits,
+    if(is_lane_stopped, lane_overdue, series_overdue)::integer as overdue_commits
 from analysis.summaries
 inner join lanes using (lane_key)
 left join missed using (series_key)
-where
-    is_lane_stopped
-    or missed_by_series
-    >= analysis.stopped_after_intervals() * round((last_position - first_position + 1) / points)
+where overdue_commits >= 0

@@ -53,3 +53,9 @@ create macro analysis.cause_of_fact(key, value) as case
     when regexp_matches(value, '\d\.\d') or regexp_matches(key, '(?i)version|python|compiler')
         then 'dependency'
 end;
+
+-- Whether a slowdown meets the filters of `regressions`. A date leaves out what has none.
+create macro analysis.is_wanted(verdict, measured_at, verdicts, since, until) as
+    (len(verdicts) = 0 or verdict in verdicts)
+    and coalesce(measured_at::date >= since, since is null)
+    and coalesce(measured_at::date <= until, until is null);

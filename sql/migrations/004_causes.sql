@@ -23,5 +23,6 @@ create table store.fetched_ranges (
     position integer not null,
     sha varchar not null,
     committed_at timestamp,
-    title varchar
+    title varchar,
+    trailer_pr integer
 );

@@ -7,6 +7,7 @@ with measured as (
         arg_max_null(commit_sha, commit_order) as last_sha,
         arg_max_null(measured_at, (commit_order, measured_at)) as last_measured_at
     from analysis.slots
+    where branch is null
     group by project
 ),
 
@@ -16,6 +17,7 @@ judged as (
     inner join analysis.summaries using (series_key)
     inner join analysis.noise using (series_key)
     anti join analysis.stopped_series using (series_key)
+    where branch is null
     group by project
 )
 

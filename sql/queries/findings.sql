@@ -18,7 +18,7 @@ totals as (
     select
         (select count(*) from open_incidents) as incidents,
         (select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally) as verdicts,
-        (select coalesce(max(points), 0) from analysis.summaries) as longest_history
+        (select coalesce(max(points), 0) from v1.trend_summary) as longest_history
 )
 
 select totals.*, first_ranked.*

@@ -22,3 +22,4 @@ select
 from analysis.restarts
 inner join analysis.slots using (lane_key, position)
 inner join analysis.series using (lane_key)
+where series.branch is null

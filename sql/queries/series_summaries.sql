@@ -20,6 +20,7 @@ select
     summary.is_muted,
     is_stopped,
     noise.noise_pct,
+    noise.is_noise_assumed,
     noise.label,
     noise.false_alarms,
     analysis.test_matches(test_id, $pattern) as is_match
@@ -29,6 +30,7 @@ inner join (
     select project, runner, environment, test_id, metric, short_id, bool_and(missed_commits is not null) as is_stopped
     from analysis.series
     left join analysis.stopped_series using (series_key)
+    where branch is null
     group by all
 ) using (project, runner, environment, test_id, metric)
 left join (select project, commit_sha as last_sha, commit_order from v1.commits) as last_commits

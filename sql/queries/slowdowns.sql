@@ -24,9 +24,8 @@ with with_status as (
 select
     * exclude (status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale, rank),
     status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale,
-    (len($verdicts::varchar[]) = 0 or verdict in $verdicts::varchar[])
-    and coalesce(measured_at::date >= $since::date, $since is null)
-    and coalesce(measured_at::date <= $until::date, $until is null) as is_wanted,
+    analysis.is_wanted(verdict, measured_at, $verdicts::varchar[], $since::date, $until::date)
+        as is_wanted,
     is_wanted and (
         status = 'open'
         or status in $verdicts::varchar[]

@@ -16,7 +16,7 @@ with scored as (
     inner join analysis.points using (series_key, lane_key)
     left join analysis.hosts
         on points.lane_key = hosts.lane_key and points.position = hosts.position
-    where abs(distance) <= $reach
+    where abs(distance) <= $reach and branch is not distinct from $branch
 )
 
 select

@@ -32,6 +32,11 @@ select
         or date_diff('day', last_measured_at, latest_at) <= analysis.half_interest_days()
     ) is true as is_recent
 from ended
-inner join (select project, max(measured_at) as latest_at from analysis.slots group by project) using (project)
+inner join (
+    select project, max(measured_at) as latest_at
+    from analysis.slots
+    where branch is null
+    group by project
+) using (project)
 group by project, runner, environment, test_id, metric
 order by project, max(last_order) desc, runner, environment, test_id, metric

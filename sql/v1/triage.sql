@@ -3,6 +3,7 @@ with restarts as (
     select project, runner, sha, min(commit_order) as commit_order
     from analysis.restarts
     inner join analysis.slots using (lane_key, position)
+    where branch is null
     group by all
 ),
 
@@ -24,7 +25,7 @@ decisions as (
         on
             annotations.project = restarts.project
             and annotations.runner = restarts.runner
-            and starts_with(restarts.sha, commit_sha)
+            and analysis.is_same_commit(restarts.sha, commit_sha)
     union all by name
     select 'forget' as decision, project, runner, commit_sha, run_id, source, forgotten_at as decided_at
     from analysis.runs

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..query.charts import Chart, Matches
     from ..query.digest import Digest
     from ..query.explanation import Explanation
-    from ..query.overview import Overview
+    from ..query.overview import BranchOverview, Overview
     from ..query.questions import Filters
 
 from ..query.lookup import CAUSES, VERDICTS, listed
@@ -60,22 +60,28 @@ class Asking(Handle):
         project: str | None = None,
         runner: str | None = None,
         metric: str | None = None,
+        branch: str | None = None,
     ) -> pl.DataFrame:
         """The trend lines of the tests that match a substring or a glob."""
         from ..query.questions import trend
 
-        return trend(self.db, test, project=project, runner=runner, metric=metric)
+        return trend(self.db, test, project=project, runner=runner, metric=metric, branch=branch)
 
     # The command line draws these. Their shapes follow its needs, so they are no part of the API.
 
-    def _overview(self, filters: Filters) -> Overview:
+    def _regressions_overview(self, filters: Filters) -> Overview | BranchOverview:
         from ..query.overview import overview
 
         return overview(self.db, filters)
 
     def _charts(
-        self, test: str, project: str | None, runner: str | None, metric: str | None
+        self,
+        test: str,
+        project: str | None,
+        runner: str | None,
+        metric: str | None,
+        branch: str | None,
     ) -> list[Chart] | Matches:
         from ..query.charts import charts
 
-        return charts(self.db, test, project, runner, metric)
+        return charts(self.db, test, project, runner, metric, branch)

@@ -12,6 +12,7 @@ from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import questions
+from .branches import query_of, side_branch
 
 MOST_CHARTS = 4
 MOST_TRENDS_LISTED = 40
@@ -33,26 +34,36 @@ class Matches:
 
 
 def charts(
-    db: Path, test: str, project: str | None, runner: str | None, metric: str | None
+    db: Path,
+    test: str,
+    project: str | None,
+    runner: str | None,
+    metric: str | None,
+    branch: str | None,
 ) -> list[Chart] | Matches:
     with reading(db) as connection:
-        series = questions.series_matching(connection, test, project, runner, metric)
+        branch = side_branch(connection, branch, project, runner)
+        series = questions.series_matching(connection, test, project, runner, metric, branch)
         if series.height > MOST_CHARTS:
             first = series.head(MOST_TRENDS_LISTED).with_columns(position=0)
-            return Matches(series, with_sparklines(connection, first, reach=sys.maxsize))
-        points = questions.rows_of(connection, sql_text("queries/series_points"), series)
-        events = questions.rows_of(connection, sql_text("queries/series_events"), series)
+            return Matches(series, with_sparklines(connection, first, sys.maxsize, branch))
+        points = questions.points_of(connection, series, branch)
+        events = questions.rows_of(connection, series, *query_of("series_events", branch))
     found = []
     for row in series.iter_rows(named=True):
         key = {column: row[column] for column in questions.SERIES}
         own_events = events.filter(**key).sort("position", "event")
-        found.append(Chart(row, points.filter(**key).sort("position"), own_events))
+        found.append(Chart(row, points.filter(**key), own_events))
     return found
 
 
-def with_sparklines(connection: DuckDBPyConnection, rows: pl.DataFrame, reach: int) -> pl.DataFrame:
+def with_sparklines(
+    connection: DuckDBPyConnection, rows: pl.DataFrame, reach: int, branch: str | None = None
+) -> pl.DataFrame:
     """The rows, each with up to `reach` points `before` its position and `after`."""
     key = [*questions.SERIES, "position"]
     with registered(connection, "wanted", rows.select(key).unique()):
-        lines = fetch(connection, sql_text("queries/sparklines"), {"reach": reach})
+        lines = fetch(
+            connection, sql_text("queries/sparklines"), {"reach": reach, "branch": branch}
+        )
     return rows.join(lines, key, maintain_order="left")

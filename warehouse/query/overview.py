@@ -9,6 +9,7 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import questions
+from .branches import side_branch
 from .charts import with_sparklines
 from .questions import Filters
 
@@ -25,12 +26,23 @@ class Overview:
     listed: pl.DataFrame  # those to show, with the points `before` and `after` the change
     incidents: pl.DataFrame  # of the chosen slowdowns, and whether to show each `in_full`
     stopped: pl.DataFrame
+    branch: None = None
 
 
-def overview(db: Path, filters: Filters) -> Overview:
+@dataclass(frozen=True)
+class BranchOverview:
+    branch: str
+    series: pl.DataFrame
+    slowdowns: pl.DataFrame
+
+
+def overview(db: Path, filters: Filters) -> Overview | BranchOverview:
     project, runner = filters.get("project"), filters.get("runner")
     with reading(db) as connection:
         rows = questions.slowdowns(connection, filters)
+        if branch := side_branch(connection, filters.get("branch"), project, runner):
+            series = questions.summaries(connection, project, runner, branch)
+            return BranchOverview(branch, series, rows)
         if not (filters.get("include_closed") or filters.get("incident")):
             is_folded = pl.col("is_stale") & (pl.col("status") == "open")
             rows = rows.with_columns(pl.col("is_chosen") & ~is_folded)

@@ -18,8 +18,10 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import lookup
+from .branches import query_of, side_branch
 
 SERIES = ["project", "runner", "environment", "test_id", "metric"]
+ONLY_MAIN_HAS_INCIDENTS = "only main has incidents: ask for a branch's regressions instead"
 
 
 class Filters(TypedDict, total=False):
@@ -32,6 +34,7 @@ class Filters(TypedDict, total=False):
     until: date | None
     incident: int | None  # whatever its status
     include_closed: bool  # also what is acknowledged, muted or recovered
+    branch: str | None  # other than main, whose slowdowns belong to no incident
 
 
 def regressions(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
@@ -43,7 +46,10 @@ def regressions(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
 def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
     """The rows of `v1.incidents` that those belong to."""
     with reading(db) as connection:
-        return incidents_of(connection, slowdowns(connection, filters).filter("is_chosen"))
+        rows = slowdowns(connection, filters)
+        if "incident_id" not in rows.columns:
+            raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
+        return incidents_of(connection, rows.filter("is_chosen"))
 
 
 def noise(
@@ -63,11 +69,24 @@ def trend(
     project: str | None = None,
     runner: str | None = None,
     metric: str | None = None,
+    branch: str | None = None,
 ) -> pl.DataFrame:
     """Rows of `v1.trends` for the test with that name or, failing one, the tests that match."""
     with reading(db) as connection:
-        series = series_matching(connection, test, project, runner, metric)
-        return rows_of(connection, "from v1.trends", series).sort(*SERIES, "position")
+        branch = side_branch(connection, branch, project, runner)
+        series = series_matching(connection, test, project, runner, metric, branch)
+        return points_of(connection, series, branch)
+
+
+def points_of(
+    connection: DuckDBPyConnection, series: pl.DataFrame, branch: str | None
+) -> pl.DataFrame:
+    if branch is None:
+        rows = rows_of(connection, series, "from v1.trends", {})
+    else:
+        sql = "from v1.branch_trends where branch = $branch"
+        rows = rows_of(connection, series, sql, {"branch": branch})
+    return rows.sort(*SERIES, "position")
 
 
 def require_history(
@@ -89,7 +108,12 @@ def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
     names = Filters.__annotations__.keys()
     if unknown := filters.keys() - names:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    require_history(connection, filters.get("project"), filters.get("runner"))
+    project, runner = filters.get("project"), filters.get("runner")
+    branch = side_branch(connection, filters.get("branch"), project, runner)
+    if branch is None:
+        require_history(connection, project, runner)
+    elif filters.get("incident") is not None:
+        raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
     lookup.require_incident(connection, filters.get("incident"))
     verdicts = lookup.several(filters.get("verdicts", ()))
     for verdict in verdicts:
@@ -97,8 +121,10 @@ def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
     since, until = filters.get("since"), filters.get("until")
     if since and until and since > until:
         raise BenchhouseError(f"--since {since} is after --until {until}")
-    parameters = {name: filters.get(name) for name in names} | {"verdicts": verdicts}
-    return fetch(connection, sql_text("queries/slowdowns"), parameters)
+    sql, parameters = query_of("slowdowns", branch)
+    parameters |= {name: filters.get(name) for name in names - {"branch", "incident"}}
+    parameters |= {} if branch else {"incident": filters.get("incident")}
+    return fetch(connection, sql, parameters | {"verdicts": verdicts})
 
 
 def incidents_of(connection: DuckDBPyConnection, rows: pl.DataFrame) -> pl.DataFrame:
@@ -113,10 +139,12 @@ def series_matching(
     project: str | None,
     runner: str | None,
     metric: str | None,
+    branch: str | None,
 ) -> pl.DataFrame:
     """The summaries of the series that `test` names exactly or, if there are none, matches."""
-    require_history(connection, project, runner)
-    series = summaries(connection, project, runner, test)
+    if branch is None:
+        require_history(connection, project, runner)
+    series = summaries(connection, project, runner, branch, test)
     test_ids = series["test_id"].unique()
     exact = [test_id for test_id in test_ids if lookup.is_named(test_id, test)]
     exact = [test] if test in exact and "::" in test else exact
@@ -128,15 +156,23 @@ def series_matching(
 
 
 def summaries(
-    connection: DuckDBPyConnection, project: str | None, runner: str | None, pattern: str = ""
+    connection: DuckDBPyConnection,
+    project: str | None,
+    runner: str | None,
+    branch: str | None = None,
+    pattern: str = "",
 ) -> pl.DataFrame:
-    parameters = {"project": project, "runner": runner, "pattern": pattern}
-    return fetch(connection, sql_text("queries/series_summaries"), parameters)
+    sql, parameters = query_of("series_summaries", branch)
+    return fetch(
+        connection, sql, parameters | {"project": project, "runner": runner, "pattern": pattern}
+    )
 
 
-def rows_of(connection: DuckDBPyConnection, sql: str, series: pl.DataFrame) -> pl.DataFrame:
+def rows_of(
+    connection: DuckDBPyConnection, series: pl.DataFrame, sql: str, parameters: dict[str, object]
+) -> pl.DataFrame:
     """A large query's rows for some series. Only constants reach the scan beneath its windows."""
-    parameters = {column: series[column].unique().to_list() for column in SERIES}
+    names = {column: series[column].unique().to_list() for column in SERIES}
     conditions = " and ".join(f"{column} in ${column}" for column in SERIES)
-    rows = fetch(connection, f"from ({sql}) where {conditions}", parameters)
+    rows = fetch(connection, f"from ({sql}) where {conditions}", parameters | names)
     return rows.join(series.select(SERIES), SERIES, how="semi")

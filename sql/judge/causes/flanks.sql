@@ -14,10 +14,10 @@ select
     ends.*,
     min(run_at) filter (position = before_position) as before_at,
     min(run_at) filter (position = after_position) as after_at,
-    count(distinct position) filter (metadata is not null) = 2 as is_recorded,
+    count(distinct position) filter (cardinality(metadata) > 0) = 2 as is_recorded,
     count(*) over (partition by incident_id) as lanes
 from ends
-inner join (select run_key, lane_key, position, run_at from analysis.runs where is_on_trend) using (lane_key)
-inner join (select run_key, metadata from store.runs) using (run_key)
+inner join (select lane_key, position, run_at, metadata from analysis.runs where is_on_trend)
+    using (lane_key)
 where position in (before_position, after_position)
 group by incident_id, lane_key, runner, before_position, after_position

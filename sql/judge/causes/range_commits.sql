@@ -61,5 +61,5 @@ select
     merge_commits.pr,
     measured.sha is not null as is_measured
 from listed
-left join (select project, commit_sha as sha, merged_pr as pr from analysis.commits) as merge_commits using (project, sha)
+left join analysis.merge_commits using (project, sha)
 left join (select distinct project, sha from places) as measured using (project, sha)

@@ -8,10 +8,9 @@ with facts as (
         flanks.runner,
         position >= after_position as is_after,
         (position, runs.run_at, run_id) as moment,
-        unnest(map_entries(stored.metadata::json::map(varchar, varchar)), recursive := true)
+        unnest(map_entries(metadata), recursive := true)
     from flanks
     inner join analysis.runs using (lane_key)
-    inner join (select run_key, metadata from store.runs where metadata is not null) as stored using (run_key)
     where
         is_on_trend
         and pr is null

@@ -17,6 +17,7 @@ with fates as (
 latest as (
     select project, max(measured_at) as latest_at, max(commit_order) as latest_order
     from analysis.slots
+    where branch is null
     group by project
 ),
 

@@ -15,7 +15,7 @@ with twins as (
         analysis.clamp(-change_pct / 3, min_change_pct, 2 * min_change_pct) as tolerance_pct
     from members
     inner join analysis.series using (project, test_id, metric)
-    where series.runner != members.runner
+    where series.runner != members.runner and series.branch is null
 ),
 
 placed as (

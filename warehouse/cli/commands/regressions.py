@@ -21,6 +21,7 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @click.command()
 @click.option("--project", metavar="NAME", help="Only this project.")
 @click.option("--runner", metavar="NAME", help="Only this runner.")
+@click.option("--branch", metavar="NAME", help="This branch instead of main.")
 @click.option(
     "--verdict",
     "verdicts",
@@ -44,6 +45,7 @@ def regressions(
     warehouse: Warehouse,
     project: str | None,
     runner: str | None,
+    branch: str | None,
     verdicts: tuple[str, ...],
     since: datetime | None,
     until: datetime | None,
@@ -55,11 +57,12 @@ def regressions(
 
     The table groups what needs action by incident. The other formats give a row per test.
     """
-    from ..render import coverage, incidents
+    from ..render import coverage, overview
 
     filters: Filters = {
         "project": project,
         "runner": runner,
+        "branch": branch,
         "verdicts": verdicts,
         "since": since.date() if since else None,
         "until": until.date() if until else None,
@@ -67,10 +70,10 @@ def regressions(
         "include_closed": include_closed,
     }
     if output_format == "table":
-        incidents.print_overview(warehouse._overview(filters), filters)
+        overview.print_overview(warehouse._regressions_overview(filters), filters)
         return
     rows = warehouse.regressions(**filters)
     print_frame(rows, output_format)
     if rows.is_empty():
-        for caveat in coverage.caveats(warehouse._overview(filters), filters):
+        for caveat in coverage.caveats(warehouse._regressions_overview(filters), filters):
             warn(caveat)

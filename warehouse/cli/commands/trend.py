@@ -30,6 +30,7 @@ SPARKLINE_WIDTH = 16
 @click.option("--project", metavar="NAME", help="Only this project.")
 @click.option("--runner", metavar="NAME", help="Only this runner.")
 @click.option("--metric", metavar="NAME", help="Only this metric.")
+@click.option("--branch", metavar="NAME", help="This branch instead of main.")
 @format_option
 @with_warehouse
 def trend(
@@ -38,6 +39,7 @@ def trend(
     project: str | None,
     runner: str | None,
     metric: str | None,
+    branch: str | None,
     output_format: str,
 ) -> None:
     """Draw a test's history, with its level and change points.
@@ -46,10 +48,10 @@ def trend(
     match, each gets one line.
     """
     if output_format != "table":
-        rows = warehouse.trend(test, project=project, runner=runner, metric=metric)
+        rows = warehouse.trend(test, project=project, runner=runner, metric=metric, branch=branch)
         print_frame(rows, output_format)
         return
-    found = warehouse._charts(test, project, runner, metric)
+    found = warehouse._charts(test, project, runner, metric, branch)
     if isinstance(found, list):
         _print_charts(Screen(), found)
     else:
@@ -103,13 +105,15 @@ def _print_event(screen: Screen, mark: str, event: Row) -> None:
 def _summary(series: Row) -> str:
     when = "No longer measured. Last" if series["is_stopped"] else "Now"
     text = f"{when} {quantity(series['level'], series['unit'])}"
-    if series["label"] == "unknown":
+    if series["is_noise_assumed"]:
         return (
             f"{text}. Too little history to know its noise: {counted(series['points'], 'commit')}."
         )
     change = percent(series["total_change_pct"]) if series["total_change_pct"] else "unchanged"
     text += f", {change} over {counted(series['points'], 'commit')}."
-    text += f" Noise {series['noise_pct']:.1f}% ({series['label']})."
+    text += f" Noise {series['noise_pct']:.1f}%" + (
+        f" ({series['label']})." if series["label"] else "."
+    )
     if series["is_drifting"]:
         text += f" Drifting: {percent(series['drift_pct'])} came gradually."
     return f"{text} Muted." if series["is_muted"] else text

@@ -12,7 +12,7 @@ from .output import counted
 from .wording import dated_commit, joined, lane, percent
 
 if TYPE_CHECKING:
-    from ...query.overview import Overview
+    from ...query.overview import BranchOverview, Overview
     from ...query.questions import Filters
 
 MOST_NAMED = 3
@@ -32,7 +32,7 @@ def headline(found: Overview, filters: Filters) -> str:
         return f"{joined(counts)}: {kinds}." if kinds and not noisy else f"{joined(counts)}."
     if any(filters.get(name) for name in ("verdicts", "since", "until", "incident")):
         return "Nothing matches these filters."
-    if (found.series["label"] == "unknown").all():
+    if found.series["is_noise_assumed"].all():
         return "Too little history to tell."
     if not found.slowdowns.filter("is_stale", status="open").is_empty():
         return "No open incidents in tests that are still measured."
@@ -52,10 +52,10 @@ def freshness(series: pl.DataFrame) -> Iterator[str]:
         )
 
 
-def caveats(found: Overview, filters: Filters) -> Iterator[str]:
+def caveats(found: Overview | BranchOverview, filters: Filters) -> Iterator[str]:
     """Why finding nothing may not mean that all is well."""
     series = found.series.filter(~pl.col("is_stopped"))
-    if short := series.filter(label="unknown").height:
+    if short := series.filter("is_noise_assumed").height:
         yield (
             f"Too little history in {short:,} of {series.height:,} series:"
             " there, only a large drop can show."
@@ -63,7 +63,7 @@ def caveats(found: Overview, filters: Filters) -> Iterator[str]:
     since, latest = filters.get("since"), series["last_measured_at"].dt.date().drop_nulls()
     if since and not (latest >= since).any():
         yield f"No run is dated {since} or later."
-    left_out = found.slowdowns.filter(~pl.col("is_wanted"), ~pl.col("is_stale"), status="open")
+    left_out = found.slowdowns.filter(~pl.col("is_wanted"), status="open")
     if not left_out.is_empty():
         verdicts = left_out["verdict"].value_counts().sort("verdict").iter_rows()
         kinds = joined(f"{count:,} {verdict}" for verdict, count in verdicts)

@@ -9,13 +9,14 @@ import polars as pl
 
 from ...api.asking import listed
 from . import coverage
+from .branch import print_branch
 from .incident_lines import CHANGE_WIDTH, change, decision, print_heading, step_sparkline
 from .output import counted
 from .screen import Screen, Styled
 from .wording import Row, joined, lane, percent, sentence, short_sha
 
 if TYPE_CHECKING:
-    from ...query.overview import Overview
+    from ...query.overview import BranchOverview, Overview
     from ...query.questions import Filters
 
 MOST_INCIDENTS_IN_BRIEF = 20
@@ -24,7 +25,10 @@ WIDEST_SPARKLINE = 24
 NARROWEST_SPARKLINE = 8
 
 
-def print_overview(found: Overview, filters: Filters) -> None:
+def print_overview(found: Overview | BranchOverview, filters: Filters) -> None:
+    if found.branch is not None:
+        print_branch(found, filters)
+        return
     screen = Screen()
     screen.paragraph(Styled(coverage.headline(found, filters), bold=True))
     for line in coverage.freshness(found.series):

@@ -3,4 +3,4 @@ delete from store.annotations
 where
     project = $project
     and runner = $runner
-    and (commit_sha = $commit_sha or len(commit_sha) >= 7 and starts_with($commit_sha, commit_sha))
+    and analysis.is_same_commit(commit_sha, $commit_sha)

@@ -17,8 +17,11 @@ def side_branch(
     lane = {"project": project, "runner": runner}
     known = fetch(connection, sql_text("queries/branch/names"), lane)
     name = name.removeprefix("refs/heads/")
-    lookup.require("history of a branch", name, known["branch"].to_list())
-    return None if known.filter(branch=name)["is_main"].all() else name
+    if name in known.filter(is_main=False)["branch"]:
+        return name
+    if name not in known["branch"]:
+        raise lookup.unknown("branch", name, ["main", *known.filter(is_main=False)["branch"]])
+    return None
 
 
 def query_of(name: str, branch: str | None) -> tuple[str, dict[str, object]]:

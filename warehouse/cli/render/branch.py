@@ -24,7 +24,7 @@ def print_branch(found: BranchOverview, filters: Filters) -> None:
     elif found.series["is_noise_assumed"].all():
         headline = f"Too little history of {found.branch} to tell."
     else:
-        headline = f"No open slowdowns on {found.branch}."
+        headline = f"No open slowdowns within {found.branch}."
     screen.paragraph(Styled(headline, bold=True))
     for line in coverage.freshness(found.series):
         screen.paragraph(Styled(line, dim=True))
@@ -49,5 +49,5 @@ def print_branch(found: BranchOverview, filters: Filters) -> None:
     if not found.series["starts_from_main"].all():
         screen.paragraph(
             "Where the branch left main is not known, so it is compared only with its own earlier"
-            " commits. Ingest with --git to start it from main's levels."
+            " commits. Ingest with --git to start it from main's levels, or use `compare`."
         )

@@ -57,7 +57,9 @@ class _Page:
         self._rows = found.slowdowns.filter("is_chosen")
         self._listed = found.listed
         names = found.series.select("project", "test_id", "short_id").iter_rows()
-        self._names = {(project, test_id): name for project, test_id, name in names}
+        self._names: dict[tuple[str, str], str] = {
+            (project, test_id): name for project, test_id, name in names
+        }
 
     def print_incident(self, incident: Row) -> None:
         screen = self._screen

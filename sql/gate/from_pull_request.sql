@@ -26,6 +26,7 @@ from runs where commit_sha is not distinct from latest_sha;
 create temp table heads as
 select
     lane_key as head_key, lane_key, project, runner, environment, pr, commit_sha,
+    arg_min_null(base_sha, repeat) as base_sha,
     case when bool_and(coalesce(same_host, false)) then true when bool_or(not same_host) then false end
         as same_host,
     -- A base that is off main is compared with main as it is now.

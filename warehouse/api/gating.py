@@ -1,4 +1,4 @@
-"""Judging a change before it lands."""
+"""Judging a change before it lands, and comparing any two."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from ..config.detection import named_metrics
 from ..query.lookup import several
 
 if TYPE_CHECKING:
+    from ..query.compare import Comparison
     from ..query.gate import Check
 
 from .handle import NO_HINTS, Handle
@@ -54,3 +55,24 @@ class Gating(Handle):
                 baselines=read_paths(baselines, of_base, is_stored=False),
             )
         return check(self._config, submit, several(accept))
+
+    def compare(
+        self,
+        before: str | None = None,
+        after: str | None = None,
+        *,
+        pr: int | None = None,
+        project: str | None = None,
+        runner: str | None = None,
+        at: str | None = None,
+    ) -> Comparison:
+        """What changed between two tags, branches, shas, dates or runners, or in a pull request."""
+        from ..query.compare import compare, compare_pull_request
+        from ..store.connecting import reading
+
+        with reading(self.db) as connection:
+            if before and after and pr is None:
+                return compare(connection, before, after, project=project, runner=runner, at=at)
+            if pr is not None and not (before or after or at):
+                return compare_pull_request(connection, pr, project=project, runner=runner)
+        raise BenchhouseError("name two things to compare, or else a pull request alone")

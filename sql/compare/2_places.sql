@@ -1,0 +1,164 @@
+-- Finding the measured commits that a comparison runs between, and what lies between them.
+
+-- One row per slot, other than those that a branch inherits, with its place in git and in time.
+create macro analysis.placed_slots() as table
+select
+    lane_key, slots.position, project, runner, environment, slots.branch, commit_ref,
+    slots.commit_sha, slots.commit_order, dated_at,
+    git.position as git_position, git.branch as git_branch, git.depth
+from analysis.slots
+inner join (select distinct lane_key, environment from analysis.series) using (lane_key)
+inner join analysis.commits using (project, commit_ref)
+left join (select *, sha as commit_ref from store.git_commits) as git using (project, commit_ref)
+where not is_inherited;
+
+-- One row per row of `refs` (project, ref) and runner: the slot that stands for a branch, tag, sha
+-- or date. `distance` counts the commits between the two, where git knows them.
+create macro analysis.nearest_slots(refs) as table
+with asked as materialized (
+    select distinct project, ref from query_table(refs)
+),
+
+slots as materialized (
+    from analysis.placed_slots() semi join asked using (project)
+),
+
+-- A branch with a trend line means its latest measured commit.
+tips as (
+    select ref, slots.*, 'latest' as basis, 0 as precedence, -position as remoteness
+    from asked
+    inner join slots using (project)
+    where case
+        when branch is not null then ref = branch
+        else ref = 'HEAD' or (project, ref) in (select (project, branch) from analysis.main_branches)
+    end
+),
+
+named as (
+    select project, ref, arg_min(sha, kind != 'tag') as sha
+    from asked
+    inner join (select *, name as ref from store.git_refs) using (project, ref)
+    group by project, ref
+    union all
+    select project, ref, max(sha)
+    from (from asked anti join (select *, name as ref from store.git_refs) using (project, ref))
+    inner join (
+        select project, sha from store.git_commits union select project, commit_sha from slots
+    ) using (project)
+    where analysis.is_same_commit(ref, sha)
+    group by project, ref
+    having count(distinct sha) = 1
+),
+
+-- The nearest measured commit, along first parents. A tie goes to the earlier one.
+commits as (
+    select
+        ref,
+        slots.*,
+        case when analysis.is_same_commit(slots.commit_sha, named.sha) then 'exact' else 'nearest' end
+            as basis,
+        1 as precedence,
+        case
+            when basis = 'exact' then 0
+            when slots.branch is null
+                then abs(coalesce(git.position, git.fork_position) - slots.git_position)
+                    + coalesce(git.depth, 0)
+            when slots.git_branch = git.branch then abs(git.depth - slots.depth)
+        end as distance,
+        -- Without git, the commits that other runners measured give the order.
+        coalesce(distance, analysis.beyond()::bigint + abs(known.commit_order - slots.commit_order))
+            as remoteness
+    from named
+    inner join slots on named.project = slots.project
+    left join store.git_commits as git on named.project = git.project and named.sha = git.sha
+    left join analysis.commits as known
+        on named.project = known.project and named.sha = known.commit_ref
+),
+
+-- A date means the last commit by the end of that day, or else the first there is.
+dates as (
+    select
+        ref,
+        slots.*,
+        try_cast(case when len(ref) = 10 then ref || ' 23:59:59.999999' else ref end as timestamp)
+            as asked_at,
+        case when dated_at <= asked_at then 'dated' else 'first' end as basis,
+        2 as precedence,
+        case when dated_at <= asked_at then -position else position end as remoteness
+    from asked
+    inner join slots using (project)
+    where
+        regexp_matches(ref, '^\d{4}-\d\d-\d\d') and asked_at is not null
+        and dated_at is not null and branch is null
+)
+
+select project, ref, runner, environment, lane_key, position, commit_ref, commit_sha, dated_at, basis, distance
+from (from tips union all by name from commits union all by name from dates)
+where remoteness is not null
+qualify
+    precedence = min(precedence) over (partition by project, ref)
+    and row_number() over (
+        partition by project, ref, runner, environment
+        order by precedence, remoteness, branch nulls first, position
+    ) = 1;
+
+-- One row per lane and slot from which on its hosts changed, or may have.
+create macro analysis.host_changes() as table
+with models as (
+    select lane_key, cpu, min(position) as position, max(position) as last_position
+    from analysis.slots
+    where cpu is not null
+    group by lane_key, cpu
+),
+
+-- Models that take turns are a runner's usual noise. One that outlasts all before it is a change.
+replacements as (
+    select
+        lane_key, position, cpu,
+        arg_max(cpu, last_position) over earlier as old_cpu,
+        max(last_position) over earlier as old_last_position
+    from models
+    window earlier as (
+        partition by lane_key order by position rows between unbounded preceding and 1 preceding
+    )
+),
+
+steps as (
+    select
+        segments.lane_key, first_position as position,
+        sign(level - lag(level) over (partition by series_key order by first_position)) as direction
+    from analysis.segments
+    semi join (from analysis.series where is_timed) using (series_key)
+),
+
+suite_steps as (
+    select lane_key, position, count(*) as moved
+    from steps
+    where direction is not null
+    group by lane_key, position
+    having count(*) >= analysis.smallest_suite() / 2
+),
+
+changes as (
+    select lane_key, position, 'annotated' as kind, concat_ws(': ', 'its hosts changed', note) as description
+    from analysis.restarts
+    union all
+    select lane_key, position, 'cpu', 'its CPU changed from ' || old_cpu || ' to ' || cpu
+    from replacements
+    where old_last_position < position
+    union all
+    select
+        lane_key, position, 'suite_wide',
+        moved || ' of its ' || count(*) || ' timed tests moved at once, which may be a change of hosts'
+    from suite_steps
+    inner join analysis.summaries using (lane_key)
+    semi join (from analysis.series where is_timed) using (series_key)
+    where position > first_position and position <= last_position
+    group by lane_key, position, moved
+    having count(*) >= analysis.smallest_suite() and 2 * moved > count(*)
+)
+
+select lane_key, position, commit_sha, kind, description
+from changes
+inner join analysis.slots using (lane_key, position)
+qualify row_number() over (partition by lane_key, position order by kind) = 1;

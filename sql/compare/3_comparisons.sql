@@ -1,0 +1,157 @@
+-- Whole comparisons. Their `ends` have one row per runner: project, runner, environment, and
+-- `before` and `after`, each a row of nearest_slots, or NULL if the runner has none.
+
+-- The ends for `asked`, which has project, before_ref and after_ref.
+create macro analysis.commit_ends(asked) as table
+with refs as materialized (
+    select project, unnest([before_ref, after_ref]) as ref from query_table(asked)
+),
+
+found as materialized (
+    select project, runner, environment, ref, slot from analysis.nearest_slots('refs') as slot
+)
+
+select project, runner, environment, before, after
+from (
+    select found.*, slot as before from found
+    semi join query_table(asked) as asked on found.project = asked.project and ref = before_ref
+)
+full join (
+    select found.*, slot as after from found
+    semi join query_table(asked) as asked on found.project = asked.project and ref = after_ref
+) using (project, runner, environment);
+
+-- The ends for `asked`, which has project, before_runner, after_runner and ref. Without a ref,
+-- they are at the last commit that both runners measured, or else at the latest of each.
+create macro analysis.runner_ends(asked) as table
+with shared as (
+    select project, max(commit_order) as commit_order, arg_max(commit_sha, commit_order) as sha
+    from (
+        select project, commit_order, commit_sha
+        from analysis.slots
+        inner join query_table(asked) using (project)
+        where runner in (before_runner, after_runner) and branch is null
+        group by project, commit_order, commit_sha
+        having count(distinct runner) = 2
+    )
+    group by project
+),
+
+refs as materialized (
+    select project, before_runner, after_runner, coalesce(ref, sha, 'HEAD') as ref
+    from query_table(asked)
+    left join shared using (project)
+),
+
+found as materialized (
+    select project, runner, environment, runner = before_runner as is_before, slot
+    from analysis.nearest_slots('refs') as slot
+    inner join refs using (project)
+    where runner in (before_runner, after_runner)
+)
+
+select project, coalesce(after.runner, before.runner) as runner, environment, before, after
+from (select project, environment, slot as before from found where is_before)
+full join (select project, environment, slot as after from found where not is_before)
+    using (project, environment);
+
+-- The changes of hosts between the `ends`. A branch's lane is searched from where it forks.
+create macro analysis.crossed_changes(ends) as table
+with spans as (
+    select
+        project, runner, environment, lane_key, min(position) as first_position,
+        max(position) as last_position
+    from query_table(ends) as ends
+    inner join (
+        select lane_key, position, commit_ref, is_inherited, runner as own_runner from analysis.slots
+    ) as slots on own_runner = before.runner and own_runner = after.runner
+    where
+        lane_key in (before.lane_key, after.lane_key)
+        and (
+            commit_ref in (before.commit_ref, after.commit_ref)
+            or (
+                before.lane_key != after.lane_key
+                and commit_ref in (
+                    select arg_max(fork.commit_ref, fork.position)
+                    from analysis.slots as fork
+                    where fork.is_inherited and fork.lane_key in (before.lane_key, after.lane_key)
+                    group by fork.lane_key
+                )
+            )
+        )
+    group by project, runner, environment, lane_key
+)
+
+select distinct project, runner, environment, position, commit_sha, kind, description
+from spans
+inner join analysis.host_changes() using (lane_key)
+where position > first_position and position <= last_position;
+
+-- One row per test and metric that either of the `ends` has.
+create macro analysis.compare_ends(ends) as table
+with compared as materialized (
+    select
+        *,
+        -- One slot on both sides would say "unchanged" of commits that were never measured.
+        before.lane_key != after.lane_key or before.position != after.position as is_apart
+    from query_table(ends)
+    where is_apart
+),
+
+sides as materialized (
+    select
+        compared.project, compared.runner, compared.environment, test_id, metric, unit,
+        higher_is_better, is_after, side, family, test_name, short_id, is_muted
+    from compared
+    cross join (values (false), (true)) as either (is_after)
+    inner join analysis.level_stretches() as stretches
+        on stretches.lane_key = case when is_after then after.lane_key else before.lane_key end
+    inner join analysis.series using (series_key)
+    where case when is_after then after.position else before.position end
+        between first_position and through_position
+),
+
+pairs as materialized (
+    select
+        project, runner, environment, test_id, metric, unit, family, test_name, short_id,
+        bool_or(is_muted) as is_muted,
+        first(side) filter (not is_after) as before,
+        first(side) filter (is_after) as after
+    from sides
+    group by
+        project, runner, environment, test_id, metric, unit, higher_is_better,
+        family, test_name, short_id
+),
+
+crossings as (
+    select distinct project, runner, environment, true as crosses_hosts
+    from analysis.crossed_changes('compared')
+)
+
+select
+    project, runner, environment, test_id, metric, unit, value_before, value_after,
+    change_pct, low_pct, high_pct, verdict, family, test_name, short_id, is_noise_assumed, is_muted,
+    before.commit_sha as sha_before,
+    after.commit_sha as sha_after,
+    before.basis in ('nearest', 'first') or after.basis in ('nearest', 'first') as is_nearest,
+    coalesce(crosses_hosts, false) as crosses_hosts,
+    terms
+from analysis.compare_levels('pairs')
+inner join compared using (project, runner, environment)
+left join crossings using (project, runner, environment);
+
+-- One row per family of the `changes`, and with a NULL family one for each whole suite.
+create macro analysis.summed_changes(changes) as table
+select
+    project, runner, environment, family, metric, unnest(mean), worse, better, added, removed
+from (
+    select
+        project, runner, environment, family, metric,
+        analysis.mean_change(terms) as mean,
+        count(*) filter (verdict = 'worse') as worse,
+        count(*) filter (verdict = 'better') as better,
+        count(*) filter (verdict = 'added') as added,
+        count(*) filter (verdict = 'removed') as removed
+    from query_table(changes)
+    group by project, runner, environment, metric, rollup (family)
+);

@@ -1,0 +1,33 @@
+-- What people call, in any DuckDB client. Each covers every project in which its arguments exist.
+create schema if not exists v1;
+
+create macro analysis.changes_between(a, b) as table
+with asked as materialized (
+    select distinct project, a::varchar as before_ref, b::varchar as after_ref from store.lanes
+),
+
+ends as materialized (from analysis.commit_ends('asked'))
+
+from analysis.compare_ends('ends');
+
+create or replace macro v1.compare(a, b) as table
+select * exclude (short_id, terms) from analysis.changes_between(a, b);
+
+create or replace macro v1.compare_families(a, b) as table
+with changes as materialized (from analysis.changes_between(a, b))
+
+from analysis.summed_changes('changes');
+
+create or replace macro v1.compare_runners(a, b) as table
+with asked as materialized (
+    select distinct project, a as before_runner, b as after_runner, null::varchar as ref
+    from store.lanes
+),
+
+ends as materialized (from analysis.runner_ends('asked'))
+
+select * exclude (short_id, terms) from analysis.compare_ends('ends');
+
+create or replace macro main.compare(a, b) as table from v1.compare(a, b);
+create or replace macro main.compare_families(a, b) as table from v1.compare_families(a, b);
+create or replace macro main.compare_runners(a, b) as table from v1.compare_runners(a, b);

@@ -1,0 +1,58 @@
+-- One row per thing that a reader of the comparison between `ends` must know, in words.
+with lanes as (
+    select *, runner || if(environment = '', '', ' (' || environment || ')') as lane from ends
+),
+
+sides as (
+    select lane, unnest(side)
+    from (
+        select lane, unnest([before, after]) as side
+        from lanes
+        where before.lane_key != after.lane_key or before.position != after.position
+    )
+),
+
+notes as (
+    select
+        1 as place,
+        0 as position,
+        format(
+            '{} did not measure {}, so its nearest measured commit stands in: {}{}',
+            runner, analysis.short_sha(ref), analysis.short_sha(commit_ref),
+            coalesce(', ' || analysis.counted(distance, 'commit') || ' away', '')
+        ) as note
+    from sides
+    where basis = 'nearest'
+    union all
+    select 1, 0, format(
+        '{} measured nothing by {}, so its nearest measured commit stands in: {}, of {}',
+        runner, ref, analysis.short_sha(commit_ref), dated_at::date
+    )
+    from sides
+    where basis = 'first'
+    union all
+    select 2, 0, lane || ' is left out, as ' || if(
+        before is null or after is null,
+        'only one side of the comparison was measured there',
+        'the same measured commit, ' || analysis.short_sha(after.commit_ref) || ', is nearest to both'
+    )
+    from lanes
+    where (before.lane_key != after.lane_key or before.position != after.position) is not true
+    union all
+    select 3, 0, format(
+        '{} and {} are compared at different commits, {} and {}, so code may differ too',
+        before.runner, after.runner,
+        analysis.short_sha(before.commit_ref), analysis.short_sha(after.commit_ref)
+    )
+    from lanes
+    where before.runner != after.runner and before.commit_ref != after.commit_ref
+    union all
+    select 4, position, format(
+        'on {} the comparison crosses {}, where {}',
+        lane, coalesce(analysis.short_sha(commit_sha), 'a commit'), description
+    )
+    from analysis.crossed_changes('ends')
+    inner join lanes using (project, runner, environment)
+)
+
+select note from notes group by note order by min(place), min(position), note

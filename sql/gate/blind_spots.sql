@@ -19,7 +19,20 @@ with notes as (
     from missing
     group by runner, found_in
     union all
-    select 3, format('--accept {} matches no test', pattern)
+    select distinct
+        3, format('{} has no history on {}, so main''s was used', target_branch, runner)
+    from heads
+    anti join analysis.main_branches
+        on heads.project = main_branches.project and target_branch = main_branches.branch
+    where heads.branch is null and target_branch is not null and position is not null
+    union all
+    select distinct
+        4, format('{}: the baseline is a copy of the results themselves, so it was not used', runner)
+    from submitted
+    inner join heads using (head_key)
+    where is_baseline_copy
+    union all
+    select 5, format('--accept {} matches no test', pattern)
     from unnest($accept::varchar[]) as patterns (pattern)
     anti join (select unnest(accepted_by) as pattern from cases) using (pattern)
 )

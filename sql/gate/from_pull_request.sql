@@ -25,13 +25,16 @@ from runs where commit_sha is not distinct from latest_sha;
 
 create temp table heads as
 select
-    lane_key as head_key, lane_key, project, runner, environment, pr, commit_sha,
+    lane_key as head_key, lane_key, project, runner, environment, lane_branch as branch,
+    pr, commit_sha,
     arg_min_null(base_sha, repeat) as base_sha,
+    arg_min_null(base_branch, repeat) as target_branch,
     case when bool_and(coalesce(same_host, false)) then true when bool_or(not same_host) then false end
         as same_host,
     -- A base that is off main is compared with main as it is now.
     coalesce(arg_min_null(position, repeat), analysis.beyond() - 1) as position
 from head_runs
+left join (select lane_key, branch as lane_branch from analysis.branch_lanes) using (lane_key)
 group by all;
 
 create temp table submitted as
@@ -39,8 +42,9 @@ select
     head_runs.lane_key as head_key, run_key, false as is_baseline, repeat, series_key,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
-    baseline_value, null::double as baseline_mean_s, null::double as baseline_median_s, null::double as baseline_min_s
+    baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy
 from store.measurements
 inner join head_runs using (run_key)
-inner join analysis.tests using (test_key)
+inner join analysis.lane_tests using (lane_key, test_key)
+inner join analysis.series using (lane_key, series_key)
 qualify is_repeat or row_number() over (partition by series_key order by repeat) = 1

@@ -1,7 +1,7 @@
 -- One row per test that a head lacks, though its baseline or main's latest commit has it.
 create temp table missing as
 with on_main as (
-    select head_key, test_id, metric, unit, 'main' as found_in
+    select head_key, test_id, metric, unit, coalesce(heads.branch, 'main') as found_in
     from heads
     inner join (select lane_key, max(position) as last_position from analysis.slots group by all)
         using (lane_key)

@@ -8,9 +8,9 @@ with results as (
         if(statistic in ('median', 'min'), null, max_s) as max_s,
         if(spread = 0, 0, spread / nullif(abs(value), 0)) as relative_spread,
         analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s) as judged,
-        analysis.judged_value(
+        case when not is_baseline_copy then analysis.judged_value(
             statistic, unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
-        ) as own_baseline,
+        ) end as own_baseline,
         bool_or(is_baseline) over (partition by head_key) as has_baseline_files
     from submitted
     inner join cases using (head_key, test_id, metric, unit)

@@ -124,6 +124,7 @@ select
         verdict = 'suite_wide' and is_accepted is not true,
         if(same_host, greatest(analysis.advised_repeats() - repeats, repeats), analysis.advised_repeats()),
         null
-    )::integer as more_runs
+    )::integer as more_runs,
+    branch
 from limited
 left join history using (lane_key)

@@ -14,3 +14,4 @@ select
     limit_value,
     unit
 from analysis.series
+where branch is null

@@ -47,12 +47,13 @@ class Gating(Handle):
         else:
             extra_metrics = hints.extra_metrics + named_metrics(self._config.detection)
             of_head = replace(hints, pr=pr, baseline=None, git=None, extra_metrics=extra_metrics)
-            of_base = replace(of_head, pr=None, commit=None, base=None, time=None)
+            of_base = replace(of_head, pr=None, commit=None, base=None, time=None, branch=None)
             baselines = [hints.baseline] if hints.baseline else []
             submit = partial(
                 submit_files,
                 inputs=read_paths([path], of_head, environ=os.environ, is_stored=False),
                 baselines=read_paths(baselines, of_base, is_stored=False),
+                branch=hints.branch,
             )
         return check(self._config, submit, several(accept))
 

@@ -45,7 +45,9 @@ def compare(
             require("runner", name, lanes["runner"].to_list())
         if runner:
             raise BenchhouseError("--runner does not go with a comparison of two runners")
-        _ask(connection, lanes, "runner_ends", before_runner=names[0], after_runner=names[1], ref=at)
+        _ask(
+            connection, lanes, "runner_ends", before_runner=names[0], after_runner=names[1], ref=at
+        )
         refs = {"after": at, "before": at}
     else:
         if at:
@@ -94,7 +96,9 @@ def _collect(connection: DuckDBPyConnection, notes: list[str], lack: str) -> Com
     results = fetch(connection, sql_text("queries/comparison_rows"))
     if results.is_empty():
         raise BenchhouseError(f"nothing to compare: {'; '.join(notes[:3]) or lack}")
-    sums = fetch(connection, "from analysis.summed_changes('changes') order by change_pct, 1, 2, 3, 4, 5")
+    sums = fetch(
+        connection, "from analysis.summed_changes('changes') order by change_pct, 1, 2, 3, 4, 5"
+    )
     is_whole = pl.col("family").is_null()
     suites = sums.filter(is_whole).drop("family").sort("runner", "environment", "metric")
     return Comparison(results, sums.filter(~is_whole), suites, notes)

@@ -1,4 +1,4 @@
-"""What the gate is to judge: files, or a stored pull request, as the tables `heads` and `submitted`.
+"""What the gate is to judge, from files or the store, as the tables `heads` and `submitted`.
 
 A *head* is one commit on one runner. All its runs are repeats, which are judged together.
 """
@@ -12,7 +12,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
-from benchhouse.ingest.context.baseline import _is_same_host as is_same_host
+from benchhouse.ingest.context.baseline import is_same_host
+from benchhouse.ingest.context.branches import is_lasting
 from benchhouse.ingest.context.shas import is_same_commit
 from benchhouse.ingest.errors import BenchhouseError, InputError
 
@@ -31,15 +32,22 @@ INCOMING = pl.Schema(
         "pr": pl.Int32,
         "commit_sha": pl.String,
         "base_sha": pl.String,
+        "target_branch": pl.String,
         "same_host": pl.Boolean,
         "run_key": pl.Int32,
         "is_baseline": pl.Boolean,
-        "repeat": pl.Int32,
+        "is_baseline_copy": pl.Boolean,
     }
 )
 
 Inputs = Iterable[Iterable[Batch]]
 Runs = dict[int, Run]
+
+
+class Side(NamedTuple):
+    runs: Runs
+    timings: dict[int, str]  # a fingerprint of each run that timed anything
+    warnings: list[str]
 
 
 class Lane(NamedTuple):
@@ -75,17 +83,27 @@ def submit_pull_request(
     return []
 
 
-def submit_files(connection: DuckDBPyConnection, inputs: Inputs, baselines: Inputs) -> list[str]:
-    base_runs, warnings = _stage(connection, baselines)
+def submit_files(
+    connection: DuckDBPyConnection, inputs: Inputs, baselines: Inputs, branch: str | None
+) -> list[str]:
+    base = _stage(connection, baselines)
     connection.execute(
         "create temp table baseline_results as"
         " from staged_results inner join staged_labels using (label)"
     )
-    runs, more_warnings = _stage(connection, inputs)
-    warnings += more_warnings
+    head = _stage(connection, inputs)
+    warnings = base.warnings + head.warnings
     # The baselines may lie within the folder that is judged.
-    base_sources = {run.source for run in base_runs.values()}
-    runs = {key: run for key, run in runs.items() if run.source not in base_sources} or runs
+    base_sources = {run.source for run in base.runs.values()}
+    runs = {key: run for key, run in head.runs.items() if run.source not in base_sources}
+    runs = runs or head.runs
+    warnings += [
+        f"{run.source} has the very figures of the baseline; was one side measured twice?"
+        for key, run in runs.items()
+        if head.timings.get(key) in base.timings.values()
+    ]
+    figures = fetch(connection, sql_text("load/figures"))
+    own_copies = set(figures.filter("is_baseline_copy")["run"])
 
     known = connection.sql("from store.lanes order by project, runner, environment").fetchall()
     lanes = [Lane(*row) for row in known]
@@ -95,36 +113,44 @@ def submit_files(connection: DuckDBPyConnection, inputs: Inputs, baselines: Inpu
     rows = []
     for head_key, ((lane, pr, commit), repeats) in enumerate(heads.items()):
         first = next(iter(repeats.values()))
-        bases = _baselines_of(first, base_runs)
-        base_sha = next((base.commit_sha for base in bases.values()), None) or first.base_sha
-        head = (head_key, *lane, pr, commit, base_sha, _same_host(repeats, bases))
-        for is_baseline, side in enumerate([repeats, bases]):
-            rows += [(*head, key, bool(is_baseline), repeat) for repeat, key in enumerate(side)]
+        bases = _baselines_of(first, base.runs)
+        base_sha = next((each.commit_sha for each in bases.values()), None) or first.base_sha
+        target = _target_branch(first, bases, branch)
+        facts = (head_key, *lane, pr, commit, base_sha, target, _same_host(repeats, bases))
+        rows += [(*facts, key, False, key in own_copies) for key in repeats]
+        rows += [(*facts, key, True, False) for key in bases]
     with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
         connection.execute(sql_text("gate/from_files"))
     strangers = dict.fromkeys(lane for lane, _, _ in heads if lanes and lane.key is None)
     return warnings + [_no_history(lane, lanes) for lane in strangers]
 
 
-def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> tuple[Runs, list[str]]:
-    """The runs, without copies of each other, which would pass for repeats with no noise."""
+def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> Side:
+    """Copies of a run are left out, since they would pass for repeats with no noise."""
     staged = stage(connection, inputs)
     if staged.errors:
         raise staged.errors[0]
+    runs = staged.batch.runs
     warnings = staged.batch.warnings + [
         f"{reject.source}:{reject.line or 1}: not judged: {reject.reason}"
         for reject in staged.batch.rejects
     ]
     timings = dict(connection.sql(sql_text("gate/timings")).fetchall())
     originals: dict[object, int] = {}
-    for key, run in staged.batch.runs.items():
+    for key, run in runs.items():
         identity = (run.project, run.runner, run.environment, run.pr, run.commit_sha, run.run_at)
         original = originals.setdefault((identity, timings.get(key, key)), key)
         if original != key:
-            warnings.append(
-                f"{run.source}: not counted, as it is a copy of {staged.batch.runs[original].source}"
-            )
-    return {key: staged.batch.runs[key] for key in originals.values()}, warnings
+            warnings.append(f"{run.source}: not counted, being a copy of {runs[original].source}")
+    return Side({key: runs[key] for key in originals.values()}, timings, warnings)
+
+
+def _target_branch(run: Run, bases: Runs, named: str | None) -> str | None:
+    """The branch that the change is meant for. A pull request's own branch is never that."""
+    if run.base_branch or (named and run.pr is None):
+        return run.base_branch or run.branch
+    stated = [each.branch for each in [*bases.values(), run]]
+    return next((branch for branch in stated if branch and is_lasting(branch)), None)
 
 
 def _lane_of(run: Run, lanes: list[Lane]) -> Lane:
@@ -142,8 +168,9 @@ def _lane_of(run: Run, lanes: list[Lane]) -> Lane:
 
 def _no_history(lane: Lane, others: list[Lane]) -> str:
     return (
-        f"the warehouse has nothing to judge it against, as no one history is project"
-        f" {lane.project} on runner {lane.runner}; name one with --project and --runner (there is: {listed(others)})"
+        "the warehouse has nothing to judge it against, as no one history is project"
+        f" {lane.project} on runner {lane.runner};"
+        f" name one with --project and --runner (there is: {listed(others)})"
     )
 
 

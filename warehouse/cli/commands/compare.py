@@ -86,7 +86,9 @@ def _print_comparison(found: Comparison, title: str, by: str) -> None:
     results = found.results
     verdicts = Counter(results["verdict"])
     counts = ", ".join(
-        f"{verdicts[name]:,} {name}" for name in [*SECTIONS, "unsure", "unchanged"] if verdicts[name]
+        f"{verdicts[name]:,} {name}"
+        for name in [*SECTIONS, "unsure", "unchanged"]
+        if verdicts[name]
     )
     screen.paragraph(Styled(f"{results['project'][0]}, {title}: {counts}.", bold=True))
     has_metrics = results["metric"].n_unique() > 1
@@ -94,7 +96,9 @@ def _print_comparison(found: Comparison, title: str, by: str) -> None:
     for note in found.notes:
         screen.paragraph(Styled(f"Note: {note}.", "yellow"), indent=2)
     if assumed := results["is_noise_assumed"].sum():
-        note = f"Note: the history is short, so {counted(int(assumed), 'interval')} assume the noise."
+        note = (
+            f"Note: the history is short, so {counted(int(assumed), 'interval')} assume the noise."
+        )
         screen.paragraph(Styled(note, "yellow"), indent=2)
     if by == "family":
         families = found.families.filter(found.families["tests"] > 0)

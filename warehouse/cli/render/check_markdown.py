@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # GitHub's limit is in characters. Bytes are counted here, which is safe however it counts them.
 COMMENT_LIMIT = 65_536
-# Kept free for the comment's marker, the headings, and the counts of rows left out, that follow the last row to fit.
+# Kept free for the comment's marker, and the headings and counts that follow the last row to fit.
 RESERVED = 4_000
 LONGEST_TEXT = 300
 MOST_NOTES = 20

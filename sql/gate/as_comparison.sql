@@ -33,7 +33,7 @@ changes as (
         end as verdict,
         coalesce(is_assumed, false) as is_noise_assumed,
         is_muted,
-        if(has_ratio and size is not null, {change: size, margin: margin}, null) as terms
+        if(has_ratio and size is not null, {change: size, low: size - margin, high: size + margin}, null) as terms
     from sized
     union all by name
     select distinct project, runner, environment, test_id, metric, unit, 'removed' as verdict

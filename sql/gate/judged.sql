@@ -37,7 +37,12 @@ compared as (
         -- Without a baseline of its own, a result is compared with main's level.
         coalesce(baseline_value, level) as reference,
         round(analysis.change_pct(reference, value, higher_is_better), 2) as change_pct,
-        accepted_by is not null as is_accepted
+        accepted_by is not null as is_accepted,
+        -- Rare stalls can set the limit for one run far higher than repeats will need.
+        least(
+            detectable_size,
+            greatest(confidence_sigma * error, -change * sqrt(analysis.enough_repeats() / repeats))
+        ) as sure_size
     from cases
     left join measured using (case_key)
     left join evidence using (case_key)
@@ -66,7 +71,7 @@ select
             and greatest(change_pct, analysis.pct(change))
             <= analysis.pct(-greatest(analysis.large_drop(), min_size))
             then greatest(
-                ceil(repeats * (analysis.advice_margin() * detectable_size / change) ** 2),
+                ceil(repeats * (analysis.advice_margin() * sure_size / change) ** 2),
                 if(is_assumed is not false, analysis.advised_repeats(), null),
                 repeats + 1
             )::integer - repeats

@@ -1,13 +1,14 @@
--- One row per test that a head lacks, though its baseline or main's latest commit has it.
+-- One row per test that a head lacks, though its baseline or its base commit has it.
 create temp table missing as
 with on_main as (
     select head_key, test_id, metric, unit, coalesce(heads.branch, 'main') as found_in
     from heads
-    inner join (select lane_key, max(position) as last_position from analysis.slots group by all)
+    inner join (select lane_key, max(position) as latest from analysis.slots group by lane_key)
         using (lane_key)
-    inner join analysis.summaries using (lane_key, last_position)
+    inner join analysis.summaries using (lane_key)
     anti join submitted using (head_key, series_key)
     inner join analysis.series using (series_key)
+    where least(position, latest) between first_position and last_position
 ),
 
 in_baseline as (

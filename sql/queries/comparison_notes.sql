@@ -8,7 +8,7 @@ sides as (
     from (
         select lane, unnest([before, after]) as side
         from lanes
-        where before.lane_key != after.lane_key or before.position != after.position
+        where analysis.are_comparable(before, after)
     )
 ),
 
@@ -37,7 +37,7 @@ notes as (
         'the same measured commit, ' || analysis.short_sha(after.commit_ref) || ', is nearest to both'
     )
     from lanes
-    where (before.lane_key != after.lane_key or before.position != after.position) is not true
+    where not analysis.are_comparable(before, after)
     union all
     select 3, 0, format(
         '{} and {} are compared at different commits, {} and {}, so code may differ too',

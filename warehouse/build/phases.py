@@ -56,6 +56,9 @@ def build(
     connection.execute("create or replace table analysis.analysed_lanes as from analysis.lanes")
     _run_phase(connection, "judge")
     if afresh:
+        # DuckDB binds a table macro when it is created, so these must wait for the tables.
+        for path in sorted((SQL_ROOT / "macros" / "comparisons").glob("*.sql")):
+            connection.execute(path.read_text(encoding="utf-8"))
         publish(connection, _steps(connection, VERSION))
         connection.execute(
             "insert into analysis.definitions select ?", [_definitions_fingerprint()]

@@ -20,10 +20,10 @@ select
         variance: level_error ** 2
         + case when series.is_timed then coalesce(host_noise, 0) ** 2 / segments.points else 0 end
         + coalesce(raw_cross_moment / nullif(step_moment, 0) * segments.points, 0) ** 2 / 12,
-        -- A level that has not lasted may be a streak, off by as much as the step that led to it.
+        -- A level that has not lasted may be a mere streak, and the true one that of its neighbour.
         streak: case
             when segments.points >= series.confirm_runs then 0
-            else abs(level - coalesce(lag(level) over levels, lead(level) over levels, level))
+            else coalesce(lag(level) over levels, lead(level) over levels, level) - level
         end,
         higher_is_better: higher_is_better,
         min_change_pct: min_change_pct,
@@ -46,41 +46,43 @@ with sized as (
         value_before > 0 and value_after > 0 as has_ratio,
         case when value_before = value_after then 0 else after.level - before.level end as change,
         analysis.interval_z() * sqrt(before.variance + after.variance) as margin,
-        coalesce(before.is_assumed or after.is_assumed, false) as is_noise_assumed
+        change - margin + least(after.streak, 0) - greatest(before.streak, 0) as low,
+        change + margin + greatest(after.streak, 0) - least(before.streak, 0) as high,
+        change is not null and (before.is_assumed or after.is_assumed) as is_noise_assumed
     from query_table(pairs)
 )
 
 select
-    * exclude (before, after, has_ratio, change, margin),
+    * exclude (before, after, has_ratio, change, margin, low, high),
     case
         when has_ratio then analysis.pct(change)
         else round(analysis.change_pct(value_before, value_after, after.higher_is_better), 2)
     end as change_pct,
-    case when has_ratio then analysis.pct(change - margin) end as low_pct,
-    case when has_ratio then analysis.pct(change + margin) end as high_pct,
+    case when has_ratio then analysis.pct(low) end as low_pct,
+    case when has_ratio then analysis.pct(high) end as high_pct,
     case
         when before is null then 'added'
         when after is null then 'removed'
         when abs(change_pct) < after.min_change_pct or change_pct = 0
             then case when is_noise_assumed then 'unsure' else 'unchanged' end
         when has_ratio and abs(change) <= margin then 'unsure'
-        when before.streak + after.streak > greatest(abs(change) - margin, 0) then 'unconfirmed'
+        when low <= 0 and high >= 0 and abs(change) > margin then 'unconfirmed'
         when change_pct < 0 then 'worse'
         else 'better'
     end as verdict,
-    case when has_ratio then {change: change, margin: margin} end as terms
+    case when has_ratio then {change: change, low: low, high: high} end as terms
 from sized;
 
 -- An aggregate: the geometric mean of changes. Tests that share a host or code err together, so
--- its margin is the mean of theirs, which holds however they are correlated.
+-- its bounds are the means of theirs, which hold however they are correlated.
 create macro analysis.mean_change(terms) as {
     tests: count(terms),
     change_pct: analysis.pct(avg(terms.change)),
-    low_pct: analysis.pct(avg(terms.change - terms.margin)),
-    high_pct: analysis.pct(avg(terms.change + terms.margin)),
+    low_pct: analysis.pct(avg(terms.low)),
+    high_pct: analysis.pct(avg(terms.high)),
     verdict: case
-        when avg(terms.change + terms.margin) < 0 then 'worse'
-        when avg(terms.change - terms.margin) > 0 then 'better'
+        when avg(terms.high) < 0 then 'worse'
+        when avg(terms.low) > 0 then 'better'
         when abs(analysis.pct(avg(terms.change))) >= analysis.default_min_change_pct() then 'unsure'
         when count(terms) > 0 then 'unchanged'
     end

@@ -1,6 +1,13 @@
 -- Whole comparisons. Their `ends` have one row per runner: project, runner, environment, and
 -- `before` and `after`, each a row of nearest_slots, or NULL if the runner has none.
 
+-- One slot that stands in for both ends would say "unchanged" of commits that were never measured.
+create macro analysis.are_comparable(one, other) as coalesce(
+    one.lane_key != other.lane_key or one.position != other.position
+    or one.ref = other.ref or (one.basis = 'exact' and other.basis = 'exact'),
+    false
+);
+
 -- The ends for `asked`, which has project, before_ref and after_ref.
 create macro analysis.commit_ends(asked) as table
 with refs as materialized (
@@ -90,12 +97,7 @@ where position > first_position and position <= last_position;
 -- One row per test and metric that either of the `ends` has.
 create macro analysis.compare_ends(ends) as table
 with compared as materialized (
-    select
-        *,
-        -- One slot on both sides would say "unchanged" of commits that were never measured.
-        before.lane_key != after.lane_key or before.position != after.position as is_apart
-    from query_table(ends)
-    where is_apart
+    from query_table(ends) where analysis.are_comparable(before, after)
 ),
 
 sides as materialized (

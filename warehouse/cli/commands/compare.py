@@ -73,7 +73,9 @@ def compare(
     found = warehouse.compare(before, after, pr=pr, project=project, runner=runner, at=at)
     if output_format == "table":
         title = f"PR {pr} against its base" if pr else f"{short_sha(before)} to {short_sha(after)}"
-        _print_comparison(found, title, by)
+        is_of_runners = set(found.results["runner"]) == {(after or "").removeprefix("runner:")}
+        headings = {"added": f"Only on {after}", "removed": f"Only on {before}"}
+        _print_comparison(found, title, by, headings if is_of_runners else {})
         return
     for note in found.notes:
         warn(note)
@@ -81,7 +83,7 @@ def compare(
     print_frame(rows[by], output_format)
 
 
-def _print_comparison(found: Comparison, title: str, by: str) -> None:
+def _print_comparison(found: Comparison, title: str, by: str, headings: dict[str, str]) -> None:
     screen = Screen()
     results = found.results
     verdicts = Counter(results["verdict"])
@@ -104,7 +106,7 @@ def _print_comparison(found: Comparison, title: str, by: str) -> None:
         families = found.families.filter(found.families["tests"] > 0)
         _print_rows(screen, "Families", families, has_metrics, most=families.height)
     elif by == "test":
-        for verdict, heading in SECTIONS.items():
+        for verdict, heading in (SECTIONS | headings).items():
             _print_rows(screen, heading, results.filter(verdict=verdict), has_metrics, MOST_LISTED)
 
 

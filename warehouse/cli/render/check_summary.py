@@ -92,7 +92,7 @@ def _doubt_of_suite(outcome: Check) -> list[str]:
     drops = _span(-suite["suite_change_pct"] for suite in suites)
     sizes = [suite["suite_detectable_pct"] for suite in suites]
     sight = (
-        "no drop of the suite could fail it" if None in sizes else f"it could see {_span(sizes)}%"
+        "no size would tell them apart" if None in sizes else f"it could see {_span(sizes)}%"
     )
     return [
         f"cannot tell why the whole suite is {drops}% slower, which may be the host: {sight}."
@@ -165,7 +165,8 @@ def run_name(suite: Row) -> str:
     pr = f" PR {suite['pr']}" if suite["pr"] else ""
     commit = f" at {short_sha(suite['commit_sha'])}" if suite["commit_sha"] else ""
     repeats = f", {suite['repeats']} runs" if suite["repeats"] > 1 else ""
-    return f"{suite['project']}{pr}{commit} on {lane(suite)}{repeats}"
+    target = f" for {suite['branch']}" if suite["branch"] else ""
+    return f"{suite['project']}{pr}{commit}{target} on {lane(suite)}{repeats}"
 
 
 def run_note(suite: Row) -> str:

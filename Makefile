@@ -3,8 +3,11 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 LINKED := .venv/linked/benchhouse
 DEMO := --db demo.duckdb
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock
+# pip does this for an ordinary install. With PYTHONDONTWRITEBYTECODE set, every command would.
+COMPILE := $(BIN)/python -m compileall -q warehouse ingest sql
 
-.PHONY: demo test lint install link lock
+.PHONY: demo test test-spark lint lint-js install link lock
 
 demo: $(INSTALLED)
 	$(BIN)/benchhouse ingest $(DEMO) data
@@ -18,11 +21,23 @@ demo: $(INSTALLED)
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
 
+# Needs Java 17 or later, and downloads PySpark.
+test-spark: .venv/.installed-dev
+	$(PIP_INSTALL) --editable '.[spark]'
+	$(BIN)/pytest -m spark tests/warehouse/test_spark.py
+
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
+
+# Needs Node, which nothing else does.
+lint-js: node_modules/.package-lock.json
+	npm run --silent check
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 install: $(INSTALLED)
 
@@ -40,11 +55,13 @@ $(LINKED): warehouse | $(BIN)/python
 	@echo "$$PWD/$(@D)" >"$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/benchhouse-linked.pth"
 
 $(INSTALLED): pyproject.toml requirements.lock | $(LINKED)
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[report]'
+	$(PIP_INSTALL) --editable '.[report]'
+	@$(COMPILE)
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml requirements.lock | $(LINKED)
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[report,dev]'
+	$(PIP_INSTALL) --editable '.[report,dev]'
+	@$(COMPILE)
 	@touch $@ $(INSTALLED)
 
 # Needs uv. Keeps the pinned versions that still satisfy pyproject.toml.

@@ -1,5 +1,6 @@
 """The manual's examples run, and nothing public is missing from it."""
 
+import json
 import re
 import shutil
 from dataclasses import fields
@@ -78,8 +79,29 @@ def test_each_recipe_returns_rows(sample_db, question):
     assert query(sample_db, sql)
 
 
+def test_the_recipe_for_growth_finds_the_exponent_of_a_named_parameter():
+    [sql] = code_blocks(sections("cookbook")["How does time grow with a size parameter?"], "sql")
+    lines = [
+        {
+            "commit_sha": "abcdef1",
+            "test_id": f"sort[{kind}-{n}]",
+            "named_params": {"kind": kind, "n": str(n)},
+            "value": n**exponent,
+            "unit": "ns",
+        }
+        for kind, exponent in [("bubble", 2), ("radix", 1)]
+        for n in (10, 100, 1000)
+    ]
+    Path("sort.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    Warehouse().ingest("sort.jsonl", hints=Hints(project="acme"), strict=True)
+
+    found = Warehouse().query(sql).select("family", "parameter", "others", "exponent")
+
+    assert found.rows() == [("sort", "n", ["bubble"], 2), ("sort", "n", ["radix"], 1)]
+
+
 @pytest.mark.parametrize(
-    "path", [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))], ids=lambda p: p.name
+    "path", [*sorted(ROOT.glob("*.md")), *sorted(DOCS.rglob("*.md"))], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)

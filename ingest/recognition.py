@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from .errors import InputError
+from .near_misses import near_miss
 from .registry import FORMATS, Format, detect
 from .source.document import Document
 from .source.jsontext import parse_values
@@ -13,41 +15,39 @@ Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 _REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:')
-# Inputs that are easily taken for readable ones, and what to do instead.
-_NEAR_MISSES = {
-    r"\APK\x03\x04": "a zip archive or a workbook; unzip it, or save the sheet as CSV",
-    r"Name \(time in \w+\)": "pytest-benchmark's table; run pytest with --benchmark-json FILE",
-    r"Time +CPU +Iterations|name,iterations,real_time": (
-        "Google Benchmark's table; run it with --benchmark_out=FILE"
-    ),
-    r"Time \(mean ± ": "hyperfine's summary; run it with --export-json FILE",
-    r"Mode +Cnt +Score": "JMH's table; run it with -rf json",
-    r"Mean \+- std dev:": "pyperf's summary; run it with -o FILE",
-}
+_TABLE_START = 4096  # characters, which hold any header
+
+
+def gathered(files: dict[str, Path]) -> dict[str, Path]:
+    """A folder's files by source, as inputs: some tools write one run into many files."""
+    from .formats import benchmarkdotnet, criterion
+
+    return criterion.gathered(benchmarkdotnet.gathered(files))
 
 
 def recognise(document: Document, chosen: Format | None) -> Recognised | None:
     """The document, or the JSON that it holds if it is a log, with its format."""
     formats = [chosen] if chosen else FORMATS
     if found := detect(document, formats):
-        return document, found
+        is_doubtful = found.is_table and not chosen
+        return None if is_doubtful and near_miss(document.head[:_TABLE_START]) else (document, found)
     return _json_in_log(document, [each for each in formats if each.is_json])
 
 
 def require_format(document: Document, chosen: Format | None) -> Recognised:
     """As `recognise`, but the chosen format is tried in any case, and having none is an error."""
-    if not document.head.strip():
-        raise InputError(document.source, "is empty")
     if found := recognise(document, chosen):
         return found
-    if chosen:
+    if not document.head.strip():
+        raise InputError(document.source, "is empty")
+    advice = near_miss(document.head)
+    if chosen and (chosen.is_table or not advice):
         return document, chosen
+    if advice:
+        raise InputError(document.source, advice)
     if _JSON_START.match(document.head):
         # A syntax error, or a limit, says more than "unknown format".
         list(parse_values(document.source, document.text()))
-    for mark, advice in _NEAR_MISSES.items():
-        if re.search(mark, document.head):
-            raise InputError(document.source, f"looks like {advice}")
     problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
     raise InputError(document.source, problem)
 

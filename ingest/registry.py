@@ -35,10 +35,14 @@ class Format(NamedTuple):
 
 # In order of detection: formats with a distinctive mark come before those that accept much.
 FORMATS = (
+    Format("criterion"),
     Format("thread", needs_pr=True),
     Format("github-comments", needs_pr=True),
     Format("data-js"),
     Format("pytest-benchmark", is_json=True),
+    Format("benchmarkdotnet", is_json=True),
+    Format("vitest", is_json=True),
+    Format("pytorch-benchmark"),
     Format("asv"),
     Format("google-benchmark", is_json=True),
     Format("go"),

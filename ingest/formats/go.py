@@ -27,7 +27,7 @@ from .shared.records import parts_as_params
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
-    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)"
+    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME})"
     rf'|"Output":"goos: |^(?>.*?{_NAME}) *+\t *+\d++\t',
     re.MULTILINE,
 )

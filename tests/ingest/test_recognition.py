@@ -5,7 +5,7 @@ import pytest
 from tests.ingest.reading import figures, pick, read, read_text
 from tests.ingest.tool_support import SAMPLES
 
-REPORTS = ["google-benchmark", "hyperfine", "jmh", "pyperf", "bmf", "custom-json"]
+REPORTS = ["google-benchmark", "hyperfine", "jmh", "pyperf", "bmf", "custom-json", "vitest"]
 
 
 @pytest.mark.parametrize("prefix", ["", "2024-01-01T10:00:00.1234567Z ", "[10:00:00] \x1b[1;39m"])
@@ -35,6 +35,21 @@ def test_a_second_report_in_a_log_is_not_passed_over():
         ("Name (time in us)   Min   Max\n", "--benchmark-json"),
         ("Benchmark   Time   CPU   Iterations\n", "--benchmark_out"),
         (b"PK\x03\x04\x14\0", "unzip it"),
+        ("goos: linux\n  \u2502 old.txt \u2502\n  \u2502 sec/op \u2502\nGet-2  1.5n ± 2%\n", "go test -bench"),
+        ("goos: linux\n,old.txt,\n,sec/op,CI\nGet-2,1.5e-09,2%\n", "go test -bench"),
+        ("name  old time/op  new time/op  delta\nGet-2  2ns ± 1%  1ns ± 1%  -50%\n", "go test -bench"),
+        ("command,mean,stddev,median,user,system,min,max\nls,1,0,1,1,0,1,1\n", "--export-json"),
+        ("command,mean,stddev,median,user,system,min,max,parameter_n\nls,1,0,1,1,0,1,1,2\n", "--export-json"),
+        ("| Command | Mean [ms] | Min [ms] |\n|:--|--:|--:|\n| `ls` | 1 ± 0 | 1 |\n", "--export-json"),
+        ('name,iterations,real_time,cpu_time,time_unit\n"BM_A",9,1,1,ns\n', "--benchmark_out"),
+        ("name,min,max,mean,stddev,median,iqr,outliers\nt,1,1,1,0,1,0,0;0\n", "--benchmark-json"),
+        ("| Method | Mean | Error | StdDev |\n|--|--|--|--|\n| A | 1 ns | 1 ns | 1 ns |\n", "--exporters json"),
+        ("  name   hz   min   max   mean   p75\n", "--outputJson"),
+        ('{"mean": {"point_estimate": 1.0}}', "target/criterion"),
+        ("group,function,value,throughput_num,sample_measured_value,unit\na,b,1,,5,ns\n", "target/criterion"),
+        ('{"reason":"benchmark-complete","id":"a","unit":"ns"}\n', "cargo bench"),
+        ("| Change | Before [4f2a9c1] | After [abcdef0] | Ratio |\n", ".asv/results"),
+        ("fib x 1,431 ops/sec ±0.74% (93 runs sampled)\n", "write the results as JSON"),
     ],
 )
 def test_a_near_miss_says_what_to_save_instead(content, remedy):

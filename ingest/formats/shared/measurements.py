@@ -173,8 +173,13 @@ def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:
 def one_run(
     builder: BatchBuilder, findings: Iterable[Finding], hints: Hints, **run_fields: Any
 ) -> Batch:
-    """The batch of a file that holds one run. A file with nothing to store is an error."""
+    """The batch of a file that holds one run."""
     add_findings(builder, builder.add_run(**run_fields), findings, hints)
+    return with_results(builder)
+
+
+def with_results(builder: BatchBuilder) -> Batch:
+    """The builder's batch, or the error that says why it has nothing to store."""
     batch = builder.build()
     if batch.runs:
         return batch

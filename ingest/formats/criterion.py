@@ -1,0 +1,120 @@
+"""criterion's `target/criterion` folder, which is one run: the latest result of each benchmark.
+
+Ids and values are those that `cargo bench` prints, so the two formats continue each other's series.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..batch import Batch
+from ..builder import BatchBuilder
+from ..errors import InputError
+from ..hints import Hints
+from ..source.document import Document, source_name
+from ..values.fields import text_at, value_at
+from .shared.measurements import BadRow, Finding, Measurement, one_run
+from .shared.records import measure_each, number, optional_count, optional_number, string
+
+_ESTIMATES = "estimates.json"
+_LATEST = "new"  # beside base, change and any saved baselines
+_OWN_FILES = {_ESTIMATES, "benchmark.json", "sample.json", "tukey.json", "raw.csv"}
+_RATE_UNITS = {"Bytes": "B/s", "BytesDecimal": "B/s", "Elements": "elem/s", "Bits": "bit/s"}
+_LONGEST_RUN_S = 24 * 3600
+
+
+def recognises(document: Document) -> bool:
+    return any(_latest(document))
+
+
+def read(document: Document, hints: Hints) -> Iterator[Batch]:
+    if not recognises(document):
+        raise InputError(document.source, "is not criterion's folder; pass target/criterion")
+    builder = BatchBuilder(document.source)
+    results = list(_latest(document))
+    times = {path: path.stat().st_mtime for path in results}
+    if stale := [path for path in results if max(times.values()) - times[path] > _LONGEST_RUN_S]:
+        builder.warn(
+            f"the results of {len(stale)} of {len(results)} benchmarks, such as "
+            f"{stale[0].parent.parent.name}, are over a day older than the rest; criterion keeps "
+            "those of earlier runs, so delete the folder before each"
+        )
+    yield one_run(builder, (found for path in results for found in _findings(path.parent)), hints)
+
+
+def gathered(files: dict[str, Path]) -> dict[str, Path]:
+    """A folder's files by source, with each of criterion's folders in place of its contents."""
+    latest = {source: path for source, path in files.items() if _is_latest(path)}
+    if not latest:
+        return files
+    given = Path(os.path.commonpath(list(files.values())))
+    roots = {}
+    for source, path in latest.items():
+        depth = min(_depth(path), len(path.relative_to(given).parts))
+        root = source.rsplit(os.sep, depth)[0] if source.count(os.sep) >= depth else os.curdir
+        roots[root] = path.parents[depth - 1]
+    others = {
+        source: path
+        for source, path in files.items()
+        if not (path.name in _OWN_FILES or path.suffix in (".html", ".svg"))
+        or not any(map(path.is_relative_to, roots.values()))
+    }
+    return roots | others
+
+
+def _is_latest(path: Path) -> bool:
+    return path.name == _ESTIMATES and path.absolute().parent.name == _LATEST
+
+
+def _latest(document: Document) -> Iterator[Path]:
+    if document.path and document.path.is_dir():
+        yield from filter(_is_latest, sorted(document.path.rglob(_ESTIMATES)))
+
+
+def _depth(estimates: Path) -> int:
+    """How far a benchmark's file lies below criterion's folder."""
+    try:
+        directory = text_at(_json(estimates.with_name("benchmark.json")), "directory_name")
+    except InputError:
+        directory = None
+    return len(f"{directory}/{_LATEST}/{_ESTIMATES}".split("/"))
+
+
+def _json(path: Path) -> Any:
+    return Document.from_path(path).json()
+
+
+def _findings(folder: Path) -> Iterator[Finding]:
+    try:
+        record = {name: _json(folder / f"{name}.json") for name in ("benchmark", "estimates")}
+        sample = _json(path) if (path := folder / "sample.json").is_file() else None
+    except InputError as error:
+        yield BadRow(None, source_name(folder), str(error))
+    else:
+        yield from measure_each([(None, record)], lambda each: _measure(**each, sample=sample))
+
+
+def _measure(benchmark: Any, estimates: Any, sample: Any) -> Iterator[Measurement]:
+    # Before version 0.3.2 the statistics were spelt Mean and StdDev.
+    estimates = {name.lower().replace("_", ""): figures for name, figures in estimates.items()}
+    typical = estimates.get("slope") or estimates["mean"]
+    counts, totals = (value_at(sample, key) or () for key in ("iters", "times"))
+    times = [number(total) / number(count) for total, count in zip(totals, counts, strict=True)]
+    name, value = string(benchmark["full_id"]), benchmark.get("value_str")
+    nanoseconds = number(typical["point_estimate"])
+    test = Measurement(name, "ns", None, params=name.split("/")[1:])
+    if value is not None:
+        test = test._replace(named_params={"value": string(value)})
+    yield test._replace(
+        value=nanoseconds,
+        spread=optional_number(value_at(estimates, "stddev", "point_estimate")),
+        median=optional_number(value_at(estimates, "median", "point_estimate")),
+        minimum=min(times, default=None),
+        maximum=max(times, default=None),
+        samples=optional_count(len(times)),
+    )
+    for kind, amount in (benchmark.get("throughput") or {}).items():
+        if kind in _RATE_UNITS and nanoseconds:
+            rate = number(amount) / nanoseconds * 1e9
+            yield test._replace(unit_text=_RATE_UNITS[kind], value=rate)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..batch import DEFAULT_NAME, Batch, PullRequest
 from ..builder import BatchBuilder
+from ..context.trailers import trailer_pr
 from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
@@ -76,8 +77,9 @@ def _run_fields(
 ) -> dict[str, Any]:
     commit_url = text_at(entry, "commit", "url") or ""
     repository = _REPOSITORY.match(repository_url or commit_url)
+    project = repository[1].removesuffix(".git") if repository else None
     fields = {
-        "project": repository[1].removesuffix(".git") if repository else None,
+        "project": project,
         "commit_sha": text_at(entry, "commit", "id"),
         "run_at": time_at(entry, "date", warn=warn),
     }
@@ -91,6 +93,7 @@ def _run_fields(
         # asks the API about the commit, and records its author's date.
         "is_author_date": value_at(entry, "commit", "tree_id") is None,
         "commit_title": _message_title(entry),
+        "trailer_pr": trailer_pr(text_at(entry, "commit", "message"), project),
     }
 
 

@@ -1,6 +1,6 @@
 -- One row per likely renaming: a test that ends where a similar one begins. These are suggestions
 -- for the alias command, and are never applied by themselves.
-with ends as (
+with ends as materialized (
     select
         series_key,
         lane_key,
@@ -10,17 +10,63 @@ with ends as (
         family,
         metric,
         unit,
+        points,
         first_position,
         last_position,
         first_level,
-        last_level,
-        -- Without what every test's name has, and so says nothing of likeness.
-        regexp_replace(lower(analysis.short_id(test_id)), '^(test|bench(mark)?|time|bm)_?', '') as name
+        last_level
     from analysis.summaries
     inner join analysis.series using (series_key, lane_key)
+    where branch is null
 ),
 
-pairs as (
+-- A test that came and went at one commit has no history to keep: its name changes with every run.
+ended as materialized (
+    from ends where points > 1 or first_position = 1
+),
+
+-- One row per test that ends at a position, or begins within three commits after it.
+sides as materialized (
+    select
+        *,
+        -- Without what every test's name has, and so says nothing of likeness.
+        regexp_replace(lower(analysis.short_id(test_id)), '^(test|bench(mark)?|time|bm)_?', '') as name,
+        analysis.family(name) as function_name,
+        analysis.without_folders(test_id) as file_id
+    from (
+        select *, last_position as gap, false as is_new from ended
+        union all
+        select begun.*, true
+        from (select *, first_position - unnest([1, 2, 3]) as gap from ends) as begun
+        semi join ended on begun.lane_key = ended.lane_key and gap = ended.last_position
+    )
+    window gap_sides as (partition by lane_key, metric, unit, gap)
+    qualify bool_or(is_new) over gap_sides
+),
+
+-- Comparing every old name with every new one would grow with the square. Alike names share their
+-- start or their end, so an old name meets only the 12 new ones on each side, sorted from either.
+sorted as materialized (
+    select
+        series_key, lane_key, metric, unit, gap, is_new, is_from_end,
+        count(*) filter (is_new) over (
+            partition by lane_key, metric, unit, gap, is_from_end
+            order by if(is_from_end, reverse(name), name), file_id, is_new, test_id
+            rows unbounded preceding
+        ) as place
+    from sides
+    cross join (values (false), (true)) as orders (is_from_end)
+),
+
+neighbours as (
+    select distinct gap, old.series_key as old_key, new.series_key as new_key
+    from (
+        select * replace (place + unnest(range(-11, 13)) as place) from sorted where not is_new
+    ) as old
+    inner join (from sorted where is_new) as new using (lane_key, metric, unit, gap, is_from_end, place)
+),
+
+pairs as materialized (
     select
         old.lane_key,
         old.project,
@@ -33,17 +79,34 @@ pairs as (
         new.first_level - old.last_level as shift,
         case
             when old.name = new.name then 1
-            when analysis.family(old.name) = analysis.family(new.name)
+            when old.function_name = new.function_name
                 then 0.9 + 0.1 * jaro_similarity(old.name, new.name)
             else 0.9 * jaro_winkler_similarity(old.name, new.name)
         end as name_likeness,
+        old.file_id = new.file_id as is_only_moved,
         -- A test that gains parameters usually did what it now does with all of them switched off.
         regexp_full_match(
             replace(new.name, rtrim(old.name, ']'), ''), '([\[-](false|none|default|off|0))+\]'
         ) as adds_only_defaults
-    from ends as old
-    inner join (from ends where first_position > 1) as new using (lane_key, metric, unit)
-    where new.first_position - old.last_position between 1 and 3 and name_likeness >= 0.72
+    from neighbours
+    inner join sides as old on old_key = old.series_key and not old.is_new
+    inner join sides as new on new_key = new.series_key and neighbours.gap = new.gap
+    where name_likeness >= 0.72
+),
+
+gaps as materialized (
+    select distinct lane_key, last_position, first_position from pairs
+),
+
+levels as materialized (
+    from (
+        select series_key, lane_key, level, unnest(range(first_position, last_position + 1)) as position
+        from analysis.segments
+        semi join gaps using (lane_key)
+    )
+    semi join (
+        select lane_key, unnest([last_position, first_position]) as position from gaps
+    ) using (lane_key, position)
 ),
 
 -- How the tests that carried on moved across each gap, as they do when the hardware changes too.
@@ -54,15 +117,11 @@ family_shifts as (
         gaps.first_position,
         family,
         median(later.level - earlier.level) as shift
-    from (select distinct lane_key, last_position, first_position from pairs) as gaps
-    inner join analysis.segments as earlier
-        on
-            gaps.lane_key = earlier.lane_key
-            and gaps.last_position between earlier.first_position and earlier.last_position
-    inner join analysis.segments as later
-        on
-            earlier.series_key = later.series_key
-            and gaps.first_position between later.first_position and later.last_position
+    from gaps
+    inner join levels as earlier
+        on gaps.lane_key = earlier.lane_key and gaps.last_position = earlier.position
+    inner join levels as later
+        on earlier.series_key = later.series_key and gaps.first_position = later.position
     inner join analysis.series on earlier.series_key = series.series_key
     group by all
 ),
@@ -82,7 +141,7 @@ compared as (
         list_sort(list(distinct pairs.runner)) as runners,
         arg_min(commit_sha, commit_order) as commit_sha,
         any_value(name_likeness) as name_likeness,
-        any_value(adds_only_defaults) as adds_only_defaults,
+        any_value(adds_only_defaults or is_only_moved) as is_likeliest,
         median(pairs.shift - coalesce(family_shifts.shift, suite_shifts.shift, 0)) as own_shift
     from pairs
     left join family_shifts using (lane_key, last_position, first_position, family)
@@ -93,7 +152,7 @@ compared as (
 
 -- A level twice or half as high costs about as much as a different name.
 scored as (
-    select *, name_likeness + 0.2 * adds_only_defaults::integer - 0.3 * abs(own_shift) as score
+    select *, name_likeness + 0.2 * is_likeliest::integer - 0.3 * abs(own_shift) as score
     from compared
 )
 

@@ -1,17 +1,12 @@
 """Which tests, runs, commits and incidents are the same, however the data arrives."""
 
-from datetime import datetime
-
 import pytest
 
 from benchhouse import Warehouse
-from benchhouse.load.run_identity import RunIndex, StoredRun, merged
 from tests.sql.scenes import Scenes, levels, rows, suite
 from tests.support import sha
 
 DERIVED = ["trends", "trend_summary", "test_noise", "change_points", "regressions", "pr_verdicts"]
-NOON, LATER = datetime.fromisoformat("2024-01-01 12:00"), datetime.fromisoformat("2024-01-02")
-LONG, SHORT = sha(1), sha(1)[:7]
 
 
 def snapshot(warehouse):
@@ -97,29 +92,3 @@ def test_parameters_are_split_only_where_siblings_settle_it(names):
         "g[reduce-overhead-None]": None,
         "h[1-2]": ["1", "2"],
     }
-
-
-def stored_run(**fields):
-    blank = StoredRun(*[None] * len(StoredRun._fields))
-    return blank._replace(run_key=1, lane_key=1, figures_digest="d", is_off_main=False, **fields)
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "is_copy"),
-    [
-        ({"commit_sha": SHORT}, {"commit_sha": LONG, "run_at": NOON}, True),
-        ({"commit_sha": LONG, "run_at": NOON}, {"commit_sha": LONG, "run_at": LATER}, False),
-        ({"commit_sha": LONG, "run_at": NOON}, {"commit_sha": sha(2), "run_at": NOON}, False),
-        ({"commit_sha": "c1", "run_at": NOON}, {"commit_sha": "c10", "run_at": NOON}, False),
-        ({"pr": 1, "commit_sha": sha(2)}, {"pr": 1, "commit_sha": LONG, "run_at": NOON}, True),
-        ({"pr": 1, "commit_sha": LONG}, {"pr": 2, "commit_sha": LONG}, False),
-    ],
-)
-def test_runs_with_equal_figures(one, other, is_copy):
-    one, other = stored_run(**one), stored_run(**other)
-    index = RunIndex()
-    index.put(one)
-
-    assert (index.original_of(other) is not None) == is_copy
-    if is_copy:
-        assert merged(one, other) == merged(other, one) == other

@@ -55,3 +55,30 @@ def test_a_candidate_is_not_applied(db):
 def test_the_sample_suggests_the_parameters_that_a_test_gained(sample_db):
     sql = "from rename_candidates where old_test_id = 'test_dqn_speed' and rank = 1"
     assert [row["new_test_id"] for row in query(sample_db, sql)] == ["test_dqn_speed[False-None]"]
+
+
+def test_many_moved_tests_each_find_their_own_and_passing_names_find_none(tmp_path):
+    ids = [
+        f"test_{file}.py::test_{name}[{size}]"
+        for file in range(30)
+        for name in "ab"
+        for size in (1, 2)
+    ]
+    series = {f"old/{each}": ended(100) for each in ids} | {
+        f"new/{each}": begun(100) for each in ids
+    }
+    series |= {
+        f"test_temporary[{run}]": [None] * run + [100] + [None] * (19 - run) for run in range(1, 20)
+    }
+    series |= {"test_parse_large_documents": ended(100)}
+    series |= {"test_xparse_large_documents": begun(100)}
+    run_ok(
+        "ingest", "--db", tmp_path / "w.duckdb", write_history(tmp_path / "h.csv", series, noise=0)
+    )
+
+    rows = query(tmp_path / "w.duckdb", "from rename_candidates where rank = 1")
+
+    assert {row["old_test_id"]: row["new_test_id"] for row in rows} == {
+        **{f"old/{each}": f"new/{each}" for each in ids},
+        "test_parse_large_documents": "test_xparse_large_documents",
+    }

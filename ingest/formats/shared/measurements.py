@@ -12,14 +12,9 @@ from ...batch import Batch, Result, Status
 from ...builder import BatchBuilder
 from ...errors import InputError
 from ...hints import Hints
-from ...values.units import (
-    NEGATIVE,
-    NEVER_NEGATIVE,
-    UnknownDirectionError,
-    convert,
-    direction,
-    normalise,
-)
+from ...values.direction import UnknownDirectionError, direction
+from ...values.plausible import NEGATIVE, NEVER_NEGATIVE, is_failed_time
+from ...values.units import convert, normalise
 
 
 class Measurement(NamedTuple):

@@ -1,4 +1,4 @@
-"""The cost of thousands of asv files and of thousands of renamed tests, as ratios within one run."""
+"""The cost of thousands of asv files or renamed tests, as ratios within one run."""
 
 import json
 import tempfile

@@ -25,6 +25,7 @@ class BatchBuilder:
     def __init__(self, source: str, first_key: int = 0) -> None:
         """`first_key` keeps run keys apart where one input needs several builders."""
         self.source = source
+        self.inferred_directions: dict[str, bool] = {}
         self._first_key = first_key
         self._runs: dict[int, Run] = {}
         self._results: list[Result] = []
@@ -76,6 +77,7 @@ class BatchBuilder:
             rejects=self._rejects,
             warnings=list(self._warnings),
             notes=list(self._notes),
+            inferred_directions=self.inferred_directions,
         )
 
     def _renamed(self, result: Result) -> Result:

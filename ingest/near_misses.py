@@ -18,8 +18,8 @@ _BY_HAND = 'write the results as JSON: [{"name": ..., "unit": ..., "value": ...}
 _NEAR_MISSES = [
     (r"\APK\x03\x04", "a zip archive or a workbook", "unzip it, or save the sheet as CSV"),
     (
-        r"\u2502 +(?:sec|B|allocs)/op |^,(?:sec|B|allocs)/op,CI|^name[ ,]+(?:old )?(?:time|alloc)/op"
-        r"|^benchmark +old ns/op",
+        r"\u2502 +(?:sec|B|allocs)/op |^,(?:sec|B|allocs)/op,CI"
+        r"|^name[ ,]+(?:old )?(?:time|alloc)/op|^benchmark +old ns/op",
         "benchstat's summary",
         _GO,
     ),

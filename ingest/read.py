@@ -19,8 +19,9 @@ from .context.completion import Completer
 from .context.git import read_repository
 from .errors import InputError
 from .hints import Hints
+from .near_misses import near_miss
 from .progress import Progress
-from .recognition import Recognised, recognise, require_format
+from .recognition import Recognised, gathered, recognise, require_format
 from .registry import Format, format_named
 from .remarks import Remarks, some_of
 from .screening import screen
@@ -109,6 +110,7 @@ class _Reading:
         if listing is None or list(listing.files) == [path]:  # one file, or one object
             yield self._read_named(path, listing)
             return
+        listing = listing._replace(files=gathered(listing.files))
         skipped: list[str] = []
         for source, file in listing.files.items():
             yield self._read_found(source, file, skipped)
@@ -126,7 +128,7 @@ class _Reading:
         document = Document.from_path(file, source)
         if batches := self.read_if_known(document):
             yield from batches
-        elif advice := None if self._chosen_format else table_advice(document):
+        elif advice := None if self._chosen_format else _advice(document):
             skipped.append(source)
             yield Batch(warnings=[f"{source}: {advice}"])
         else:
@@ -177,6 +179,10 @@ class _Reading:
         if baseline is None or is_address(baseline):
             return source == baseline
         return file.resolve() == Path(baseline).resolve()
+
+
+def _advice(document: Document) -> str | None:
+    return near_miss(document.head) or table_advice(document)
 
 
 def _list(path: str | Path, is_new: IsNew | None, copies: ExitStack) -> Listing | None:

@@ -10,6 +10,7 @@ from .registry import FORMATS, Format, detect
 from .source.document import Document
 from .source.jsontext import parse_values
 from .source.logs import json_blocks
+from .tables.advice import refuse_table
 
 Recognised = tuple[Document, Format]
 
@@ -30,7 +31,9 @@ def recognise(document: Document, chosen: Format | None) -> Recognised | None:
     formats = [chosen] if chosen else FORMATS
     if found := detect(document, formats):
         is_doubtful = found.is_table and not chosen
-        return None if is_doubtful and near_miss(document.head[:_TABLE_START]) else (document, found)
+        return (
+            None if is_doubtful and near_miss(document.head[:_TABLE_START]) else (document, found)
+        )
     return _json_in_log(document, [each for each in formats if each.is_json])
 
 
@@ -48,6 +51,7 @@ def require_format(document: Document, chosen: Format | None) -> Recognised:
     if _JSON_START.match(document.head):
         # A syntax error, or a limit, says more than "unknown format".
         list(parse_values(document.source, document.text()))
+    refuse_table(document)
     problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
     raise InputError(document.source, problem)
 

@@ -19,7 +19,8 @@ from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
-from .shared.measurements import Measurement, one_run, with_params
+from ..values.ids import with_params
+from .shared.measurements import Measurement, one_run
 from .shared.metadata import mapping, metadata, prefixed
 from .shared.records import (
     keyed_records,

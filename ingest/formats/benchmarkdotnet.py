@@ -85,7 +85,9 @@ def gathered(files: dict[str, Path]) -> dict[str, Path]:
             reports.setdefault((path.parent, name[1]), {})[source] = name[2]
     copies = set()
     for suffixes in reports.values():
-        best = min(suffixes, key=lambda source: (suffixes[source] != "json", suffixes[source] != "csv"))
+        best = min(
+            suffixes, key=lambda source: (suffixes[source] != "json", suffixes[source] != "csv")
+        )
         if len(suffixes) > 1 and recognises(Document(best, files[best])):
             copies |= suffixes.keys() - {best}
     return {source: path for source, path in files.items() if source not in copies}

@@ -8,7 +8,8 @@ from ..batch import Batch
 from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
-from ..values.units import convert, flagged_direction, normalise
+from ..values.direction import flagged_direction
+from ..values.units import convert, normalise
 from .shared.measurements import Measurement, one_run
 from .shared.records import listed_records, measure_each, number, opens_with, string
 
@@ -16,7 +17,11 @@ _RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)
 
 
 def recognises(document: Document) -> bool:
-    return opens_with(document, "[", "name", "unit", "value")
+    if not opens_with(document, "[", "name", "unit", "value"):
+        return False
+    from .jsonl import has_run_columns  # the table readers are slow to import
+
+    return not has_run_columns(document)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:

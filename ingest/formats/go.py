@@ -15,6 +15,7 @@ from ..batch import Batch, Status
 from ..builder import BatchBuilder
 from ..errors import InputError
 from ..hints import Hints
+from ..near_misses import near_miss
 from ..source.document import Document
 from ..source.jsontext import parse_value
 from ..source.logs import Lines, log_has, tidy_lines
@@ -27,7 +28,7 @@ from .shared.records import parts_as_params
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
-    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME})"
+    rf"^[ \t]*+(?:{_NAME}[ \t]++\d++[ \t]++\d\S*+[ \t]++\S|--- FAIL: {_NAME}|goos: \w+$)"
     rf'|"Output":"goos: |^(?>.*?{_NAME}) *+\t *+\d++\t',
     re.MULTILINE,
 )
@@ -50,7 +51,9 @@ _RENAMED_CONFIGURATION = {"goos": "os", "goarch": "arch"}
 
 
 def recognises(document: Document) -> bool:
-    return log_has(document, _SIGNATURE)
+    """benchstat repeats Go's header lines above its summary, which has no results to read."""
+    is_summary = "goos: " in document.head and "ns/op" not in document.head
+    return not (is_summary and near_miss(document.head)) and log_has(document, _SIGNATURE)
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:

@@ -11,6 +11,7 @@ from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
+from ..values.headings import read_heading
 from ..values.units import normalise
 from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
 from .shared.metadata import mapping, metadata, stated_commit
@@ -144,5 +145,6 @@ def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
     for key, value in row.items():
         if key not in _BOOKKEEPING and type(value) in (int, float):
             own_name = f"custom:{key}" if key == time.metric else key
-            metric, unit_text = _COUNTERS.get(key, (own_name, ""))
+            own_unit = read_heading(key).unit if "/" in key else ""  # as in `FOM: GB/s`
+            metric, unit_text = _COUNTERS.get(key, (own_name, own_unit))
             yield time._replace(value=number(value), metric=metric, unit_text=unit_text)

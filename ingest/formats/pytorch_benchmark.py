@@ -15,7 +15,8 @@ from ..source.document import Document
 from ..source.jsontext import key_lines, parse_values
 from ..values.fields import text_at, time_at, value_at
 from ..values.headings import read_heading
-from .shared.measurements import Measurement, add_findings, told_apart, with_params, with_results
+from ..values.ids import with_params
+from .shared.measurements import Measurement, add_findings, told_apart, with_results
 from .shared.metadata import branch_name, mapping, metadata
 from .shared.records import Record, measure_each, number, opens_with, string
 
@@ -78,7 +79,10 @@ def _run_fields(row: Any) -> dict[str, Any]:
         "pr": int(pull[1]) if pull else None,
         "branch": None if pull else branch_name(branch),
         "metadata": metadata(
-            {"arch" if _ARCHITECTURE.fullmatch(cpu) else "cpu": cpu, "gpu": machine.get("gpu_info")},
+            {
+                "arch" if _ARCHITECTURE.fullmatch(cpu) else "cpu": cpu,
+                "gpu": machine.get("gpu_info"),
+            },
             {key: machine.get(key) or None for key in ("cpu_count", "gpu_count")},
             versions,
         ),
@@ -114,7 +118,9 @@ def _measure(row: dict[str, Any]) -> list[Measurement]:
 
 def _settings(row: dict[str, Any]) -> dict[str, str]:
     """What else the record says of its test. Fractions there are further results, not settings."""
-    extras = [mapping(value_at(row, part, "extra_info")) for part in ("benchmark", "model", "metric")]
+    extras = [
+        mapping(value_at(row, part, "extra_info")) for part in ("benchmark", "model", "metric")
+    ]
     inputs = {name: value_at(each, "dtype") for name, each in mapping(row.get("inputs")).items()}
     arguments = mapping(extras[0].get("args"))
     return {

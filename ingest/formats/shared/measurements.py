@@ -41,6 +41,7 @@ class Measurement(NamedTuple):
         """This measurement as the mean of `values`, however many there are."""
         if not all(map(isfinite, values)):
             raise ValueError("a value is not a finite number")
+        values = [value for value in values if not self.is_failed_time(value)] or values
         if len(values) == 1:
             return self._replace(value=values[0], samples=1)
         return self._replace(
@@ -52,6 +53,10 @@ class Measurement(NamedTuple):
             samples=len(values),
         )
 
+    def is_failed_time(self, value: float | None) -> bool:
+        unit = normalise(self.unit_text)
+        return is_failed_time(self.metric or unit.metric, unit.name, value, self.test_id)
+
     def fault(self) -> str | None:
         """Why the value cannot be a measurement, if it cannot."""
         value = self.value or 0
@@ -61,11 +66,8 @@ class Measurement(NamedTuple):
             return NEGATIVE
         return None
 
-    def result(self, run: int, hints: Hints) -> Result:
-        """Raises UnknownDirectionError when nothing says which way is better."""
+    def result(self, run: int, higher_is_better: bool) -> Result:
         unit = normalise(self.unit_text)
-        if self.higher_is_better is not None:
-            unit = unit._replace(higher_is_better=self.higher_is_better)
         metric = self.metric or unit.metric
         value, spread, maximum, median, minimum = (
             None if figure is None or self.status != "ok" else unit.scale(figure)
@@ -83,7 +85,7 @@ class Measurement(NamedTuple):
             metric=metric,
             unit=unit.name,
             original_unit=self.unit_text,
-            higher_is_better=direction(metric, self.test_id, unit, hints),
+            higher_is_better=higher_is_better,
             value=value,
             mean_s=value if metric == "time" else None,
             max_s=maximum if metric == "time" else None,
@@ -104,11 +106,6 @@ class BadRow(NamedTuple):
 
 
 Finding = Measurement | BadRow
-
-
-def with_params(name: str, params: Sequence[str]) -> str:
-    """The id of a test whose tool lists its parameters apart from its name."""
-    return f"{name}[{'-'.join(params)}]" if params else name
 
 
 def told_apart(findings: Iterable[Finding]) -> list[Finding]:
@@ -163,6 +160,9 @@ def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:
             if each.status != "ok":
                 reason = f"this repetition is marked {each.status}; the others are kept"
                 yield BadRow(each.line, each.test_id, reason)
+            elif each.is_failed_time(each.value) and any(other.value for other in measured):
+                reason = "this repetition has a time of exactly 0; the others are kept"
+                yield BadRow(each.line, each.test_id, reason)
 
 
 def one_run(
@@ -191,15 +191,19 @@ def add_findings(
         if isinstance(found, BadRow):
             builder.reject(*found)
             continue
+        unit = normalise(found.unit_text)
+        metric = found.metric or unit.metric
         try:
-            result = found.result(run, hints)
+            way = direction(metric, found.test_id, unit, hints, found.higher_is_better)
         except UnknownDirectionError as error:
             undirected[str(error)].append(found)
             continue
         if fault := found.fault():
             builder.reject(found.line, f"{found.test_id}: {found.value} {found.unit_text}", fault)
         else:
-            builder.add(result)
+            builder.add(found.result(run, way.is_higher))
+            if way.is_inferred:
+                builder.inferred_directions[metric] = way.is_higher
     # A counter occurs in every test of its file, and one reject says as much as hundreds.
     for reason, measurements in undirected.items():
         tests = ", ".join(each.test_id for each in measurements)

@@ -8,8 +8,9 @@ from typing import Any
 from ...errors import InputError
 from ...source.document import Document
 from ...source.jsontext import key_lines
+from ...values.ids import with_params
 from ...values.numbers import parse_number
-from .measurements import BadRow, Finding, Measurement, with_params
+from .measurements import BadRow, Finding, Measurement
 
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
 

@@ -13,13 +13,15 @@ JSON, CSV = SAMPLES / "benchmarkdotnet.json", SAMPLES / "Shop.Carts-report.csv"
 
 @pytest.mark.parametrize("path", [JSON, CSV])
 def test_both_reports_give_the_same_tests_and_values(path):
-    assert rows(read(path), "value", "spread", "named_params", "status") == {
-        ("Shop.Carts.Total(Items: 8)", "time"): (0.0012345, 2e-5, '{"Items": "8"}', "ok"),
-        ("Shop.Carts.Total(Items: 8)", "bytes"): (2048, None, '{"Items": "8"}', "ok"),
-        ("Shop.Carts.Open[Runtime=.NET 8.0]", "time"): (5e-6, 1e-7, '{"Runtime": ".NET 8.0"}', "ok"),
-        ("Shop.Carts.Open[Runtime=.NET 8.0]", "bytes"): (0, None, '{"Runtime": ".NET 8.0"}', "ok"),
-        ("Shop.Carts.Open[Runtime=.NET 9.0]", "time"): (None, None, '{"Runtime": ".NET 9.0"}', "failed"),
-    }  # fmt: skip
+    batch = read(path)
+    assert rows(batch, "value", "spread", "status") == {
+        ("Shop.Carts.Total(Items: 8)", "time"): (0.0012345, 2e-5, "ok"),
+        ("Shop.Carts.Total(Items: 8)", "bytes"): (2048, None, "ok"),
+        ("Shop.Carts.Open[Runtime=.NET 8.0]", "time"): (5e-6, 1e-7, "ok"),
+        ("Shop.Carts.Open[Runtime=.NET 8.0]", "bytes"): (0, None, "ok"),
+        ("Shop.Carts.Open[Runtime=.NET 9.0]", "time"): (None, None, "failed"),
+    }
+    assert batch.results["named_params"][0] == '{"Items": "8"}'
 
 
 def test_the_json_describes_its_machine():

@@ -167,3 +167,9 @@ def test_a_rate_has_the_median_and_minimum_of_its_times():
     batch = read([{"benchmark": "a", "mode": "thrpt", "jdkVersion": "21", "primaryMetric": score}])
     assert rows(batch, "median_s", "min_s") == {("a", "ops"): (0.5, 0.2)}
     assert batch.runs[0].metadata == {"java": "21"}
+
+
+def test_a_counter_that_names_a_rate_is_one():
+    report = {"benchmarks": [{"name": "BM_A", "real_time": 1, "FOM: GB/s": 5}]}
+    found = rows(read(report), "value", "unit", "higher_is_better")
+    assert found["BM_A", "FOM: GB/s"] == (5e9, "B/s", True)

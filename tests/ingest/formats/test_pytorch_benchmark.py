@@ -19,7 +19,8 @@ def test_records_are_named_by_their_settings_and_have_their_units_in_their_names
 
 def test_records_on_lines_of_their_own_make_a_run_of_each_job():
     record = {
-        "timestamp": 1714554000, "repo": "acme/engine", "head_sha": "4f2a9c1", "head_branch": "main",
+        "timestamp": 1714554000, "repo": "acme/engine", "head_sha": "4f2a9c1",
+        "head_branch": "main",
         "runners": [{"name": "i-0a1b2c", "type": "linux.gpu", "cpu_info": "x86_64"}],
         "dependencies": {"torch": {"version": "2.5"}}, "benchmark": {"name": "a"},
         "metric": {"name": "latency", "unit": "us", "benchmark_values": [3]},

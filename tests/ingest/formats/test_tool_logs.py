@@ -211,3 +211,12 @@ def test_what_a_go_benchmark_prints_costs_nothing(printed):
         ("BenchmarkPut-2", "time"): 3e-9,
     }
     assert batch.rejects == []
+
+
+def test_a_repetition_that_took_no_time_does_not_lower_the_mean():
+    batch = read("".join(f"BenchmarkA \t 1\t {ns} ns/op\t 0 allocs/op\n" for ns in (4, 0, 6)))
+    assert rows(batch, "value", "samples") == {
+        ("BenchmarkA", "time"): (5e-9, 2),
+        ("BenchmarkA", "allocs"): (0, 3),
+    }
+    assert [reject.line for reject in batch.rejects] == [2]

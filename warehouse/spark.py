@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from pyspark.errors import AnalysisException
-from pyspark.sql import SparkSession, functions
+from pyspark.errors import AnalysisException  # pyright: ignore[reportMissingImports]
+from pyspark.sql import SparkSession, functions  # pyright: ignore[reportMissingImports]
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.source.object_store import is_address

@@ -42,11 +42,21 @@ test_rows as (
         environment,
         test_id,
         metric,
-        list(round(change_pct, 1) order by commit_order) as cells
+        list(round(change_pct, 1) order by commit_order) as cells,
+        sum(least(round(change_pct, 1), 0)::decimal(18, 1)) as total_loss
     from (select distinct project, runner, environment, test_id, metric from compared)
     inner join measured_commits using (project, runner, environment)
     left join compared using (project, runner, environment, test_id, metric, commit_order)
     group by all
+),
+
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by project, runner, environment order by total_loss, test_id, metric
+        ) as loss_rank
+    from test_rows
 ),
 
 axes as (
@@ -56,8 +66,12 @@ axes as (
 ),
 
 grids as (
-    select project, runner, environment, list_sort(list(struct_pack(test_id, metric, cells))) as tests
-    from test_rows
+    select
+        project,
+        runner,
+        environment,
+        list_sort(list(struct_pack(test_id, metric, loss_rank, cells))) as tests
+    from ranked
     group by all
 )
 

@@ -1,43 +1,28 @@
--- One row per incident, gravest first, with the slowdowns in it and its suspects. Its size is that
--- of the slowdowns that still stand or, if all are muted or recovered, of them all.
-with members as (
-    select
-        *,
-        is_muted or verdict = 'recovered' as is_closed,
-        is_closed = bool_and(is_closed) over (partition by incident_id) as is_counted
-    from v1.regressions
-    where incident_id is not null
-),
-
-slowdowns as (
+-- One row per incident, by rank, with the slowdowns in it and its likeliest suspects.
+with slowdowns as (
     select
         incident_id,
         list(
             struct_pack(
-                project, runner, environment, test_id, metric, unit, commit_order,
-                change_pct, level_before, level_after, verdict, reason, is_muted, is_counted
+                project, runner, environment, test_id, metric, commit_order, change_pct,
+                rise_pct := rise_pct(level_before, level_after, higher_is_better),
+                level_before, level_after, verdict, reason, is_muted, is_counted
             )
-            order by is_muted, verdict = 'recovered', change_pct, test_id, metric, runner, environment
-        ) as changes,
-        min(change_pct) filter (is_counted) as worst_change_pct,
-        median(change_pct) filter (is_counted) as typical_change_pct
-    from members
+            order by not is_counted, change_pct, test_id, metric, runner, environment
+        ) as changes
+    from v1.regressions
+    where incident_id is not null
     group by incident_id
 ),
 
-merges as (
-    select project, merged_pr as pr, min(commit_title) as commit_title
-    from v1.commits
-    group by all
-),
-
-suspects as (
+-- A card has room for three, and the incident's own page lists them all.
+likeliest as (
     select
         incident_id,
-        list({ pr: pr, title: coalesce(pull_requests.title, merges.commit_title) } order by pr) as suspects
-    from (select incident_id, project, unnest(suspect_prs) as pr from v1.incidents)
-    left join v1.pull_requests using (project, pr)
-    left join merges using (project, pr)
+        list(struct_pack(commit_sha, pr, title) order by rank)[:3] as suspects,
+        count(*) as suspect_count
+    from v1.suspects
+    where not is_cleared
     group by incident_id
 )
 
@@ -46,22 +31,23 @@ select
     project,
     status,
     verdict,
+    is_stale,
     commit_sha,
     previous_sha,
-    commit_title,
+    commits,
     measured_at,
-    runners,
-    tests,
-    slowdowns.worst_change_pct,
-    slowdowns.typical_change_pct,
+    worst_change_pct,
+    typical_change_pct,
     reason,
+    cause,
+    cause_reason,
     note,
-    changes,
-    suspects
+    owner,
+    link,
+    suspects,
+    coalesce(suspect_count, 0) as suspect_count,
+    changes
 from v1.incidents
 inner join slowdowns using (incident_id)
-left join suspects using (incident_id)
-order by
-    analysis.gravity(verdict),
-    slowdowns.worst_change_pct,
-    incident_id
+left join likeliest using (incident_id)
+order by rank

@@ -14,7 +14,16 @@ with points as (
 
 -- A confirmed slowdown is in both views, and only regressions has its verdict.
 steps as (
-    select * from v1.regressions where verdict != 'noisy'
+    select
+        regressions.*,
+        case
+            when regressions.is_recovered then null
+            when regressions.is_muted then 'muted'
+            when status = 'acknowledged' then status
+        end as settled_as
+    from v1.regressions
+    left join v1.incidents using (incident_id)
+    where regressions.verdict != 'noisy'
     union all by name
     select
         *,
@@ -36,7 +45,8 @@ changes as (
         environment,
         list_sort(list(struct_pack(
             "order" := commit_order, commit_sha, previous_sha, change_pct,
-            level_before, level_after, verdict, reason, incident_id
+            rise_pct := rise_pct(level_before, level_after, higher_is_better),
+            level_before, level_after, verdict, reason, incident_id, settled_as
         ))) as changes
     from steps
     group by all
@@ -51,7 +61,8 @@ pulls as (
         environment,
         list_sort(list(struct_pack(
             "order" := commit_order, pr, value := analysis.six_digits(value),
-            change_pct := round(change_pct, 2), verdict
+            baseline_value := analysis.six_digits(baseline_value),
+            change_pct := round(change_pct, 2), verdict, incident_id
         ))) as pulls
     from v1.pr_verdicts
     where value is not null and commit_order is not null

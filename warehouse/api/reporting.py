@@ -1,19 +1,17 @@
 """The static site."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
 
 from .handle import Handle
 
 
 class Reporting(Handle):
-    def report(self, directory: str | Path) -> Path:
-        """Write the static site, and return the path of its first page."""
+    def report(self, directory: str | Path, *, project: str | None = None) -> Path:
+        """Write the static site, of one project or all, and return the path of its first page."""
+        from ..query.lookup import require_lane
         from ..report import write_report
+        from ..store.connecting import reading
 
-        return write_report(self._config, Path(directory))
+        with reading(self.db, memory_limit=self._config.memory_limit) as connection:
+            require_lane(connection, project, None)
+            return write_report(connection, Path(directory), project)

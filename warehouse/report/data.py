@@ -1,30 +1,49 @@
-"""What the report shows, read from the published views by sql/report/*.sql."""
+"""What the report shows, as sql/report/*.sql reads it. Each query has a `project` column."""
 
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from duckdb import DuckDBPyConnection
+from duckdb import (
+    ColumnExpression,
+    ConstantExpression,
+    DuckDBPyConnection,
+    DuckDBPyRelation,
+)
 
 from ..engine.sqlfiles import sql_text
 
-_CATALOGUE_PARTS = ("lanes", "series", "incidents", "triage")
-_CHART_KINDS = ("commits", "pulls", "test", "heatmap")
+_CATALOGUE_PARTS = ("lanes", "series", "incidents", "stopped", "triage")
+_FILE_KINDS = ("commits", "test", "heatmap", "noise", "causes", "improvements", "pulls", "pull")
 
 
-def read_catalogue(connection: DuckDBPyConnection) -> dict[str, object]:
+def define_macros(connection: DuckDBPyConnection) -> None:
+    connection.execute(sql_text("report/macros"))
+
+
+def read_catalogue(connection: DuckDBPyConnection, project: str | None) -> dict[str, object]:
     """What every page needs: each part is its query's rows, as objects."""
     catalogue: dict[str, object] = {"written_at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M")}
     for part in _CATALOGUE_PARTS:
-        rows = connection.sql(sql_text(f"report/{part}")).set_alias("entry")
+        rows = _rows(connection, part, project).set_alias("entry")
         catalogue[part] = [json.loads(row) for (row,) in rows.select("to_json(entry)").fetchall()]
     return catalogue
 
 
-def chart_data(connection: DuckDBPyConnection) -> Iterator[tuple[str, list[str], str]]:
-    """The kind, key and JSON text of each piece that a page loads only to draw it."""
-    for kind in _CHART_KINDS:
-        rows = connection.execute(sql_text(f"report/{kind}"))
-        while row := rows.fetchone():
-            *key, payload = row
+def page_data(
+    connection: DuckDBPyConnection, project: str | None
+) -> Iterator[tuple[str, list[object], str]]:
+    """The kind, key and JSON text of each piece that is loaded only by the pages that show it."""
+    for kind in _FILE_KINDS:
+        rows = _rows(connection, kind, project)
+        for *key, payload in rows.fetchall():
             yield kind, key, payload
+
+
+def _rows(connection: DuckDBPyConnection, name: str, project: str | None) -> DuckDBPyRelation:
+    """A query's rows about one project or all. A row that names none applies to every project."""
+    rows = connection.sql(sql_text(f"report/{name}"))
+    if project is None:
+        return rows
+    owner = ColumnExpression("project")
+    return rows.filter(owner.isnull() | (owner == ConstantExpression(project)))

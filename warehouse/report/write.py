@@ -5,53 +5,54 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
+from duckdb import DuckDBPyConnection
+
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..config import Config
-from ..store.connecting import reading
-from .data import chart_data, read_catalogue
+from .bundle import bundle
+from .data import define_macros, page_data, read_catalogue
 from .site import replacing_site
 
 _ASSETS = Path(__file__).parent / "assets"
+_STYLES = ("base", "components", "tables", "incidents", "charts")  # later ones override
 
 
-def write_report(config: Config, directory: Path) -> Path:
-    """Write the warehouse's report into `directory`, and return the path of its front page."""
-    plotly = _plotly_bundle()
-    with (
-        reading(config.db, memory_limit=config.memory_limit) as connection,
-        replacing_site(directory) as site,
-    ):
-        catalogue = read_catalogue(connection)
+def write_report(connection: DuckDBPyConnection, directory: Path, project: str | None) -> Path:
+    """Write the report on one project or all into `directory`, and return its front page."""
+    plotly = _plotly_script()
+    define_macros(connection)
+    with replacing_site(directory) as site:
+        catalogue = read_catalogue(connection, project)
         catalogue["plotly"] = site.add("plotly.js", plotly.read_bytes())
         catalogue["files"] = [
             ([kind, *key], site.add(f"{kind}.js", _data_script(payload)))
-            for kind, key, payload in chart_data(connection)
+            for kind, key, payload in page_data(connection, project)
         ]
-        page = Template(_assets("index.html")).substitute(
+        styles = "\n".join(_asset(f"styles/{name}.css") for name in _STYLES)
+        page = Template(_asset("index.html")).substitute(
             catalogue=site.add("catalogue.js", _data_script(json.dumps(catalogue))),
-            styles=site.add("styles.css", _assets("*.css").encode()),
-            app=site.add("app.js", f'"use strict";\n{_assets("*.js")}'.encode()),
+            styles=site.add("styles.css", styles.encode()),
+            app=site.add("app.js", bundle(_ASSETS / "scripts" / "main.js").encode()),
         )
         site.publish(page.encode())
     return site.front_page
 
 
-def _plotly_bundle() -> Path:
+def _plotly_script() -> Path:
     """The JavaScript inside plotly's Python package, which is itself never imported."""
     spec = find_spec("plotly")
     if spec is not None and spec.origin is not None:
-        bundle = Path(spec.origin).parent / "package_data" / "plotly.min.js"
-        if bundle.is_file():
-            return bundle
+        script = Path(spec.origin).parent / "package_data" / "plotly.min.js"
+        if script.is_file():
+            return script
     raise BenchhouseError(
         "the report draws its charts with plotly, which is not installed; "
         "run `pip install plotly`, or install benchhouse with its `report` extra"
     )
 
 
-def _assets(pattern: str) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(_ASSETS.glob(pattern)))
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
 
 
 def _data_script(payload: str) -> bytes:

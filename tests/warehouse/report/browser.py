@@ -4,15 +4,19 @@ import os
 import shutil
 import tempfile
 from contextlib import contextmanager
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 from selenium import webdriver
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.support import ROOT
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -30,21 +34,57 @@ PIXEL_OF_POINT = """
     const {xaxis, yaxis} = chart._fullLayout, box = chart.getBoundingClientRect();
     return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
 """
+PIXEL_OF_CELL = """
+    const [row, column] = arguments;
+    const canvas = document.querySelectorAll(".strip canvas")[row];
+    canvas.scrollIntoView({block: "center"});
+    const box = canvas.getBoundingClientRect();
+    return [box.left + box.width * (column + 0.5) / canvas.width, box.top + box.height / 2];
+"""
+PIXELS_OF_ROWS = """
+    return [...document.querySelectorAll(".strip canvas")].map((canvas) =>
+        [...canvas.getContext("2d").getImageData(0, 0, canvas.width, 1).data]);
+"""
+BOXES = """
+    return [...document.querySelectorAll(arguments[0])].map((node) =>
+        node.getBoundingClientRect().toJSON());
+"""
+SETTLE = """
+    const done = arguments[0];
+    const look = () => document.querySelector("[aria-busy]") ? setTimeout(look, 5) : done();
+    requestAnimationFrame(() => setTimeout(look));
+"""
+RUN_AXE = """
+    const done = arguments[0];
+    axe.run({resultTypes: ["violations"]}).then(({violations}) => done(
+        violations.map(({id, impact, nodes}) => [impact, id, nodes[0].html])));
+"""
 
 
 class Browser:
     def __init__(self, driver):
         self.driver = driver
+        driver.set_script_timeout(PATIENCE_S)
         self.emulate()
 
-    def emulate(self, *, width=1280, height=900, scheme="light"):
+    def emulate(self, *, width=1280, height=900, scheme="light", touch=False):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
 
     def open(self, site, page="", **parameters):
         self.driver.get(f"{(site / 'index.html').as_uri()}#/{page}?{urlencode(parameters)}")
+        self.settle()
+
+    def address(self):
+        """The page and the parameters that the address bar shows."""
+        page, _, parameters = self.script("return location.hash")[2:].partition("?")
+        return page, dict(parse_qsl(parameters))
+
+    def back(self):
+        self.driver.back()
         self.settle()
 
     def reload(self):
@@ -53,8 +93,7 @@ class Browser:
 
     def settle(self):
         """Wait until the page has handled its events and drawn all that it has started."""
-        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-        self.wait_until(lambda: not self.all("[aria-busy]"))
+        self.driver.execute_async_script(SETTLE)
 
     def wait_until(self, condition):
         return WebDriverWait(self.driver, PATIENCE_S, 0.02).until(lambda _: condition())
@@ -69,6 +108,26 @@ class Browser:
         script = "return [...document.querySelectorAll(arguments[0])].map(n => n.textContent)"
         return self.script(script, selector)
 
+    def hrefs(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(n => n.href)"
+        return self.script(script, selector)
+
+    def boxes(self, selector):
+        return self.script(BOXES, selector)
+
+    def rows(self, within="main"):
+        """The rows of tables, each as its cells' text by column."""
+        script = """return [...document.querySelectorAll(`${arguments[0]} tbody tr`)].map((row) =>
+            Object.fromEntries([...row.cells].map((cell) => [cell.dataset.title, cell.innerText])))"""
+        return self.script(script, within)
+
+    def focused(self):
+        return self.driver.switch_to.active_element
+
+    def type(self, *keys):
+        ActionChains(self.driver, duration=0).send_keys(*keys).perform()
+        self.settle()
+
     def click(self, selector):
         self.one(selector).click()
         self.settle()
@@ -79,16 +138,56 @@ class Browser:
     def traces(self, chart):
         return {trace["name"]: trace for trace in self.script("return arguments[0].data", chart)}
 
-    def hover(self, chart, x, y):
-        """Move the mouse to a point of a chart, and return the tooltip's text."""
-        actions = ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.move_to_location(*self.script(PIXEL_OF_POINT, chart, x, y))
-        actions.perform()
-        return self.wait_until(lambda: self.one("#tooltip").text)
+    def point(self, chart, x, y):
+        """The pixel of a chart's point, which is scrolled into view."""
+        return self.script(PIXEL_OF_POINT, chart, x, y)
 
-    def press_mouse(self):
+    def cell(self, row, column):
+        """The pixel of a heat map's cell, which is scrolled into view."""
+        return self.script(PIXEL_OF_CELL, row, column)
+
+    def orange_cells(self):
+        """For each row of the heat map, the columns that are painted as clearly worse."""
+        return [
+            [at // 4 for at in range(0, len(row), 4) if row[at] - row[at + 2] > 100]
+            for row in self.script(PIXELS_OF_ROWS)
+        ]
+
+    def tooltip(self):
+        return self.one("#tooltip").text
+
+    def hover(self, pixel):
+        """Move the mouse, and return the tooltip's text."""
         actions = ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.click()
+        actions.pointer_action.move_to_location(*pixel)
+        actions.perform()
+        return self.wait_until(self.tooltip)
+
+    def drag(self, start, end):
+        actions = ActionBuilder(self.driver, duration=20)
+        actions.pointer_action.move_to_location(*start).pointer_down()
+        actions.pointer_action.move_to_location(*end).pointer_up()
+        actions.perform()
+        self.settle()
+
+    def tap(self, pixel):
+        """Touch the screen, and return the tooltip's text."""
+        finger = dict(zip("xy", pixel, strict=True))
+        for kind, fingers in (("touchStart", [finger]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": fingers}
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", event)
+        return self.wait_until(self.tooltip)
+
+    def accessibility_faults(self):
+        """What axe finds on the page, as its impact, its rule and the first element at fault."""
+        if self.script("return typeof axe") == "undefined":
+            self.script(AXE.read_text(encoding="utf-8"))
+        return self.driver.execute_async_script(RUN_AXE)
+
+    def press_mouse(self, times=1):
+        actions = ActionBuilder(self.driver, duration=0)
+        for _ in range(times):
+            actions.pointer_action.click()
         actions.perform()
 
     def errors(self):

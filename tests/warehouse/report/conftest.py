@@ -1,56 +1,42 @@
-import csv
+import os
+from importlib.util import find_spec
 
 import pytest
 
-from tests.support import query, run_ok, sha, write_history
-from tests.warehouse.report.story import (
-    ACKED,
-    ANNOTATED,
-    CHANGE,
-    MARKUP,
-    MUTED,
-    NOTE,
-    PR,
-    PROJECT,
-    SLOWED,
-    histories,
-)
+from tests.support import run_ok
+from tests.warehouse.report.story import PROJECT, build_warehouse
+
+
+def require(is_there, what):
+    """Skip for want of a tool, unless REQUIRE_BROWSER says that the tests must run, as in CI."""
+    if not is_there:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="session")
 def story_db(tmp_path_factory, clean_environment):
-    folder = tmp_path_factory.mktemp("story")
-    inputs = [
-        write_history(folder / f"{runner}.csv", series, project=PROJECT, runner=runner)
-        for runner, series in histories().items()
-    ]
-    with (folder / "pr.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["project", "runner", "pr", "base_sha", "test_id", "ops", "baseline_ops"])
-        writer.writerow([PROJECT, "CPU", PR, sha(CHANGE - 1), SLOWED, 600, 1000])
-        writer.writerow([PROJECT, "CPU", PR, sha(CHANGE - 1), "test_added", 50, None])
-    db = folder / "story.duckdb"
-    run_ok("ingest", "--db", db, *inputs, folder / "pr.csv")
-    (acked,) = query(db, f"select incident_id from incidents where '{ACKED}' in test_ids")
-    run_ok("ack", "--db", db, acked["incident_id"], "--note", MARKUP)
-    run_ok("mute", "--db", db, MUTED)
-    run_ok("annotate", "--db", db, "--runner", "GPU", "--commit", sha(ANNOTATED), "--note", NOTE)
-    return db
+    return build_warehouse(tmp_path_factory.mktemp("story"))
 
 
 @pytest.fixture(scope="session")
 def site(story_db):
-    run_ok("report", "--db", story_db, story_db.parent / "site")
+    """The report of the story's main project alone."""
+    run_ok("report", "--db", story_db, "--project", PROJECT, story_db.parent / "site")
     return story_db.parent / "site"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
+def whole_site(story_db):
+    run_ok("report", "--db", story_db, story_db.parent / "whole")
+    return story_db.parent / "whole"
+
+
+@pytest.fixture(scope="session")
 def running_browser():
-    pytest.importorskip("selenium")
+    require(find_spec("selenium"), "selenium")
     from tests.warehouse.report.browser import CHROMIUM, DRIVER, chromium
 
-    if not (CHROMIUM and DRIVER):
-        pytest.skip("chromium and chromedriver are not both on PATH")
+    require(CHROMIUM and DRIVER, "chromium and chromedriver on PATH")
     with chromium() as browser:
         yield browser
 
@@ -62,3 +48,11 @@ def browser(running_browser):
     running_browser.emulate()
     assert running_browser.texts("[role=alert]") == []
     assert running_browser.errors() == []
+
+
+@pytest.fixture
+def axe(browser):
+    from tests.warehouse.report.browser import AXE
+
+    require(AXE.is_file(), "axe-core: run `npm ci`")
+    return browser.accessibility_faults

@@ -17,7 +17,6 @@ PAGES = {
     "chart": ("test", {"project": "acme/lib", "test": "test_30"}),
     "heat map": ("heatmap", {}),
     "heat map of every commit": ("heatmap", {"older": "all"}),
-    "heat map with every row named": ("heatmap", {"names": "all"}),
 }
 
 

@@ -1,11 +1,18 @@
-"""A history in which one of everything happens."""
+"""A warehouse in which one of everything happens."""
+
+import csv
+
+from tests.support import query, run_ok, sha, write_history
 
 PROJECT = "acme/lib"
 COMMITS = 60
 CHANGE = 40
 SLOW_HOST = 25
 ANNOTATED = 10
-PR = 77
+SPED_UP = 15
+PR = 77  # to blame for CHANGE
+PR_TITLE = "Sort <b>stably</b>"
+INNOCENT_PR = 78  # based on CHANGE
 
 SLOWED = "bench/test_sort.py::test_sort[1000]"
 SIBLING = "bench/test_sort.py::test_sort[200]"
@@ -13,6 +20,24 @@ MARKUP = '<script>document.title="x"</script><b>&amp;'
 NOTE = "new <b>driver</b>"
 ACKED = "test_acked"
 MUTED = "test_muted"
+OWNER = "storage team"
+TICKET = "https://example.com/tickets/1"
+
+# A project of times, with awkward names and notes.
+TIMED = "acme/tools"
+TIMED_COMMITS = 30
+TIMED_CHANGE = 18
+LONG_NAMES = [
+    f"test_buffer[{'PrioritizedReplay' * 3}-{kind}-{'SamplerWithoutReplacement' * 2}]"
+    for kind in ("List", "Memmap")
+] + ["解析非常长的配置文件并且验证其中每一个字段的类型以及取值范围是否全部正确"]
+NAMESAKES = ["a.py::test_clone", "b.py::test_clone"]
+LONG_NOTE = "moved to a new pool of machines, " * 6 + "at last"
+SIZES = (10, 100, 1000)
+KINDS = (("linear", 1), ("quadratic", 2))
+
+WIDE = "in-house"  # many tests, and three commits
+NEW = "acme/new"  # one run
 
 
 def step(at, factor, until=COMMITS):
@@ -31,6 +56,7 @@ def histories():
         "test_recovered": step(8, 0.7, until=16),
         "test_drifting": [1000 * 0.995**index for index in range(COMMITS)],
         "test_jumpy": [1000 + 40 * (index * 7 % 11) for index in range(COMMITS)],
+        "test_tuned": step(SPED_UP, 2),
     }
     hosts = step(SLOW_HOST, 0.75, until=SLOW_HOST + 1)
     gpu = {
@@ -38,3 +64,64 @@ def histories():
         for test, values in (common | {"test_new_driver": step(ANNOTATED, 0.7)}).items()
     }
     return {"CPU": cpu, "GPU": gpu}
+
+
+def write_table(path, header, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header.split(), *rows])
+    return path
+
+
+def write_pulls(folder):
+    rows = [
+        [PR, sha(CHANGE - 1), SLOWED, 600, 1000],
+        [PR, sha(CHANGE - 1), "test_added", 50, None],
+        [INNOCENT_PR, sha(CHANGE), SLOWED, 600, 600],
+    ]
+    header = "project runner pr base_sha test_id ops baseline_ops"
+    return write_table(folder / "pr.csv", header, [[PROJECT, "CPU", *row] for row in rows])
+
+
+def write_times(folder):
+    seconds = dict.fromkeys([*LONG_NAMES, *NAMESAKES], 1)
+    seconds |= {f"test_search[{kind}-{n}]": n**power / 1e6 for kind, power in KINDS for n in SIZES}
+    rows = []
+    for index in range(TIMED_COMMITS):
+        at_commit = seconds | {"test_parse": 1.25 if index >= TIMED_CHANGE else 1}
+        title = f"{PR_TITLE} (#5)" if index == TIMED_CHANGE else f"Change {index}"
+        facts = [TIMED, "ARM", sha(index), title, f"2024-03-{index + 1:02}"]
+        rows += [[*facts, test, value] for test, value in at_commit.items()]
+    header = "project runner commit_sha commit_title run_at test_id mean_s"
+    return write_table(folder / "times.csv", header, rows)
+
+
+def build_warehouse(folder):
+    db = folder / "story.duckdb"
+    wide = {f"test_{index}": [100] * 3 for index in range(250)} | {"z": [100, 80, 100]}
+    inputs = [
+        *(
+            write_history(folder / f"{runner}.csv", series, project=PROJECT, runner=runner)
+            for runner, series in histories().items()
+        ),
+        write_pulls(folder),
+        write_times(folder),
+        write_history(folder / "wide.csv", wide, project=WIDE),
+        write_history(folder / "new.csv", {"test_a": [100]}, project=NEW),
+    ]
+    run_ok("ingest", "--db", db, *inputs)
+
+    def annotate(project, runner, index, note):
+        where = ["--project", project, "--runner", runner, "--commit", sha(index)]
+        run_ok("annotate", "--db", db, *where, "--note", note)
+
+    def ack(test, *options):
+        (found,) = query(db, f"select incident_id from incidents where '{test}' in test_ids")
+        run_ok("ack", "--db", db, found["incident_id"], *options)
+
+    ack(ACKED, "--note", MARKUP, "--owner", OWNER, "--link", TICKET)
+    ack("test_new_driver")  # the annotation then explains this incident away
+    run_ok("mute", "--db", db, "--project", PROJECT, MUTED)
+    annotate(PROJECT, "GPU", ANNOTATED, NOTE)
+    annotate(TIMED, "ARM", TIMED_COMMITS - 2, "new kernel")
+    annotate(TIMED, "ARM", TIMED_COMMITS - 1, LONG_NOTE)
+    return db

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.support import run, run_ok
+from tests.warehouse.report.story import NEW, PROJECT, TIMED
 
 
 def test_it_names_a_front_page_whose_files_all_lie_beside_it(sample_db):
@@ -36,3 +37,19 @@ def test_a_missing_warehouse_is_an_error_that_creates_nothing():
     assert outcome.status == 2
     assert "no warehouse" in outcome.stderr
     assert list(Path().iterdir()) == []
+
+
+def test_one_projects_report_holds_nothing_of_the_others(site, whole_site):
+    def text(folder):
+        return "".join(path.read_text(encoding="utf-8") for path in folder.glob("*/*.js"))
+
+    alone, whole = text(site), text(whole_site)
+    for private in (TIMED, NEW, "test_parse", "new kernel", "stably"):
+        assert private in whole and private not in alone
+
+
+def test_an_unknown_project_is_an_error_that_names_the_known_ones(story_db):
+    outcome = run("report", "--db", story_db, "--project", "acme/lob", "site")
+    assert outcome.status == 2
+    assert f"choose from {PROJECT}" in outcome.stderr
+    assert not Path("site").exists()

@@ -1,0 +1,25 @@
+-- One row per project, with the evidence on each incident's cause and every suspect, as JSON.
+with evidence as (
+    select
+        incident_id,
+        list(struct_pack(cause, is_for, is_decisive, statement) order by rank) as evidence
+    from v1.evidence
+    group by incident_id
+),
+
+suspects as (
+    select
+        incident_id,
+        list(
+            struct_pack(commit_sha, pr, title, is_measured, touches, reason, is_cleared) order by rank
+        ) as suspects
+    from v1.suspects
+    group by incident_id
+)
+
+select project, to_json(list(struct_pack(incident_id, evidence, suspects) order by rank)) as payload
+from v1.incidents
+left join evidence using (incident_id)
+left join suspects using (incident_id)
+group by project
+order by project

@@ -1,0 +1,109 @@
+"""A test's page and its charts."""
+
+import pytest
+
+from tests.support import sha
+from tests.warehouse.report.story import (
+    ACKED,
+    CHANGE,
+    COMMITS,
+    LONG_NOTE,
+    NEW,
+    NOTE,
+    PROJECT,
+    SIBLING,
+    SLOWED,
+    TIMED,
+)
+
+LEFT, HOME = "\ue012", "\ue011"
+
+
+def span(browser):
+    return browser.script("return document.querySelector('.chart').layout.xaxis.range")
+
+
+def test_a_chart_shows_points_level_noise_changes_and_pull_requests(browser, site):
+    browser.open(site, "test", project=PROJECT, test=SLOWED)
+    cpu, gpu = browser.all(".chart")
+    assert browser.texts("figcaption a") == ["CPU", "GPU"]
+    assert cpu.rect["y"] == gpu.rect["y"]
+
+    traces = browser.traces(cpu)
+    levels, band = traces["level"]["y"], traces["noise"]["y"]
+    assert len(traces["main"]["x"]) == COMMITS
+    assert (levels[0], levels[-1]) == pytest.approx((1000, 600), rel=0.02)
+    assert min(band) < min(levels) and max(band) > max(levels)
+    assert traces["changes"]["x"] == [CHANGE + 1]
+    assert (traces["pulls"]["x"], traces["pulls"]["y"]) == ([CHANGE, CHANGE + 1], [600, 600])
+    assert [NOTE in text for text in browser.texts("figure")] == [False, True]
+
+    points = traces["main"]
+    tooltip = browser.hover(browser.point(cpu, points["x"][10], points["y"][10]))
+    assert f"{sha(10)[:7]} · 2024-01-11" in tooltip
+
+
+def test_an_improvement_comes_with_evidence_too(browser, site):
+    browser.open(site, "test", project=PROJECT, test="test_recovered")
+    assert ["better" in text for text in browser.texts("td.prose")] == [True, False]
+
+
+def test_dragging_zooms_in_and_names_every_commit_until_a_double_click(browser, site):
+    browser.open(site, "test", project=PROJECT, test="test_flat_0")
+    chart, whole = browser.one(".chart"), span(browser)
+    browser.drag(browser.point(chart, 10.4, 1000), browser.point(chart, 13.6, 1000))
+    browser.wait_until(lambda: all(sha(index)[:7] in chart.text for index in (10, 11, 12)))
+    browser.press_mouse(times=2)
+    browser.wait_until(lambda: span(browser) == whole)
+
+
+def test_the_keyboard_reads_points_and_zooms(browser, site):
+    browser.open(site, "test", project=PROJECT, test=SIBLING)
+    browser.one(".chart").send_keys(LEFT, LEFT)
+    assert sha(COMMITS - 2)[:7] in browser.tooltip()
+    browser.type("+", "+")
+    first, last = span(browser)
+    assert first > COMMITS / 2 and last > COMMITS - 1
+    browser.type(HOME)
+    assert sha(0)[:7] in browser.tooltip()
+    assert span(browser)[0] < 1
+
+
+def test_a_tap_reads_a_point_and_buttons_zoom(browser, site):
+    browser.emulate(width=390, touch=True)
+    browser.open(site, "test", project=PROJECT, test=SLOWED)
+    chart = browser.one(".chart")
+    points = browser.traces(chart)["main"]
+    assert sha(0)[:7] in browser.tap(browser.point(chart, points["x"][0], points["y"][0]))
+    assert browser.hrefs("#tooltip a") == [f"https://github.com/{PROJECT}/commit/{sha(0)}"]
+    browser.click("[aria-label='Zoom in']")
+    assert span(browser)[0] > COMMITS / 3
+
+
+def test_siblings_are_a_click_away_on_the_same_runner(browser, site):
+    browser.open(site, "test", project=PROJECT, test=SLOWED, runner="GPU")
+    assert browser.texts(".choices a") == ["200", "1000"]
+    browser.click(".choices a")
+    assert SIBLING.endswith(browser.one("h1").text)
+    assert browser.texts("figure[aria-current] figcaption a") == ["GPU"]
+
+
+def test_notes_are_whole_and_their_marks_cover_nothing(browser, whole_site):
+    browser.open(whole_site, "test", project=TIMED, test="test_parse")
+    first, second = browser.texts(".notes li")
+    assert first.endswith("new kernel") and second.endswith(LONG_NOTE)
+    assert browser.texts(".annotation") == ["1–2"]  # noqa: RUF001
+    (mark,), (chart,), (plot,) = map(browser.boxes, [".annotation", ".chart", ".nsewdrag"])
+    assert chart["top"] <= mark["top"] and mark["bottom"] <= plot["top"] + 1
+    assert mark["right"] <= chart["right"]
+
+
+def test_an_acknowledged_slowdown_does_not_read_as_open(browser, site):
+    browser.open(site, "test", project=PROJECT, test=ACKED)
+    assert browser.texts(".badge") == ["acknowledged", "acknowledged"]
+
+
+def test_noise_that_was_not_measured_is_not_drawn(browser, whole_site):
+    browser.open(whole_site, "test", project=NEW, test="test_a")
+    assert "noise" not in browser.traces(browser.one(".chart"))
+    assert "noise not measured yet" in browser.one("figcaption").text

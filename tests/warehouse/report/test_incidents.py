@@ -1,0 +1,127 @@
+"""The first screen, an incident's page and what got faster."""
+
+from pathlib import Path
+
+import pytest
+
+from benchhouse.config import load_config
+from benchhouse.store.update import updating
+from tests.support import query, run_ok, sha, write_history
+from tests.warehouse.report.story import (
+    CHANGE,
+    MARKUP,
+    OWNER,
+    PR,
+    PROJECT,
+    SPED_UP,
+    TICKET,
+    TIMED,
+    TIMED_CHANGE,
+    WIDE,
+)
+
+OPEN = ".incident[data-status=open]"
+
+
+def test_the_first_screen_lists_open_incidents(browser, site):
+    browser.open(site)
+    assert browser.texts("h1") == ["2 open incidents"]
+    assert browser.texts(f"{OPEN} h3") == [
+        f"test_sort[1000] slower on CPU and GPU since {sha(CHANGE)[:7]}",
+        f"{MARKUP} slower on CPU since {sha(50)[:7]}",
+    ]
+    assert all(browser.texts(f"{OPEN} .evidence"))
+    assert float(browser.texts(f"{OPEN} .size strong")[0][1:-1]) == pytest.approx(40, abs=1)
+    assert len(browser.all(f"{OPEN} .sparkline svg")) == 3
+    assert "2024-02-29" in browser.one(".freshness .stale").text
+
+
+def test_cards_follow_the_rank_and_give_the_cause(browser, whole_site, story_db):
+    incidents = query(story_db, "from incidents where status = 'open' order by rank")
+    browser.open(whole_site)
+    cards = browser.texts(OPEN)
+    assert len(cards) == len(incidents) == 3
+    for card, incident in zip(cards, incidents, strict=True):
+        assert f"Incident {incident['incident_id']} " in card
+        assert incident["cause_reason"] in card
+
+
+def test_a_card_links_to_its_commit_range_and_suspect(browser, site):
+    browser.open(site)
+    links = browser.hrefs(f"{OPEN}:first-child a")
+    assert f"https://github.com/{PROJECT}/compare/{sha(CHANGE - 1)}...{sha(CHANGE)}" in links
+    assert any(link.endswith(f"#/pr?project=acme%2Flib&pr={PR}") for link in links)
+
+
+def test_the_first_screen_does_not_wait_for_the_charting_library(browser, site):
+    browser.open(site)
+    browser.reload()
+    assert browser.all(".sparkline svg")
+    assert browser.script("return typeof Plotly") == "undefined"
+
+
+def test_what_is_drifting_or_dealt_with_comes_below(browser, site):
+    browser.open(site)
+    titles = ["Drifting (1)", "Acknowledged (1)", "Muted (1)", "Recovered (1)", "Decisions"]
+    assert browser.texts("section h2") == titles
+    assert browser.texts("[data-status=acknowledged] blockquote") == [MARKUP]
+    assert OWNER in browser.one("[data-status=acknowledged]").text
+    assert TICKET in browser.hrefs("[data-status=acknowledged] a")
+
+
+def test_a_decision_does_not_link_to_an_incident_that_is_gone(browser, site):
+    browser.open(site)
+    acks = [row["On"] for row in browser.rows() if row["Decision"] == "ack"]
+    assert sorted("no longer" in text for text in acks) == [False, True]
+    assert len(browser.all("td a[href^='#/incident']")) == 1
+
+
+def test_an_incident_has_a_page_with_its_suspects_and_tests(browser, whole_site):
+    browser.open(whole_site, project=TIMED)
+    browser.click(f"{OPEN} a[href^='#/incident']")
+    suspect, test = browser.rows()
+    assert suspect["Commit"].startswith(f"{sha(TIMED_CHANGE)[:7]} #5 Sort")
+    assert (suspect["Standing"], test["Test"].split()[0]) == ("suspect", "test_parse")
+
+
+def test_a_longer_time_is_given_both_ways(browser, whole_site):
+    browser.open(whole_site, project=TIMED)
+    assert browser.one(".size").text.splitlines()[:2] == ["−20%", "time +25%"]  # noqa: RUF001
+    browser.click(".sparkline")
+    assert "time +25%" in browser.rows()[0]["Change"]
+    assert "a time that rises 25% is 20% worse" in browser.one("section").text
+
+
+def test_what_got_faster_is_listed_without_recoveries(browser, site):
+    browser.open(site, "faster")
+    assert browser.texts("h3") == [f"test_tuned faster on CPU since {sha(SPED_UP)[:7]}"]
+    assert float(browser.one(".size strong").text[:-1]) == pytest.approx(100, abs=3)
+
+
+def test_a_short_history_is_not_called_free_of_regressions(browser, whole_site):
+    browser.open(whole_site, project=WIDE)
+    assert browser.texts("h1") == ["Too little history to judge"]
+
+
+def test_a_test_that_is_no_longer_measured_is_named_and_its_incident_folded(browser, tmp_path):
+    series = {"test_gone": [100] * 15 + [50] * 15 + [None] * 30, "test_kept": [100] * 60}
+    run_ok("ingest", write_history(tmp_path / "history.csv", series, project="in-house"))
+    run_ok("report", "site")
+    browser.open(Path("site").absolute())
+    assert browser.texts("h1") == ["No open incidents in tests that are still measured"]
+    assert not browser.all(OPEN)
+    for summary in browser.all("summary"):
+        summary.click()
+    browser.wait_until(lambda: browser.all(OPEN) and browser.rows())
+    assert [(row["Test"].strip(), row["Commits missed"]) for row in browser.rows()] == [
+        ("test_gone", "30")
+    ]
+    assert not browser.all("a[href^=http]"), "the project is not named like a GitHub repository"
+
+
+def test_an_empty_warehouse_says_so(browser):
+    with updating(load_config()):
+        pass
+    run_ok("report", "site")
+    browser.open(Path("site").absolute())
+    assert browser.texts("h1") == ["No benchmark results yet"]

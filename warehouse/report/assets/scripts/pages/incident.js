@@ -1,0 +1,74 @@
+// The page of one incident: what changed, the case for each cause, the suspects and the tests.
+
+import { findIncident } from "../data/catalogue.js";
+import { loadCauses } from "../data/files.js";
+import { element } from "../lib/dom.js";
+import { grouped } from "../lib/lists.js";
+import { incidentCard, slowdownTable } from "../parts/incident.js";
+import { suspectName } from "../parts/links.js";
+import { table } from "../parts/table.js";
+import { badge, command, remark, section } from "../parts/text.js";
+import { missingPage } from "./nothing.js";
+
+/** @param {Query} query */
+export async function incidentPage({ id }) {
+  const incident = findIncident(Number(id));
+  if (!incident) return missingPage("incident", id);
+  const { evidence, suspects } = await loadCauses(incident);
+  const telling = (evidence ?? []).some(({ cause }) => cause !== "unknown") ? evidence : null;
+  const cases = grouped(telling ?? [], ({ cause }) => cause).map(caseOf);
+  return [
+    element("h1", `Incident ${incident.incident_id}`),
+    element("h2.unseen", "What changed"),
+    incidentCard(incident, { isPage: true }),
+    cases.length > 0 && section("For and against each cause", element("div.card.cases", cases)),
+    section(
+      "Commits in the range",
+      suspects
+        ? [rangeRemark(incident), element("div.card", suspectTable(incident, suspects))]
+        : remark("The order of the commits here is a guess, so none is named."),
+    ),
+    section("Tests", element("div.card", slowdownTable(incident))),
+  ];
+}
+
+/** The evidence that bears on one cause. @param {Evidence[]} evidence */
+function caseOf(evidence) {
+  const [{ cause }] = evidence;
+  const item = (/** @type {Evidence} */ { is_for, statement }) =>
+    element(
+      "li",
+      cause !== "unknown" && element("strong", is_for ? "For: " : "Against: "),
+      statement,
+    );
+  const title = cause === "unknown" ? "Not known" : cause;
+  return element("div", element("h3", title), element("ul", evidence.map(item)));
+}
+
+/** @param {Incident} incident */
+function rangeRemark({ commits }) {
+  return commits === null
+    ? remark(
+        "Commits that were not measured may be missing: ",
+        command("ingest --git"),
+        " adds them.",
+      )
+    : commits > 1 && remark("The likeliest first.");
+}
+
+/** @param {Incident} incident @param {WeighedSuspect[]} suspects */
+function suspectTable({ project }, suspects) {
+  /** @type {Column<WeighedSuspect>[]} */
+  const columns = [
+    { title: "Commit", style: "name", cell: (suspect) => suspectName(project, suspect) },
+    {
+      title: "Standing",
+      style: "badges",
+      cell: ({ is_cleared }) => badge(is_cleared ? "cleared" : "suspect"),
+    },
+    { title: "Touches", cell: ({ touches }) => touches?.join(", ") ?? "not known" },
+    { title: "Measured", cell: ({ is_measured }) => (is_measured ? "yes" : "no") },
+    { title: "Why", style: "prose", cell: ({ reason }) => reason },
+  ];
+  return table("suspects", columns, suspects);
+}

@@ -15,6 +15,13 @@ with slowdowns as (
     group by incident_id
 ),
 
+culprits as (
+    select incident_id, list(distinct pr order by pr) as blamed_prs
+    from v1.pr_verdicts
+    where incident_id is not null
+    group by incident_id
+),
+
 -- A card has room for three, and the incident's own page lists them all.
 likeliest as (
     select
@@ -44,10 +51,12 @@ select
     note,
     owner,
     link,
+    blamed_prs,
     suspects,
     coalesce(suspect_count, 0) as suspect_count,
     changes
 from v1.incidents
 inner join slowdowns using (incident_id)
+left join culprits using (incident_id)
 left join likeliest using (incident_id)
 order by rank

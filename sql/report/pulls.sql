@@ -25,7 +25,12 @@ blames as (
 
 suspicions as (
     select project, pr, list(incident_id order by rank) as suspected_of
-    from (select project, incident_id, rank, unnest(suspect_prs) as pr from v1.incidents)
+    from (
+        select incident_id, unnest(suspect_prs) as pr from v1.incidents
+        union
+        select incident_id, pr from v1.suspects where pr is not null and not is_cleared
+    )
+    inner join v1.incidents using (incident_id)
     anti join v1.pr_verdicts using (project, pr, incident_id)
     group by all
 ),

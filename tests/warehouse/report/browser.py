@@ -26,7 +26,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_S = 60
+PATIENCE_S = 30
 
 PIXEL_OF_POINT = """
     const [chart, x, y] = arguments;
@@ -49,6 +49,10 @@ BOXES = """
     return [...document.querySelectorAll(arguments[0])].map((node) =>
         node.getBoundingClientRect().toJSON());
 """
+TABLE_ROWS = """
+    return [...document.querySelectorAll(`${arguments[0]} tbody tr`)].map((row) =>
+        Object.fromEntries([...row.cells].map((cell) => [cell.dataset.title, cell.innerText])));
+"""
 SETTLE = """
     const done = arguments[0];
     const look = () => document.querySelector("[aria-busy]") ? setTimeout(look, 5) : done();
@@ -56,7 +60,7 @@ SETTLE = """
 """
 RUN_AXE = """
     const done = arguments[0];
-    axe.run({resultTypes: ["violations"]}).then(({violations}) => done(
+    axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) => done(
         violations.map(({id, impact, nodes}) => [impact, id, nodes[0].html])));
 """
 
@@ -117,9 +121,7 @@ class Browser:
 
     def rows(self, within="main"):
         """The rows of tables, each as its cells' text by column."""
-        script = """return [...document.querySelectorAll(`${arguments[0]} tbody tr`)].map((row) =>
-            Object.fromEntries([...row.cells].map((cell) => [cell.dataset.title, cell.innerText])))"""
-        return self.script(script, within)
+        return self.script(TABLE_ROWS, within)
 
     def focused(self):
         return self.driver.switch_to.active_element

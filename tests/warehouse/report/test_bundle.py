@@ -24,7 +24,9 @@ def test_modules_run_once_after_their_imports_each_in_its_own_scope(browser):
     assert browser.script(f"{script}; return window.sum") == 10 * 1 + 2
 
 
-@pytest.mark.parametrize("line", ['import * as a from "./a.js";', "export default 1;", "export let a;"])
+@pytest.mark.parametrize(
+    "line", ['import * as a from "./a.js";', "export default 1;", "export let a;"]
+)
 def test_a_form_that_it_would_get_wrong_is_refused(line):
     with pytest.raises(ValueError, match=r"main\.js: cannot bundle"):
         bundled(main=line)

@@ -89,6 +89,7 @@ def test_siblings_are_a_click_away_on_the_same_runner(browser, site):
 
 
 def test_notes_are_whole_and_their_marks_cover_nothing(browser, whole_site):
+    browser.emulate(width=600)
     browser.open(whole_site, "test", project=TIMED, test="test_parse")
     first, second = browser.texts(".notes li")
     assert first.endswith("new kernel") and second.endswith(LONG_NOTE)

@@ -84,8 +84,8 @@ def test_every_row_has_its_whole_name_beside_it(browser, whole_site, width):
     assert len(set(names)) == len(browser.all(".strip"))
     for name, row in zip(browser.boxes(".heat-row a"), browser.boxes(".heat-row"), strict=True):
         assert row["top"] <= name["top"] and name["bottom"] <= row["bottom"]
-    cut = "return [...document.querySelectorAll('.heat-row a')].some(a => a.scrollWidth > a.clientWidth)"
-    assert not browser.script(cut)
+    is_cut = "return arguments[0].some((name) => name.scrollWidth > name.clientWidth)"
+    assert not browser.script(is_cut, browser.all(".heat-row a"))
     assert LONG_NOTE in browser.one(".notes").text
 
 

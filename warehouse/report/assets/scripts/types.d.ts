@@ -122,6 +122,7 @@ interface Incident extends CommitRange {
   note: string | null;
   owner: string | null;
   link: string | null;
+  blamed_prs: number[] | null;
   suspects: Suspect[] | null;
   suspect_count: number;
   changes: Slowdown[];

@@ -8,6 +8,7 @@ import { clamped } from "../lib/lists.js";
 import { whileShown } from "../state/visit.js";
 
 export const DOUBLE_CLICK_MS = 300;
+export const LEAST_DRAG = 8;
 const GAP = 14;
 const KEYS_HELP = "Arrow keys read it, Enter follows a link, and plus, minus and zero zoom.";
 
@@ -32,7 +33,7 @@ const [tooltip, cursor] = [fixture("#tooltip"), fixture("#cursor")];
 export function makeExplorable(surface, name, picture, zoom) {
   /** @type {Mark | undefined} */
   let current;
-  let isMouse = true;
+  let press = { isMouse: true, x: NaN };
   let following = 0;
   const signal = whileShown();
 
@@ -71,8 +72,8 @@ export function makeExplorable(surface, name, picture, zoom) {
     "aria-label": `${name}. ${KEYS_HELP}`,
   });
   surface.addEventListener("keydown", onkeydown);
-  surface.addEventListener("pointerdown", ({ pointerType }) => {
-    isMouse = pointerType === "mouse";
+  surface.addEventListener("pointerdown", ({ pointerType, clientX }) => {
+    press = { isMouse: pointerType === "mouse", x: clientX };
   });
   surface.addEventListener("pointermove", ({ pointerType, buttons, clientX, clientY }) => {
     if (pointerType !== "mouse") return;
@@ -87,7 +88,8 @@ export function makeExplorable(surface, name, picture, zoom) {
   surface.addEventListener("click", ({ clientX, clientY, detail }) => {
     const marks = picture.marksAt(clientX, clientY);
     clearTimeout(following);
-    if (!isMouse) show(marks, true);
+    if (!press.isMouse) show(marks, true);
+    else if (Math.abs(clientX - press.x) > LEAST_DRAG) return;
     else if (detail > 1) zoom.show(undefined);
     else following = setTimeout(() => signal.aborted || follow(marks[0]), DOUBLE_CLICK_MS);
   });

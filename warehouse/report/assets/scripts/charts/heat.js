@@ -9,13 +9,12 @@ import { changeLabel } from "../parts/text.js";
 import { chartAddress } from "../state/address.js";
 import { commitLabels, describeCommit, noteMarks, notesOf, spacedOut } from "./commits.js";
 import { keepDrawn, themeColor } from "./drawing.js";
-import { makeExplorable } from "./explore.js";
+import { LEAST_DRAG, makeExplorable } from "./explore.js";
 import { zoomButtons, zoomOf } from "./zoom.js";
 
 export const ROWS_PER_PAGE = 200;
 const FULL_COLOR_PCT = 30;
 const SHADES = 121;
-const LEAST_DRAG = 8;
 const COLOR_STOPS = /** @type {const} */ ([
   [0, "heat-worst"],
   [0.25, "heat-worse"],
@@ -141,8 +140,9 @@ function heatPicture(strips, commits, columns) {
   return {
     marksAt(x, y) {
       const target = document.elementFromPoint(x, y);
-      const index = strips.findIndex(({ canvas }) => canvas === target);
-      if (index < 0) return [];
+      const line = target?.closest(".heat-row");
+      const index = strips.findIndex(({ canvas }) => line?.contains(canvas));
+      if (index < 0 || target?.closest("a")) return [];
       const column = Math.floor(columnAt(strips[index].canvas, x, columns()));
       return [{ index, column: Math.min(column, columns()[1] - 1) }];
     },
@@ -195,8 +195,7 @@ function zoomByDragging(grid, ruler, columns, zoom) {
     /** @param {PointerEvent} event */
     function release({ clientX }) {
       dragging.abort();
-      // The band, under the pointer until after the click, keeps that from opening a chart.
-      setTimeout(() => band.remove());
+      band.remove();
       const [one, other] = [start, clientX].map((x) => columnAt(ruler, x, columns()));
       if (isDrag(clientX)) zoom.show([Math.min(one, other), Math.max(one, other)]);
     }

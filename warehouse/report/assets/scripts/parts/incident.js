@@ -6,7 +6,7 @@ import { counted } from "../lib/format.js";
 import { incidentAddress } from "../state/address.js";
 import { changeColumn, evidenceColumn, levelsColumn, runnerColumn, testColumn } from "./columns.js";
 import { folded } from "./controls.js";
-import { commitLink, incidentLink, outwardLink, suspectName } from "./links.js";
+import { commitLink, incidentLink, outwardLink, pullLink, suspectName } from "./links.js";
 import {
   affectedNames,
   rangeFacts,
@@ -57,6 +57,7 @@ export function incidentCard(incident, { isPage = false } = {}) {
       affectedNames(standing),
       element("p.evidence", incident.reason),
       causeLine(incident),
+      blameLine(incident),
       !isPage && suspectLines(incident),
       acknowledgement(incident),
       element(
@@ -77,6 +78,20 @@ export function incidentCard(incident, { isPage = false } = {}) {
 function causeLine({ cause, cause_reason }) {
   const name = cause === "unknown" ? "Cause unknown" : `Cause: ${cause}`;
   return element("p.cause", element("strong", name), cause_reason && ` – ${cause_reason}`);
+}
+
+/** @param {Incident} incident */
+function blameLine({ project, blamed_prs }) {
+  const links = blamed_prs?.map((pr) => pullLink(project, pr));
+  return (
+    links &&
+    element(
+      "p.cause",
+      element("strong", "To blame: "),
+      separated(links, ", "),
+      ", whose own results showed it",
+    )
+  );
 }
 
 /** @param {Incident} incident */

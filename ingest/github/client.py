@@ -32,7 +32,11 @@ class GitHubError(BenchhouseError):
 
 
 class NotFoundError(GitHubError):
-    """There is no such thing, it is gone, or the token may not see it."""
+    """There is no such thing, or the token may not see it."""
+
+
+class GoneError(NotFoundError):
+    """It was deleted, has expired, or is switched off."""
 
 
 class ForbiddenError(GitHubError):
@@ -85,6 +89,8 @@ class Client:
         self, environ: Mapping[str, str], longest_wait_s: float, progress: Progress
     ) -> None:
         self.requests = 0
+        run_id = environ.get("GITHUB_RUN_ID", "")
+        self.workflow_run = int(run_id) if run_id.isdecimal() else None  # that this process is in
         self._variable = next((name for name in TOKEN_VARIABLES if environ.get(name)), None)
         self._token = environ[self._variable].strip() if self._variable else ""
         self._server = environ.get("GITHUB_API_URL", "").strip().rstrip("/") or DEFAULT_SERVER
@@ -217,7 +223,7 @@ class Client:
             # GitHub gives up on a request after ten seconds, with any of these.
             raise TooSlowError(f"{answer}; try again later")
         if reply.status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
-            raise NotFoundError(answer)
+            raise (GoneError if reply.status == httpx.codes.GONE else NotFoundError)(answer)
         if reply.status == httpx.codes.UNAUTHORIZED:
             raise GitHubError(f"{answer}; put a valid token in {self._variable or 'GITHUB_TOKEN'}")
         if reply.status == httpx.codes.FORBIDDEN:

@@ -1,19 +1,21 @@
-"""Fetching what is new in a repository: its data.js, its pull requests and its bots' comments."""
+"""Fetching what is new in a repository: data.js, pull requests, bots' comments and artifacts."""
 
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from ..batch import PullRequest, Reject
+from ..batch import Batch, PullRequest, Reject
 from ..bots.drci import is_drci
 from ..bots.tables import has_table
+from ..hints import Hints
 from ..progress import Progress
 from ..source.document import Document
+from .artifacts import Artifacts
 from .client import Client, GitHubError, NotFoundError
 from .contents import download
 from .items import MALFORMED, Comment, as_comment, as_pull_request, author_of
@@ -23,6 +25,7 @@ from .repository import Repository
 
 # A backfill is handed over in pieces, which bounds its memory and what a crash can lose.
 TEXT_PER_INSTALMENT = 64_000_000
+RESULTS_PER_INSTALMENT = 500_000
 
 # Any table is kept, also in a layout that no reader knows yet.
 _TABLE = re.compile(r"\||\t|<table")
@@ -35,6 +38,8 @@ class Instalment:
     data_files: dict[str, Document] = field(default_factory=dict)  # by stream
     pulls: list[PullRequest] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
+    artifacts: list[list[Batch]] = field(default_factory=list)  # the batches of each file
+    expired_artifacts: int = 0
     rejects: list[Reject] = field(default_factory=list)
     positions: dict[str, str] = field(default_factory=dict)  # by stream, for those that moved
     is_catching_up: bool = False  # a listing ran to a second page
@@ -63,7 +68,7 @@ class Fetcher:
                 f"{repository.name} is now {full_name}; it is still stored as {self.project}"
             )
 
-    def instalments(self, positions: Mapping[str, str]) -> Iterator[Instalment]:
+    def instalments(self, positions: Mapping[str, str], hints: Hints) -> Iterator[Instalment]:
         """A stream that fails keeps what it had fetched, and the others are still tried."""
         self._positions = dict(positions)
         for path in self._repository.data_js:
@@ -78,6 +83,9 @@ class Fetcher:
             with self._noting_failure("comments"):
                 pages = comment_pages(self._client, self._path, positions.get(stream))
                 yield from self._read_pages(stream, pages, "comments", self._add_comment)
+        if self._repository.artifacts:
+            with self._noting_failure("artifacts"):
+                yield from self._read_artifacts(replace(hints, project=self.project))
         self._fetched.warnings += self._advice(is_backfill=not positions)
         yield self._fetched
 
@@ -89,9 +97,12 @@ class Fetcher:
                 "to accept them, list them under authors in benchhouse.toml"
             )
         elif is_backfill and not (self._has_benchmarks or self._fetched.errors):
+            patterns = " or ".join(self._repository.artifacts)
             yield (
-                f"{name}: found no data.js and no bot's table; if it keeps them elsewhere, "
-                "set data_js, pages_branch or authors in benchhouse.toml"
+                f"{name}: found no artifact named {patterns} in a finished workflow run"
+                if patterns
+                else f"{name}: found no data.js and no bot's table; if it keeps results elsewhere, "
+                "set artifacts, data_js, pages_branch or authors in benchhouse.toml"
             )
 
     def _look_up(self) -> tuple[str, str]:
@@ -141,9 +152,7 @@ class Fetcher:
         seen = 0
         for page in pages:
             if sum(len(comment.body) for comment in self._fetched.comments) > TEXT_PER_INSTALMENT:
-                yield self._fetched
-                self._positions |= self._fetched.positions
-                self._fetched = Instalment()
+                yield from self._hand_over()
             for item in page.items:
                 try:
                     add(item)
@@ -153,6 +162,29 @@ class Fetcher:
             self._fetched.is_catching_up |= seen > 0
             seen += len(page.items)
             report(seen, None)
+
+    def _read_artifacts(self, hints: Hints) -> Iterator[Instalment]:
+        patterns = self._repository.artifacts
+        artifacts = Artifacts(self._client, self._path, self._default_branch, patterns, hints)
+        results = 0
+        for done, haul in enumerate(artifacts.hauls(self._positions), 1):
+            self._has_benchmarks |= bool(haul.inputs or haul.expired)
+            self._fetched.artifacts += haul.inputs
+            self._fetched.expired_artifacts += haul.expired
+            self._fetched.errors += filter(None, [haul.error])
+            self._fetched.is_catching_up |= artifacts.pages > 1
+            for stream, position in haul.positions.items():
+                self._advance(stream, position)
+            self._progress(f"Fetching artifacts of {self._repository.name}", done, None)
+            results += sum(batch.results.height for file in haul.inputs for batch in file)
+            if results > RESULTS_PER_INSTALMENT:
+                results = 0
+                yield from self._hand_over()
+
+    def _hand_over(self) -> Iterator[Instalment]:
+        yield self._fetched
+        self._positions |= self._fetched.positions
+        self._fetched = Instalment()
 
     def _add_pull(self, item: Any) -> None:
         self._fetched.pulls.append(as_pull_request(item, self.project, self._default_branch))

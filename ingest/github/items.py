@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from ..batch import PullRequest
+from ..context.stacks import is_stack_bottom
 
 # What the functions below raise for an item that lacks the documented structure.
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
@@ -62,6 +63,8 @@ def as_pull_request(item: Any, project: str, default_branch: str) -> PullRequest
         # NULL for the default branch, so that any name tells the analysis "off main".
         base_branch=None if is_on_main else base,
         updated_at=utc_time(item["updated_at"]) if item.get("updated_at") else None,
+        base_sha=None if is_on_main else _text((item.get("base") or {}).get("sha") or "") or None,
+        is_stack_bottom=is_stack_bottom(_text(item.get("body") or "")),
     )
 
 

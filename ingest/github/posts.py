@@ -5,12 +5,13 @@ and a process that died before it could note a post makes no second one.
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
-from .client import Client, ForbiddenError, GitHubError, NotFoundError, Reply
+from .client import Client, ForbiddenError, GitHubError, GoneError, NotFoundError, Reply
 from .items import author_of
 from .listings import linked_pages, times_of
 
@@ -21,25 +22,27 @@ def is_post(item: Any) -> bool:
     return str(item.get("body")).startswith(_MARKER_START)
 
 
+def require_token(client: Client) -> None:
+    if not client.has_token:
+        raise GitHubError("posting to GitHub needs a token; put one in GITHUB_TOKEN")
+
+
 class Posts:
     """One token's posts in one repository."""
 
     def __init__(self, client: Client, repository: str) -> None:
-        if not client.has_token:
-            raise GitHubError("posting to GitHub needs a token; put one in GITHUB_TOKEN")
+        require_token(client)
         self._client = client
         self._issues = f"/repos/{quote(repository)}/issues"
 
-    def find_comment(self, number: int, topic: str) -> dict[str, Any] | None:
-        pages = linked_pages(self._client, f"{self._issues}/{number}/comments", {})
-        return self._own((item for page in pages for item in page.items), topic)
-
-    def put_comment(self, number: int, topic: str, text: str) -> None:
+    def put_comment(self, number: int, topic: str, text: str, *, may_create: bool = True) -> None:
         """Comment on an issue or a pull request, or edit the comment that has this topic."""
         body = _marked(topic, text)
-        if not (comment := self.find_comment(number, topic)):
+        pages = linked_pages(self._client, f"{self._issues}/{number}/comments", {})
+        comment = self._own((item for page in pages for item in page.items), topic)
+        if comment is None and may_create:
             self._client.post(f"{self._issues}/{number}/comments", {"body": body})
-        elif comment["body"].strip() != body.strip():
+        elif comment and comment["body"].strip() != body.strip():
             self._client.patch(f"{self._issues}/comments/{comment['id']}", {"body": body})
 
     def find_issue(self, topic: str, created_after: datetime) -> int | None:
@@ -60,7 +63,8 @@ class Posts:
         self, number: int, topic: str, title: str, text: str, state: Mapping[str, str]
     ) -> None:
         fields = {"title": title, "body": _marked(topic, text), **state}
-        self._client.patch(f"{self._issues}/{number}", fields)
+        with suppress(GoneError):  # someone has deleted it, and that stands
+            self._client.patch(f"{self._issues}/{number}", fields)
 
     def _own(self, items: Iterable[Any], topic: str) -> dict[str, Any] | None:
         """Anyone can write a marker, so the author must be an app or the token's owner."""

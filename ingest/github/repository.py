@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 KNOWN_BOTS = ("github-actions[bot]", "pytorch-bot[bot]")
 REPOSITORY_NAME = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
+RUNNER_FIELD = "{runner}"  # in a pattern of artifacts' names
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Repository:
     authors: tuple[str, ...] = KNOWN_BOTS
     pages_branch: str = "gh-pages"
     data_js: tuple[str, ...] = ("dev/bench/data.js",)
+    artifacts: tuple[str, ...] = ()  # patterns of their names
 
 
 def repository_of(project: str | None, configured: Iterable[Repository]) -> str | None:

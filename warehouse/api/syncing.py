@@ -1,4 +1,4 @@
-"""The scheduled job."""
+"""The scheduled job, and telling people."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from benchhouse.ingest.progress import Progress
 
 if TYPE_CHECKING:
+    from ..notify.job import NotifyReport
     from ..sync.job import SyncReport
 
 from .handle import Handle
@@ -18,12 +19,19 @@ class Syncing(Handle):
         repository: str | None = None,
         *,
         reread: bool = False,
+        notify: bool = True,
         progress: Progress | None = None,
     ) -> SyncReport:
         """Fetch what is new from one GitHub repository, or from every configured source."""
         from ..sync.job import sync
 
-        return sync(self._config, repository, reread=reread, progress=progress)
+        return sync(self._config, repository, reread=reread, notifies=notify, progress=progress)
+
+    def notify(self, *, dry_run: bool = False, progress: Progress | None = None) -> NotifyReport:
+        """Deliver new events to each configured target. Failures are listed in `errors`."""
+        from ..notify.job import notify
+
+        return notify(self._config, dry_run=dry_run, progress=progress)
 
     def comment(
         self,

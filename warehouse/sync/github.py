@@ -19,26 +19,35 @@ from ..load.batches import load
 from ..store import connecting
 from ..store.update import updating
 from . import comment_archive
+from .hints import configured_hints
 from .log import Attempt, record
+from .positions import store_positions, stored_positions
+from .ranges import sync_ranges
 
 
 def sync_repository(
     config: Config, client: Client, repository: Repository, progress: Progress
 ) -> Iterator[Attempt]:
     attempt, requests_before = Attempt(repository.name), client.requests
+    project, has_failed = repository.name, False
     for project, instalment in _instalments(config, client, repository, progress):
         attempt.requests = client.requests - requests_before
         attempt.warnings += instalment.warnings
+        attempt.expired_artifacts = instalment.expired_artifacts
+        has_failed |= bool(instalment.errors)
         for error in instalment.errors:
             attempt.fail(error)
             attempt.is_rate_limited |= isinstance(error, RateLimitError)
         if attempt.errors or _has_news(config, project, instalment):
             with updating(config, progress=progress) as update:
-                _store(update.connection, project, instalment, attempt, progress)
+                hints = configured_hints(config, Hints(project=project))
+                _store(update.connection, project, hints, instalment, attempt, progress)
                 if not (attempt.changed or attempt.errors or _saves_requests(instalment)):
                     update.discard()
         yield attempt
         attempt, requests_before = Attempt(repository.name), client.requests
+    if not has_failed:
+        yield sync_ranges(config, client, repository.name, project, progress)
 
 
 def _instalments(
@@ -49,7 +58,8 @@ def _instalments(
     except GitHubError as error:
         yield repository.name, Instalment(errors=[error])
         return
-    for instalment in fetcher.instalments(_positions(config, repository.name, fetcher.project)):
+    positions = stored_positions(config, repository.name, fetcher.project)
+    for instalment in fetcher.instalments(positions, configured_hints(config, Hints())):
         yield fetcher.project, instalment
 
 
@@ -65,7 +75,12 @@ def _has_news(config: Config, project: str, instalment: Instalment) -> bool:
 def _saves_requests(instalment: Instalment) -> bool:
     """Whether the positions are worth a write even if nothing else is."""
     has_new_etag = not instalment.positions.keys().isdisjoint(instalment.data_files)
-    return has_new_etag or (instalment.is_catching_up and bool(instalment.positions))
+    has_read_artifacts = bool(instalment.artifacts or instalment.expired_artifacts)
+    return (
+        has_new_etag
+        or has_read_artifacts
+        or (instalment.is_catching_up and bool(instalment.positions))
+    )
 
 
 def _without_known(
@@ -86,23 +101,27 @@ def _without_known(
 def _store(
     connection: DuckDBPyConnection,
     project: str,
+    hints: Hints,
     fetched: Instalment,
     attempt: Attempt,
     progress: Progress,
 ) -> None:
     new = _without_known(connection, project, fetched)  # another writer may have had a turn
-    histories = [read_document(file, Hints(project=project)) for file in new.data_files.values()]
+    histories = [read_document(file, hints) for file in new.data_files.values()]
     comments = _counted(
         comment_archive.add(connection, project, new.comments), len(new.comments), progress
     )
     facts = [Batch(pull_requests=new.pulls, rejects=new.rejects)]
-    loaded = load(connection, chain(histories, comments, [facts]))
-    attempt.add(loaded)
+    loaded = load(connection, chain(histories, comments, new.artifacts, [facts]))
+    attempt.add(loaded, is_first_reading=bool(new.artifacts))
     attempt.changed |= bool(new.comments)
     unread = {error.source for error in loaded.errors}
-    for stream, position in new.positions.items():
-        if stream not in new.data_files or new.data_files[stream].source not in unread:
-            _move(connection, attempt.source, project, stream, position)
+    positions = {
+        stream: position
+        for stream, position in new.positions.items()
+        if stream not in new.data_files or new.data_files[stream].source not in unread
+    }
+    store_positions(connection, attempt.source, project, positions)
     record(connection, attempt)
 
 
@@ -110,25 +129,3 @@ def _counted(batches: Iterator[Batch], total: int, progress: Progress) -> Iterat
     for done, batch in enumerate(batches, 1):
         progress("Reading comments", min(done, total), total)
         yield [batch]
-
-
-def _positions(config: Config, repository: str, project: str) -> dict[str, str]:
-    if not connecting.exists(config.db):
-        return {}
-    with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-        positions = connection.execute(
-            "select stream, position from store.sync_positions"
-            " where repository = lower(?) and project = ?",
-            [repository, project],
-        )
-        return dict(positions.fetchall())
-
-
-def _move(
-    connection: DuckDBPyConnection, repository: str, project: str, stream: str, position: str
-) -> None:
-    key = [repository.lower(), project, stream]
-    connection.execute(
-        "delete from store.sync_positions where (repository, project, stream) = (?, ?, ?)", key
-    )
-    connection.execute("insert into store.sync_positions values (?, ?, ?, ?)", [*key, position])

@@ -1,9 +1,9 @@
-"""The scheduled job: store what is new in each source, then refresh the exports."""
+"""The scheduled job: store what is new in each source, refresh the exports, and notify."""
 
 import os
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import duckdb
 import polars as pl
@@ -12,17 +12,18 @@ from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.github.client import Client
 from benchhouse.ingest.github.repository import REPOSITORY_NAME, Repository
 from benchhouse.ingest.progress import Progress
-from benchhouse.ingest.read import read_paths
 
 from ..config import Config
-from ..config.sync import Export, Folder
+from ..config.sync import Export
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..load.batches import load
+from ..notify.job import NotifyReport, notify
 from ..query.export import export, export_all
 from ..store import connecting
 from ..store.update import is_stale, updating
 from . import comment_archive
+from .folders import sync_folder
 from .github import sync_repository
 from .log import Attempt, record
 
@@ -34,10 +35,12 @@ class SyncReport:
     sources: list[Attempt]
     exports: list[Attempt]
     new_incidents: pl.DataFrame  # those that this sync made persistent
+    notified: NotifyReport = field(default_factory=NotifyReport)
 
     @property
     def errors(self) -> list[str]:
-        return [error for attempt in self.sources + self.exports for error in attempt.errors]
+        attempts = self.sources + self.exports
+        return [error for attempt in attempts for error in attempt.errors] + self.notified.errors
 
 
 def sync(
@@ -45,6 +48,7 @@ def sync(
     repository: str | None = None,
     *,
     reread: bool = False,
+    notifies: bool = True,
     progress: Progress | None = None,
 ) -> SyncReport:
     """Sync one repository, or every configured source. `reread` uses stored comments instead."""
@@ -59,10 +63,12 @@ def sync(
     sources = list((_reread if reread else _sync_sources)(config, chosen, progress))
     after = _persistent_incidents(config)
     exports = config.exports if connecting.exists(config.db) else ()
+    notifies &= bool(config.targets) and not reread and connecting.exists(config.db)
     return SyncReport(
         sources=sources,
         exports=[_refresh(config, target, progress) for target in exports],
         new_incidents=after.join(before, on="incident_id", how="anti") if before.height else after,
+        notified=notify(config, progress=progress) if notifies else NotifyReport(),
     )
 
 
@@ -99,21 +105,7 @@ def _sync_sources(
         for repository in [chosen] if chosen else config.repositories:
             yield from sync_repository(config, client, repository, progress)
     for folder in () if chosen else config.folders:
-        yield _sync_folder(config, folder, progress)
-
-
-def _sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
-    attempt = Attempt(str(folder.path))
-    if folder.path.is_dir() and not any(folder.path.iterdir()):  # still waiting for its first run
-        return attempt
-    with updating(config, progress=progress) as update:
-        # No environment is passed: a scheduled job's commit is not the one that the files measured.
-        inputs = read_paths([folder.path], folder.hints, progress=progress)
-        attempt.add(load(update.connection, inputs))
-        record(update.connection, attempt)
-        if not (attempt.changed or attempt.errors):
-            update.discard()
-    return attempt
+        yield sync_folder(config, folder, progress)
 
 
 def _reread(config: Config, chosen: Repository | None, progress: Progress) -> Iterator[Attempt]:

@@ -25,18 +25,19 @@ class Attempt:
     rejects: list[Reject] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    expired_artifacts: int = 0  # that matched, and had not been read
 
     @property
     def status(self) -> Literal["ok", "failed", "rate_limited"]:
         return "rate_limited" if self.is_rate_limited else "failed" if self.errors else "ok"
 
-    def add(self, loaded: Loaded) -> None:
+    def add(self, loaded: Loaded, is_first_reading: bool = False) -> None:
         self.runs += loaded.runs
         self.results += loaded.results
         self.errors += map(str, loaded.errors)
         # A source that is read again repeats its old remarks, which cron should not send hourly.
-        if loaded.changed:
-            self.changed = True
+        self.changed |= loaded.changed
+        if loaded.changed or is_first_reading:
             self.rejects += loaded.rejects
             self.warnings += loaded.warnings
 

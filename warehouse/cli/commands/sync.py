@@ -12,6 +12,7 @@ from ..render.output import counted, error, plain
 from ..render.progress import progress_display
 from ..render.wording import Row, joined, percent, short_sha
 from .ingest import report_remarks
+from .notify import print_delivery
 
 if TYPE_CHECKING:
     from ...sync.log import Attempt
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 @click.option(
     "--reread", is_flag=True, help="Fetch nothing, and read the stored comments again instead."
 )
+@click.option("--no-notify", is_flag=True, help="Leave the [[notify]] targets for a later run.")
 @with_warehouse
-def sync(warehouse: Warehouse, repository: str | None, reread: bool) -> None:
-    """Fetch what is new from GitHub, and refresh the exports.
+def sync(warehouse: Warehouse, repository: str | None, reread: bool, no_notify: bool) -> None:
+    """Fetch what is new from GitHub, refresh the exports, and notify.
 
     Without OWNER/REPO, every repository and folder in benchhouse.toml is synced. The token comes
     from GITHUB_TOKEN or GH_TOKEN, and the server from GITHUB_API_URL.
@@ -34,7 +36,7 @@ def sync(warehouse: Warehouse, repository: str | None, reread: bool) -> None:
     benchhouse sync --config /srv/bench/benchhouse.toml
     """
     with progress_display() as progress:
-        report = warehouse.sync(repository, reread=reread, progress=progress)
+        report = warehouse.sync(repository, reread=reread, notify=not no_notify, progress=progress)
     for source, attempts in groupby(report.sources, lambda attempt: attempt.source):
         _report_source(warehouse, source, list(attempts), "read" if reread else "added")
     for export in report.exports:
@@ -42,6 +44,8 @@ def sync(warehouse: Warehouse, repository: str | None, reread: bool) -> None:
             click.echo(f"Wrote {plain(export.source)}")
     for incident in report.new_incidents.iter_rows(named=True):
         click.echo(plain(_announcement(incident)))
+    for delivery in report.notified.deliveries:
+        print_delivery(delivery)
     for problem in report.errors:
         error(problem)
     if report.errors:
@@ -54,6 +58,9 @@ def _report_source(warehouse: Warehouse, source: str, attempts: "list[Attempt]",
         [reject for attempt in attempts for reject in attempt.rejects],
         warehouse,
     )
+    if expired := sum(attempt.expired_artifacts for attempt in attempts):
+        lost = f"{counted(expired, 'artifact')} had expired before any sync could read"
+        click.echo(f"note: {plain(source)}: {lost} {'it' if expired == 1 else 'them'}", err=True)
     if runs := sum(attempt.runs for attempt in attempts):
         results = sum(attempt.results for attempt in attempts)
         outcome = f"{verb} {counted(runs, 'run')} and {counted(results, 'result')}"

@@ -120,7 +120,7 @@ class CiFailure(NamedTuple):
     project: str
     pr: int
     commit_sha: str | None
-    category: str  # new, flaky, broken_trunk, cancelled or unstable
+    category: str  # new, flaky, broken_trunk, cancelled, unstable, unclassified or suppressed
     job: str
     message: str | None
 

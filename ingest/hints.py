@@ -15,7 +15,7 @@ class Hints:
     base: str | None = None
     pr: int | None = None
     time: datetime | None = None
-    baseline: Path | None = None
+    baseline: Path | str | None = None  # text keeps the slashes of an address such as s3://
     git: Path | None = None
     input_format: str | None = None
     # Patterns of the metrics, or tests, whose direction the input does not state.

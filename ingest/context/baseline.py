@@ -102,6 +102,3 @@ def is_same_host(run: Run, base: Run) -> bool | None:
         is_one_job = run.run_at and base.run_at and abs(run.run_at - base.run_at) <= _ONE_JOB
         return True if is_one_job else None
     return run.host == base.host
-
-
-_is_same_host = is_same_host

@@ -57,10 +57,6 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
     return batch
 
 
-def read_history(directory: Path, project: str) -> list[GitCommit]:
-    return read_repository(directory, project).git_commits
-
-
 def _refs(clone: Clone) -> dict[str, str]:
     """Each ref's commit, through any tag object; for a symbolic ref, the ref that it names."""
     fields = "--format=%(refname) %(symref) %(*objectname) %(objectname)"

@@ -3,7 +3,7 @@
 import re
 
 _STACK = re.compile(
-    r"^Stack from .*ghstack.*oldest at bottom.*\n((?:\s*[*-] .*#\d+.*(?:\n|\Z))+)", re.MULTILINE
+    r"^Stack from .*ghstack.*oldest at bottom.*\n\s*((?:[*-] .*#\d+.*(?:\n|\Z))+)", re.MULTILINE
 )
 _THIS_ONE = "->"
 

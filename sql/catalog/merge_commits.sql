@@ -5,6 +5,8 @@ with described as (
     from store.git_commits
     where position is not null
     union
+    select project, sha, null, title, committed_at, trailer_pr from store.fetched_ranges
+    union
     select project, main_sha, null, commit_title, committed_at, trailer_pr
     from run_facts
     where not is_off_main and main_sha is not null

@@ -12,6 +12,12 @@ by_commit as (
     from (from merge_commits inner join store.git_commits using (project, sha)) as landed
     asof inner join (from ordered where git_position is not null) as ordered
         on landed.project = ordered.project and position <= git_position
+    union
+    select listed.project, pr, min(commit_order)
+    from merge_commits
+    inner join store.fetched_ranges as listed using (project, sha)
+    inner join ordered on listed.project = ordered.project and listed.commit_sha = ordered.commit_sha
+    group by listed.project, pr, sha
 ),
 
 -- What merged into any other branch than main or ghstack's has not reached main.

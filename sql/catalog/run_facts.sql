@@ -16,15 +16,8 @@ main_states as (
     select project, sha, sha from measured_on_main anti join store.git_commits using (project, sha)
 ),
 
--- A bot's table names the merge base, whatever lies between that and the baseline. So of a stack
--- of pull requests, only the bottom one has measured main.
 pulls as (
-    select
-        pulls.project,
-        pr,
-        base_branch,
-        main_sha as bottom_sha,
-        main_sha is not null or coalesce(is_stack_bottom, false) as is_bottom
+    select pulls.project, pr, base_branch, is_stack_bottom, main_sha as bottom_sha
     from store.pull_requests as pulls
     left join main_states on pulls.project = main_states.project and base_sha = sha
     where base_branch is not null
@@ -34,12 +27,15 @@ based as (
     select
         runs.*,
         if(pr is null, runs.branch, coalesce(runs.base_branch, pulls.base_branch)) as named_branch,
-        if(pr is null, commit_sha, coalesce(base.main_sha, base_sha, bottom_sha)) as main_sha,
+        if(pr is null, commit_sha, coalesce(base.main_sha, base_sha)) as main_sha,
         case
             when pr is null then null
             when is_off_main then false
-            when runs.base_branch is null and not is_bottom then false
-            when base.main_sha is not null or is_bottom then true
+            -- Dr. CI names the merge base, whatever lies between that and the baseline. So of a
+            -- stack of pull requests, only the bottom one has measured it.
+            when is_commit_inferred and pulls.base_branch is not null
+                then coalesce(bottom_sha = base_sha or is_stack_bottom, false)
+            when base.main_sha is not null then true
         end as is_base_on_main
     from stated_runs as runs
     left join pulls using (project, pr)

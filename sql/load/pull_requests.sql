@@ -16,7 +16,8 @@ select
     arg_max_null(base_branch, (state is not null, recency)) as base_branch,
     max(updated_at) as updated_at,
     arg_max(base_sha, recency) as base_sha,
-    arg_max(is_stack_bottom, recency) as is_stack_bottom
+    -- One that was ever higher up may have tables from that time.
+    bool_and(is_stack_bottom) as is_stack_bottom
 from accounts
 group by project, pr
 except

@@ -63,6 +63,9 @@ where run_at > (now() at time zone 'UTC') + interval 1 day;
 update store.runs set committed_at = null
 where committed_at > (now() at time zone 'UTC') + interval 1 day;
 
+update store.runs set is_commit_inferred = true
+where pr is not null and not regexp_matches(source, '\.(csv|tsv|parquet|jsonl?)(\.gz)?$');
+
 update store.runs set is_baseline_copy = true
 where run_key in (
     select run_key

@@ -24,7 +24,11 @@ class Repository:
         )
         return process.stdout.decode().strip()
 
-    def commit(self, message, day=1):
-        """Commit on that day of January 2024, and return the sha."""
+    def commit(self, message, day=1, files=()):
+        """Commit on that day of January 2024, with the message in `files`, and return the sha."""
+        for name in files:
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_text(message, encoding="utf-8")
+            self.git("add", name)
         self.git("commit", "--allow-empty", "--allow-empty-message", "-m", message, day=day)
         return self.git("rev-parse", "HEAD")

@@ -55,6 +55,15 @@ def _time(ctx: click.Context, option: click.Parameter, text: str | None) -> date
         raise click.BadParameter(str(problem)) from None
 
 
+def _path_or_address(
+    ctx: click.Context, option: click.Parameter, text: str | None
+) -> Path | str | None:
+    if text is None or "://" in text:
+        return text
+    click.Path(exists=True).convert(text, option, ctx)
+    return Path(text)
+
+
 def _pairs(
     ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]
 ) -> tuple[tuple[str, str], ...]:
@@ -94,8 +103,8 @@ _HINT_OPTIONS = [
     ),
     click.option(
         "--baseline",
-        type=click.Path(exists=True, path_type=Path),
         metavar="FILE",
+        callback=_path_or_address,
         help="The same suite's results on the base commit.",
     ),
     click.option(

@@ -140,6 +140,83 @@ def test_a_workflow_run_event_describes_the_run_before_it():
     assert read_text(BARE, environ=job({"workflow_run": forked})).runs[0].is_off_main
 
 
+@pytest.mark.parametrize(("trigger", "pr"), [("push", None), ("pull_request", 42)])
+def test_what_started_a_workflow_run_decides_whether_it_is_a_pull_requests(trigger, pr):
+    earlier = {"event": trigger, "head_sha": "f" * 40, "head_branch": "main", **PUSH}
+    event = {"workflow_run": earlier | {"pull_requests": [pull_request()]}}
+
+    (run,) = read_text(BARE, environ=job(event)).runs
+
+    assert (run.pr, run.commit_sha, run.is_off_main) == (pr, "f" * 40, False)
+
+
+@pytest.mark.parametrize(
+    ("event", "branch", "is_off_main"),
+    [
+        ({"base_ref": None}, None, True),
+        ({"base_ref": "refs/heads/release/1.0"}, "release/1.0", True),
+        ({"release": {"target_commitish": "release/1.0"}}, "release/1.0", True),
+        ({"base_ref": "refs/heads/main"}, "main", False),
+    ],
+)
+def test_a_tag_is_off_main_unless_its_event_says_otherwise(event, branch, is_off_main):
+    found = read_text(BARE, environ=job(PUSH | event, ref="refs/tags/v1.0.1"))
+
+    assert pick(found.runs, "branch", "is_off_main") == [(branch, is_off_main)]
+
+
+@pytest.mark.parametrize(
+    ("commit", "expected"),
+    [(None, (42, None)), ("d" * 40, (42, "d" * 40)), ("c" * 40, (None, "c" * 40))],
+)
+def test_a_comments_job_measured_the_pull_request_unless_it_stayed_on_main(commit, expected):
+    environ = job({"issue": {"number": 42, "pull_request": {}}})
+
+    found = read_text(BARE, environ=environ, commit=commit, time=NOON)
+
+    assert pick(found.runs, "pr", "commit_sha") == [expected]
+
+
+def test_a_pull_request_target_job_that_stayed_on_main_measured_main():
+    environ = job({"pull_request": pull_request()}, sha="a" * 40)
+
+    found = read(REPORT, environ=environ | {"GITHUB_EVENT_NAME": "pull_request_target"})
+
+    assert pick(found.runs, "project", "pr", "commit_sha") == [("acme/engine", None, "a" * 40)]
+
+
+def test_a_merge_queues_commit_names_its_pull_request_but_is_not_yet_on_main():
+    ref = f"refs/heads/gh-readonly-queue/main/pr-42-{'e' * 40}"
+
+    (run,) = read_text(BARE, environ=job({"merge_group": PUSH}, ref=ref)).runs
+
+    assert (run.trailer_pr, run.is_off_main, run.committed_at) == (42, True, NOON)
+
+
+def test_the_environment_is_never_kept_as_metadata():
+    environ = job(PUSH) | {"GITHUB_TOKEN": "secret", "RUNNER_OS": "Linux"}
+
+    (run,) = read_text(BARE, environ=environ, meta=(("cpu", "M2"),)).runs
+
+    assert run.metadata == {"cpu": "M2"}
+
+
+@pytest.mark.parametrize(
+    ("given", "pr", "expected"),
+    [
+        ("refs/heads/spike", None, ("spike", None)),
+        ("origin/release/1.0", None, ("release/1.0", None)),
+        ("HEAD", None, (None, None)),
+        ("spike", 7, ("spike", None)),
+        ("release/1.0", 7, (None, "release/1.0")),
+    ],
+)
+def test_the_branch_flag(given, pr, expected):
+    found = read_text(BARE, commit="abc1234", time=NOON, branch=given, pr=pr)
+
+    assert pick(found.runs, "branch", "base_branch") == [expected]
+
+
 def test_the_ref_names_the_pull_request_when_the_event_is_missing():
     environ = job({}, ref="refs/pull/42/merge") | {"GITHUB_EVENT_PATH": "gone.json"}
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from benchhouse.ingest.batch import GitCommit
-from benchhouse.ingest.context.git import read_history
+from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import InputError
 from tests.ingest.repository import Repository
 
@@ -13,14 +13,18 @@ def repository(tmp_path):
     return Repository(tmp_path / "origin")
 
 
+def read(repository, project="p", **options):
+    return read_repository(repository.path, project, **options)
+
+
 def positions(repository):
-    return {commit.title: commit.position for commit in read_history(repository.path, "p")}
+    return {commit.title: commit.position for commit in read(repository).git_commits}
 
 
 def test_a_child_dated_before_its_parent_still_follows_it(repository):
     parent = repository.commit("Größer (#12)\n\nThe body.", day=9)
     child = repository.commit("", day=2)
-    assert set(read_history(repository.path, "p")) == {
+    assert set(read(repository).git_commits) == {
         GitCommit("p", parent, 0, datetime(2024, 1, 9, 12, tzinfo=UTC), "Größer (#12)"),
         GitCommit("p", child, 1, datetime(2024, 1, 2, 12, tzinfo=UTC), ""),
     }
@@ -82,7 +86,82 @@ def test_errors_name_their_cause(repository, tmp_path, monkeypatch):
         (tmp_path / "absent", "needs the folder"),
     ]:
         with pytest.raises(InputError, match=cause):
-            read_history(directory, "p")
+            read_repository(directory, "p")
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match="needs git"):
         positions(repository)
+
+
+def test_a_branchs_commits_know_their_fork_and_go_to_the_branch_that_lasts(repository):
+    repository.commit("root")
+    repository.commit("fork")
+    repository.git("switch", "-c", "release/1.0")
+    repository.commit("backport")
+    repository.git("switch", "-c", "fix")
+    tip = repository.commit("attempt")
+    repository.git("tag", "-a", "v1", "-m", "annotated")
+    repository.git("switch", "main")
+    repository.commit("later")
+
+    batch = read(repository)
+
+    assert {c.title: (c.branch, c.fork_position, c.depth) for c in batch.git_commits[3:]} == {
+        "backport": ("release/1.0", 1, 1),
+        "attempt": ("fix", 1, 2),
+    }
+    assert {("p", "main", "main", None), ("p", "tag", "v1", tip)} < set(batch.git_refs)
+
+
+def test_main_can_be_named(repository):
+    repository.commit("root")
+    repository.git("switch", "-c", "next")
+    repository.commit("ahead")
+
+    assert [each.position for each in read(repository, main_branch="next").git_commits] == [0, 1]
+    with pytest.raises(InputError, match="has no branch nxet"):
+        read(repository, main_branch="nxet")
+
+
+@pytest.mark.parametrize("project", ["acme/lib", "Acme/Lib", "lib"])
+def test_trailers_name_pull_requests_of_the_projects_own_repository(repository, project):
+    pulls = "https://github.com/acme/lib/pull"
+    for message in [
+        f"one\n\nghstack-source-id: 1f\nPull-Request: {pulls}/1",
+        f"two\n\nPull Request resolved: {pulls}/2\n\nApproved by: a reviewer",
+        f"three\n\nPull-Request-resolved: {pulls}/3",
+        f"mention\n\nThis undoes {pulls}/3",
+        "imported\n\nPull-Request: https://github.com/other/tool/pull/9",
+    ]:
+        repository.commit(message)
+
+    found = [commit.trailer_pr for commit in read(repository, project).git_commits]
+
+    assert found == [1, 2, 3, None, None]
+
+
+def test_paths_are_against_the_first_parent_and_need_no_blobs(repository, tmp_path):
+    repository.commit("root", files=["a.py"])
+    repository.git("switch", "-c", "feature")
+    repository.commit("side", files=["docs/größe note.md"])
+    repository.git("switch", "main")
+    repository.git("mv", "a.py", "b.py")
+    repository.commit("rename")
+    repository.git("merge", "--no-ff", "-m", "merge", "feature")
+    repository.commit("empty")
+    repository.git("config", "uploadpack.allowFilter", "true")
+    blobless, treeless = (
+        Repository(
+            tmp_path / name, clone=["-n", f"--filter={name}:{rule}", repository.path.as_uri()]
+        )
+        for name, rule in (("blob", "none"), ("tree", "0"))
+    )
+
+    assert [each.paths for each in read(blobless).commit_paths] == [
+        ["a.py"],
+        ["a.py", "b.py"],
+        ["docs/größe note.md"],
+        [],
+    ]
+    without_trees = read(treeless)
+    assert (len(without_trees.git_commits), without_trees.commit_paths) == (5, [])
+    assert "lacks trees" in without_trees.warnings[0]

@@ -6,7 +6,8 @@ import duckdb
 import pytest
 
 from benchhouse.store import migrate
-from tests.support import ROOT, query, run, run_ok, write_history
+from tests.support import ROOT, query, run, run_ok, sha, write_history
+from tests.warehouse.store import keep_triaged
 
 WAREHOUSES = ROOT / "tests/fixtures/warehouses"
 FACTS = [
@@ -67,6 +68,36 @@ def test_every_kept_warehouse_can_be_read_and_added_to(kept):
     after = facts()
     assert all(old <= new for old, new in zip(before, after, strict=True))
     assert len(after[0]) == len(before[0]) + 1
+
+
+def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
+    db = Path("old.duckdb")
+    db.write_bytes(gzip.decompress(keep_triaged.KEPT.read_bytes()))
+    lasting = [
+        "select run_id, test_id, value from v1.results order by all",
+        "select kind, note, decided_at from v1.triage order by all",
+        "select incident_id, commit_sha, status from v1.incidents where project < 't' order by 1",
+    ]
+
+    def look(*questions):
+        with duckdb.connect(db, read_only=True) as connection:
+            return [connection.sql(sql).fetchall() for sql in questions]
+
+    before = look(*lasting)
+    assert len({kind for kind, *_ in before[1]}) == 5
+    assert [row[:2] for row in before[2]] == [(1, sha(24)), (2, sha(12))]
+    assert look("select count(*) from v1.incidents where project = 'tool'") == [[(1,)]]
+
+    said = run_ok("ingest", keep_triaged.write_reports(), "--db", db).stdout
+
+    assert "no new runs (10 runs already stored)" in said
+    assert look(*lasting) == before
+    assert look(
+        "select count(*) from v1.incidents where project = 'tool'",
+        "select commit_sha from v1.trends where project = 'clock'",
+        "select distinct metadata['cpu'] from v1.runs where project = 'tool'",
+        "select distinct median_s, named_params['size'] from v1.results where project = 'tool'",
+    ) == [[(0,)], [(sha(0),)], [("Xeon",)], [(0.009, "8")]]
 
 
 def test_views_of_another_release_are_explained_and_rebuilt(sample_copy):

@@ -13,6 +13,7 @@ from .. import ERROR_STATUS
 from ..options import with_hints, with_warehouse
 from ..render.output import counted, error, plain, warn
 from ..render.progress import progress_display
+from ..render.suggestions import command_line
 from ..render.wording import percent, short_sha
 
 if TYPE_CHECKING:
@@ -50,8 +51,9 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     if loaded.runs or loaded.known_runs:
         for line in _what_was_found(warehouse):
             click.echo(plain(line))
-        next_step = f"check --pr {hints.pr}" if hints.pr else "regressions"
-        click.echo(plain(f"Next: {_command_line(next_step)}"))
+        branch = f" --branch {shlex.quote(hints.branch)}" if hints.branch else ""
+        next_step = f"check --pr {hints.pr}" if hints.pr else f"regressions{branch}"
+        click.echo(plain(f"Next: {command_line(next_step)}"))
     if loaded.errors:
         raise click.exceptions.Exit(ERROR_STATUS)
 
@@ -67,7 +69,7 @@ def report_remarks(
     for reject in rejects[:MOST_LISTED]:
         warn(reject.described())
     if rejects:
-        listing = _command_line('query "from rejects"')
+        listing = command_line('query "from rejects"')
         pointer = f"; for the list, run: {listing}" if warehouse.db.exists() else ""
         warn(f"{counted(len(rejects), 'row')} not stored{pointer}")
 
@@ -93,19 +95,12 @@ def _what_was_found(warehouse: Warehouse) -> list[str]:
         others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
         return [
             f"Found {counted(found['incidents'], 'open incident')} ({found['verdicts']}), such as:",
-            f"  {percent(found['worst_change_pct'])} at {short_sha(found['commit_sha'])}: "
-            f"{found['test_id']}{others}",
+            f"  {percent(found['worst_change_pct'])}, first seen at "
+            f"{short_sha(found['commit_sha'])}: {found['test_id']}{others}",
         ]
     commits = counted(found["longest_history"], "commit")
     if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:
         return [f"The history of main is too short to rule out regressions ({commits} at most)."]
+    if stale := found.get("stale_incidents"):
+        return [f"No open incidents, but for {stale:,} in tests that are no longer measured."]
     return [f"No open incidents in up to {commits} of main."]
-
-
-def _command_line(arguments: str) -> str:
-    """A command to suggest, on the warehouse that this one was given."""
-    given = click.get_current_context().params
-    options = [
-        f"--{name} {shlex.quote(str(given[name]))}" for name in ("db", "config") if given[name]
-    ]
-    return " ".join(["benchhouse", arguments, *options])

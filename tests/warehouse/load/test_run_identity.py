@@ -1,0 +1,141 @@
+"""When two readings are one run, and what a second reading changes."""
+
+from datetime import datetime
+from itertools import permutations
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from benchhouse import Hints, Warehouse
+from benchhouse.ingest.read import read_paths
+from benchhouse.load.batches import load
+from benchhouse.load.run_identity import RunIndex, StoredRun, merged
+from benchhouse.store.migrate import migrate
+from tests.support import query, run, run_ok, sha
+from tests.warehouse.load.runs import day, measured, near, write_rows
+
+DB = Path("benchhouse.duckdb")
+LONG, SHORT, OTHER = sha(1), sha(1)[:7], sha(2)
+NOON, LATER = datetime.fromisoformat("2024-01-01T12:00"), datetime.fromisoformat("2024-01-02")
+
+
+def stored_run(**fields):
+    flags = {name: False for name in StoredRun._fields if name.startswith("is_")}
+    blank = StoredRun(*[None] * len(StoredRun._fields))._replace(**flags)
+    return blank._replace(run_key=1, lane_key=1, figures_digest="d", **fields)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_copy"),
+    [
+        ({"commit_sha": SHORT}, {"commit_sha": LONG, "run_at": NOON}, True),
+        ({"commit_sha": LONG, "run_at": NOON}, {"commit_sha": LONG, "run_at": LATER}, False),
+        ({"commit_sha": LONG, "run_at": NOON}, {"commit_sha": OTHER, "run_at": NOON}, False),
+        ({"commit_sha": "c1", "run_at": NOON}, {"commit_sha": "c10", "run_at": NOON}, False),
+        ({"commit_sha": LONG, "branch": "main"}, {"commit_sha": LONG, "branch": "1.x"}, False),
+        ({"pr": 1, "commit_sha": LONG}, {"pr": 2, "commit_sha": LONG}, False),
+        ({"pr": 1, "commit_sha": OTHER}, {"pr": 1, "commit_sha": LONG}, False),
+        (
+            {"pr": 1, "commit_sha": OTHER, "is_commit_inferred": True},
+            {"pr": 1, "commit_sha": LONG, "run_at": NOON},
+            True,
+        ),
+    ],
+)
+def test_runs_with_equal_figures(one, other, is_copy):
+    one, other = stored_run(**one), stored_run(**other)
+    index = RunIndex()
+    index.put(one)
+
+    assert (index.original_of(other) is not None) == is_copy
+    if is_copy:
+        assert merged(one, other) == merged(other, one) == other
+
+
+def reading(project, tests, **context):
+    values = {"a": 101.5, "b": 202.5, "c": 303.5}
+    return [{"project": project, "test_id": name, "ops": values[name]} | context for name in tests]
+
+
+@pytest.mark.parametrize(
+    "copies",
+    [
+        [("ab", SHORT, ""), ("abc", LONG, ""), ("abc", SHORT, day(0))],
+        [("a", LONG, day(0)), ("ab", SHORT, ""), ("abc", SHORT, "")],
+        [("abc", LONG, ""), ("abc", "", day(0)), ("abc", SHORT, day(0))],
+    ],
+    ids=["cut off", "only the part is dated", "joined by a third"],
+)
+def test_copies_merge_alike_in_any_order_and_batching(copies):
+    connection = duckdb.connect()
+    migrate(connection)
+    calls = [[], [], []]  # each order is a project, and is loaded both file by file and at once
+    for order, shuffled in enumerate(permutations(copies)):
+        for place, (tests, commit, time) in enumerate(shuffled):
+            for project, call in ((f"apart {order}", place), (f"together {order}", 0)):
+                rows = reading(project, tests, commit_sha=commit, run_at=time)
+                calls[call].append(write_rows(f"{project} {place}.csv", rows))
+
+    for files in calls:
+        assert load(connection, read_paths(files, Hints())).errors == []
+
+    found = connection.sql(
+        "select commit_sha, run_at::date::varchar, count(distinct run_key), count(*)"
+        " from store.measurements left join store.runs using (run_key) group by lane_key, 1, 2"
+    ).fetchall()
+    assert found == [(LONG, "2024-01-01", 1, 3)] * 12
+    assert not load(connection, read_paths(calls[0], Hints())).changed
+
+
+def test_a_push_that_repeats_an_earlier_ones_figures_is_judged():
+    size = {"project": "p", "test_id": "bundle", "unit": "kB"}
+    rows = [size | {"commit_sha": sha(n), "run_at": day(n), "value": 800} for n in range(10)]
+    pull = size | {"pr": 3, "base_sha": sha(9), "baseline_value": 800}
+    rows += [
+        pull | {"commit_sha": sha(n), "run_at": day(n), "value": value}
+        for n, value in ((20, 1200), (21, 800), (22, 1200))
+    ]
+
+    run_ok("ingest", write_rows("sizes.csv", rows))
+
+    assert query(DB, "select count(distinct run_id) as n from runs where pr = 3") == [{"n": 3}]
+    assert run("check", "--pr", 3).status == 1
+
+
+def test_a_later_direction_flag_corrects_the_earlier_and_holds_from_then_on():
+    def scores(name, numbers):
+        score = {"test_id": "exam", "metric": "errors", "unit": "pts"}
+        rows = [
+            score | {"commit_sha": sha(n), "run_at": day(n), "value": near(80 if n < 12 else 40, n)}
+            for n in numbers
+        ]
+        return write_rows(name, rows)
+
+    assert (
+        "No open"
+        in run_ok("ingest", scores("a.csv", range(20)), "--lower-is-better", "errors").stdout
+    )
+
+    said = run_ok("ingest", "a.csv", "--higher-is-better", "errors").stdout
+
+    assert "Corrected the direction of errors for exam: higher is better." in said
+    assert f"%, first seen at {sha(12)[:7]}: exam" in said
+    run_ok("ingest", scores("b.csv", [20]))
+    assert query(DB, "select points, higher_is_better from trend_summary") == [
+        {"points": 21, "higher_is_better": True}
+    ]
+
+
+def test_a_forgotten_run_is_reported_as_such_even_when_read_more_fully():
+    rows = [measured("p", 0), measured("p", 1), measured("p", 1, test_id="u")]
+    run_ok("ingest", write_rows("cut.csv", rows[:2]))
+    (forgotten,) = query(DB, f"select run_id from runs where commit_sha = '{sha(1)}'")
+    run_ok("forget", "--yes", "--run", forgotten["run_id"])
+
+    loaded = Warehouse(DB).ingest(write_rows("whole.csv", rows))
+    said = run_ok("ingest", "whole.csv").stdout
+
+    assert (loaded.runs, loaded.known_runs, loaded.forgotten_runs) == (0, 2, 1)
+    assert "(1 run already stored; 1 run skipped as forgotten" in said
+    assert query(DB, "select commit_sha from runs") == [{"commit_sha": sha(0)}]

@@ -1,7 +1,8 @@
 """Checks that hold for every format, made on what its reader returns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 import polars as pl
 
@@ -23,8 +24,7 @@ def screen(source: str, batches: Iterable[Batch]) -> Iterator[Batch]:
     """The batches of one input, without over-long names or times of zero."""
     waiting: dict[int, Run] = {}  # runs whose results so far were all rejected
     for batch in batches:
-        for run in batch.runs.values():
-            _check_names(source, run)
+        _check_names(source, batch.runs.values())
         results, rejects = _without_long_names(source, batch.results)
         if rejects or waiting:
             waiting |= batch.runs
@@ -33,9 +33,9 @@ def screen(source: str, batches: Iterable[Batch]) -> Iterator[Batch]:
         yield _with_zero_times_failed(source, batch)
 
 
-def _check_names(source: str, run: Run) -> None:
+def _check_names(source: str, runs: Collection[Run]) -> None:
     for field in _RUN_NAMES:
-        if len(getattr(run, field) or "") > LONGEST_NAME:
+        if max(map(len, filter(None, map(attrgetter(field), runs))), default=0) > LONGEST_NAME:
             raise InputError(source, _too_long(field, LONGEST_NAME))
 
 

@@ -13,6 +13,7 @@ from ..batch import Batch
 from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
+from ..source.panics import quiet_panics
 from ..tables import columns
 from ..tables.layout import Layout, layout_of
 from ..tables.reading import Names, read_table
@@ -43,7 +44,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 
 
 def _layout(document: Document, path: Path) -> Layout:
-    first = _scan(path).head(SAMPLE_ROWS).collect()
+    first = _collect(_scan(path).head(SAMPLE_ROWS))
     cells = [_texts(column) for column in first]
     rows = [list(row) for row in zip(*cells, strict=True)]
     return layout_of(Sample(first.columns, rows), document.column_roles)
@@ -100,6 +101,12 @@ def _scan(path: Path) -> pl.LazyFrame:
     return pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
 
 
+def _collect(rows: pl.LazyFrame) -> pl.DataFrame:
+    """polars panics at some kinds of damage."""
+    with quiet_panics():
+        return rows.collect()
+
+
 def _plain(source: str, column: pl.Expr, name: str, dtype: pl.DataType) -> pl.Expr:
     """A column in a type whose cells print as the same table's CSV would have them."""
     if name in columns.JSON_COLUMNS and dtype.is_nested():
@@ -116,8 +123,8 @@ def _plain(source: str, column: pl.Expr, name: str, dtype: pl.DataType) -> pl.Ex
 def _pieces(path: Path, selection: Mapping[str, pl.Expr], piece_rows: int) -> Iterator[Piece]:
     rows = _scan(path).select(**selection)
     row_text = pl.struct(*selection).struct.json_encode()
-    for start in range(0, _scan(path).select(pl.len()).collect().item(), piece_rows):
-        cells = rows.slice(start, piece_rows).collect()
+    for start in range(0, _collect(_scan(path).select(pl.len())).item(), piece_rows):
+        cells = _collect(rows.slice(start, piece_rows))
         if cells.is_empty():
             return
         numbers = pl.int_range(start + 1, start + 1 + cells.height, dtype=pl.Int64)

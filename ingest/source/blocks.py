@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..errors import InputError
 from .decoding import detect_encoding
 from .document import Document
-from .limits import LONGEST_ROW, MEGABYTE
+from .limits import LONGEST_ROW, MEGABYTE, MOST_LINES_IN_BLOCK
 
 BLOCK_BYTES = 4 * MEGABYTE
 
@@ -17,7 +17,11 @@ def line_blocks(document: Document, skip_lines: int = 0) -> Iterator[bytes]:
     blocks = _plain_blocks if is_plain else _transcoded_blocks
     line = skip_lines + 1
     for block, rest_of_line in blocks(document, skip_lines):
-        line += block.count(b"\n") or block.count(b"\r")
+        count = block.count(b"\n") or block.count(b"\r")
+        if count > MOST_LINES_IN_BLOCK:
+            problem = f"more lines than the limit of {MOST_LINES_IN_BLOCK:,} in 4 MB start here"
+            raise InputError(document.source, f"{problem}; remove the empty ones", line)
+        line += count
         line_start = max(block.rfind(b"\n"), block.rfind(b"\r")) + 1
         if len(block) - line_start + len(rest_of_line) >= LONGEST_ROW:
             problem = f"this line is longer than the limit of {LONGEST_ROW // MEGABYTE} MB"

@@ -12,7 +12,9 @@ LONGEST_ROW = 4 * MEGABYTE  # a line of a table
 MOST_CONTAINERS = 3_000_000
 MOST_VALUES = 25_000_000
 MOST_LOG_LINES = 2_000_000
+MOST_LINES_IN_BLOCK = 1_100_000  # in 4 MB of a table, where no row is shorter than `a,1`
 MOST_BAD_ROWS = 250_000
+MOST_REPEATS = 100_000  # results of a table that only their position tells apart
 # Every later update reads each name again.
 LONGEST_NAME = 10_000
 LONGEST_PARAMETERS = 100_000

@@ -8,7 +8,7 @@ from ..batch import RESULT_SCHEMA, Batch, Reject
 from ..builder import repeat_warning
 from ..errors import InputError
 from ..hints import Hints
-from ..source.limits import MOST_BAD_ROWS
+from ..source.limits import MOST_BAD_ROWS, MOST_REPEATS
 from ..values.plausible import NEGATIVE, NEVER_NEGATIVE
 from .columns import FIGURE_COLUMNS
 from .figures import FigureReader, scaled
@@ -52,6 +52,7 @@ class _LongReader:
         self._repeats = Repeats()
         self._series = series_lookup(table, hints, self._repeats)
         self._repeated: set[str] = set()
+        self._repeat_count = 0
         self._undirected: list[pl.DataFrame] = []
 
     def read(self, piece: Piece) -> Batch:
@@ -66,6 +67,13 @@ class _LongReader:
             rows = rows.filter(~is_bad)
         rows = self._with_directions(rows)
         rows, repeats = self._repeats.rename(rows)
+        self._repeat_count += repeats.height
+        if self._repeat_count > MOST_REPEATS:
+            problem = (
+                f"more rows than the limit of {MOST_REPEATS:,} repeat a test within its run; "
+                "tell them apart with --column param=HEADER or --column run_id=HEADER"
+            )
+            raise InputError(self._table.source, problem, repeats[LINE][0])
         self._warn_of(repeats)
         results = rows.select(RESULT_SCHEMA.names())
         batch = Batch(self._runs.take_new(results["run"]), results, rejects)

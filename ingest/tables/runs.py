@@ -1,9 +1,10 @@
 """Groups a table's rows into runs, reading each run's cells once."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 import polars as pl
 
@@ -16,6 +17,8 @@ from .lookup import Lookup
 from .table import Table
 
 _SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
+_NAMES = ("source", "project", "runner", "environment", "commit_title")  # for which "n/a" is text
+_GIT_NAMES = ("commit_sha", "base_sha", "branch")
 _TIME_COLUMNS = ("run_at", "committed_at")
 _ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
 _DIRTY_SHA = re.compile(r"([0-9a-fA-F]{7,64})(?:[-+_ ]dirty|\+)")  # from git describe, and hg id
@@ -66,40 +69,32 @@ class RunIndex:
         return self._keys[identity]
 
     def _run(self, texts: Mapping[str, str | None]) -> Run:
-        filled = {
-            name: text for name, text in texts.items() if text and text.lower() not in MISSING
-        }
-        for name in ("commit_sha", "base_sha", "branch"):
-            if filled.get(name, "").lower() == UNKNOWN and not self._table.is_export:
-                del filled[name]
-        commit, is_marked_dirty = _without_dirty_mark(filled.get("commit_sha"))
-        facts = {key: filled[name] for name, key in self._table.facts.items() if name in filled}
-        order_basis = texts.get("order_basis")
-        position = filled.get("commit_order") if order_basis == "git" else None
-        return Run(
-            source=texts.get("source") or self._table.source,
-            project=texts.get("project"),
-            runner=texts.get("runner"),
-            environment=texts.get("environment") or "",
-            pr=parse_integer("pr", filled.get("pr")),
-            commit_sha=_sha(commit),
-            base_sha=_sha(filled.get("base_sha")),
-            run_at=self._time(_with_clock(filled.get("run_at"), filled.get("time_of_day"))),
-            committed_at=self._time(filled.get("committed_at")),
-            commit_title=texts.get("commit_title"),
-            git_position=parse_integer("commit_order", position),
-            is_off_main=order_basis == "off_main",
-            same_host=parse_flag("same_host", filled.get("same_host")),
-            branch=filled.get("branch"),
-            base_branch=filled.get("base_branch"),
-            is_dirty=is_marked_dirty or bool(parse_flag("is_dirty", filled.get("is_dirty"))),
-            is_author_date=bool(parse_flag("is_author_date", filled.get("is_author_date"))),
-            metadata=facts | parse_mapping("metadata", filled.get("metadata")),
-        )
+        """A history has thousands of runs, so only the columns that it has are visited."""
+        fields: dict[str, Any] = {"source": self._table.source}
+        facts = {}
+        for name, text in texts.items():
+            if text and name in _NAMES:
+                fields[name] = text
+            elif not text or text.lower() in MISSING:
+                continue
+            elif name in _TIME_COLUMNS:
+                clock = texts.get("time_of_day") if name == "run_at" else None
+                fields[name] = self._time(_with_clock(text, clock))
+            elif name in _GIT_NAMES and text.lower() == UNKNOWN and not self._table.is_export:
+                continue
+            elif parse := _PARSERS.get(name):
+                fields[name] = parse(name, text)
+            elif name in self._table.facts:
+                facts[self._table.facts[name]] = text
+        if marked := _DIRTY_SHA.fullmatch(fields.get("commit_sha", "")):
+            fields |= {"commit_sha": marked[1], "is_dirty": True}
+        if facts:
+            fields["metadata"] = facts | fields.get("metadata", {})
+        if (order_basis := texts.get("order_basis")) == "git":
+            fields["git_position"] = parse_integer("commit_order", texts.get("commit_order"))
+        return Run(**fields, is_off_main=order_basis == "off_main")
 
-    def _time(self, text: str | None) -> datetime | None:
-        if text is None:
-            return None
+    def _time(self, text: str) -> datetime:
         try:
             return parse_time(text)
         except AmbiguousDateError:
@@ -115,20 +110,24 @@ class RunIndex:
         )
 
 
-def _with_clock(date: str | None, clock: str | None) -> str | None:
+def _with_clock(date: str, clock: str | None) -> str:
     """Spreadsheets often have the date and the time in a column each."""
-    return f"{date} {clock}" if date and clock and ":" in clock and ":" not in date else date
+    return f"{date} {clock}" if clock and ":" in clock and ":" not in date else date
 
 
-def _without_dirty_mark(commit: str | None) -> tuple[str | None, bool]:
-    marked = _DIRTY_SHA.fullmatch(commit) if commit else None
-    return (marked[1], True) if marked else (commit, False)
-
-
-def _sha(text: str | None) -> str | None:
-    if text is None or text.isalnum():
+def _sha(_name: str, text: str) -> str:
+    if text.isalnum():
         return text
     if _ROUNDED_SHA.fullmatch(text):
         raise ValueError(f"commit {text!r} was turned into a number; format the column as text")
     protected = _PROTECTED_SHA.fullmatch(text)
     return protected[1] if protected else text
+
+
+_PARSERS: dict[str, Callable[[str, str], object]] = {
+    "pr": parse_integer,
+    "metadata": parse_mapping,
+    **dict.fromkeys(("commit_sha", "base_sha"), _sha),
+    **dict.fromkeys(("branch", "base_branch"), lambda _name, text: text),
+    **dict.fromkeys(("same_host", "is_dirty", "is_author_date"), parse_flag),
+}

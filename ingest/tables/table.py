@@ -54,7 +54,7 @@ class Table:
         if cell is None:
             return None
         text = str(cell) if self.is_export else tidy(str(cell))
-        return (unescape(text) if self.escapes_formulas else text) or None
+        return (unescape(text) if self.escapes_formulas and "'" in text else text) or None
 
 
 def tidy(text: str) -> str:

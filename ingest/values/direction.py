@@ -59,7 +59,12 @@ def flagged_direction(
     if (named := _named_direction(metric, heading, hints)) is not None:
         return named
     names = (metric, test_id, heading or metric)
-    said = {higher for higher, pattern in flags(hints) if any(matches(n, pattern) for n in names)}
+    said = {
+        higher
+        for higher, pattern in flags(hints)
+        if any(matches(name, pattern) for name in names)
+        or (heading is None and read_heading(pattern).name in names)  # stored without its unit
+    }
     return _agreed(said, heading or metric)
 
 

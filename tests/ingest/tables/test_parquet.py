@@ -107,3 +107,18 @@ def test_context_and_statistics_are_read_from_each_kind_of_table(input_format, t
         ("release/1", False, {"cpu": "M, 1"}),
     ]
     assert set(found.select("median_s", "min_s", "named_params")) == {(0.4, 0.3, '{"size": "8"}')}
+
+
+def test_damage_that_makes_polars_panic_prints_nothing(tmp_path, capfd):
+    path, panics = tmp_path / "results.parquet", 0
+    rows = pl.DataFrame({"pr": 1, "test_id": [f"t{at}" for at in range(40)], "ops": 1.5})
+    rows.write_parquet(path, compression="uncompressed")
+    whole = path.read_bytes()
+    for position in range(4, 60):
+        path.write_bytes(whole[:position] + b"\0" + whole[position + 1 :])
+        try:
+            read(path, "parquet")
+        except InputError as error:
+            panics += isinstance(error.__cause__, pl.exceptions.PanicException)
+    assert panics
+    assert capfd.readouterr().err == ""

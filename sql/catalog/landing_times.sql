@@ -10,7 +10,9 @@ with first_runs as (
         min(committed_at) as written_at,
         bool_or(is_author_date) as is_author_date
     from run_facts
-    where pr is null and measures_main_commit and run_at is not null
+    where
+        pr is null and measures_main_commit and run_at is not null
+        and lane_key in (select lane_key from run_facts where is_author_date)
     group by project, lane_key, commit_ref
 ),
 
@@ -18,12 +20,7 @@ spaced as (
     select
         *,
         written_at > lag(run_at) over lane as is_newer_than_last_run,
-        -- One job that measures several commits may take them in any order.
-        coalesce(
-            least(run_at - lag(run_at) over lane, lead(run_at) over lane - run_at)
-            > interval 4 hours,
-            false
-        ) as is_measured_alone
+        least(run_at - lag(run_at) over lane, lead(run_at) over lane - run_at) as gap
     from first_runs
     window lane as (partition by lane_key order by run_at, commit_ref)
 ),
@@ -34,7 +31,14 @@ followed as (
         bool_or(is_newer_than_last_run) over (
             partition by lane_key order by run_at, commit_ref
             rows between 5 preceding and 5 following
-        ) as follows_the_tip
+        ) as follows_the_tip,
+        -- One job that measures several commits may take them in any order. Runs that are close
+        -- together are separate jobs only where that is the lane's usual pace.
+        gap > interval 4 hours
+        or (
+            avg(is_newer_than_last_run::integer) over (partition by lane_key) > 0.5
+            and 2 * epoch(gap) >= median(epoch(gap)) over (partition by lane_key)
+        ) as is_measured_alone
     from spaced
 )
 

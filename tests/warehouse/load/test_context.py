@@ -20,11 +20,17 @@ def misdated():
     return history
 
 
-def author_dated(project, run_time):
+def author_dated(project, run_time, days_apart=1):
     """The last commit but two was written before all the others, and rebased onto them."""
     written = {"is_author_date": True}
     return [
-        measured(project, n, committed_at=day(-9 if n == 7 else n), run_at=run_time(n), **written)
+        measured(
+            project,
+            n,
+            committed_at=day(days_apart * (-9 if n == 7 else n)),
+            run_at=run_time(n),
+            **written,
+        )
         for n in range(10)
     ]
 
@@ -50,6 +56,8 @@ def scene(tmp_path_factory):
     tables = [
         *misdated(),
         *author_dated("nightly", lambda n: day(n, hours=6)),
+        *author_dated("hourly", lambda n: day(0, hours=n + 0.5), days_apart=1 / 24),
+        *author_dated("batches", lambda n: day(n // 5 * 5 + 5, hours=-n / 10)),
         *author_dated("backfill", lambda n: day(100 - n)),
         *copied_baseline(),
         *[measured("median-of-none", number) for number in range(3)],
@@ -76,12 +84,14 @@ def test_a_date_in_the_future_is_pointed_out_and_places_nothing(scene):
     assert run("check", change, *scene.where).status == 1
 
 
-def test_a_nightly_jobs_runs_order_its_commits_better_than_their_authors_dates(scene):
-    assert trend(scene, "nightly") == [sha(number) for number in range(10)]
+@pytest.mark.parametrize("project", ["nightly", "hourly"])
+def test_scheduled_runs_order_commits_better_than_their_authors_dates(scene, project):
+    assert trend(scene, project) == [sha(number) for number in range(10)]
 
 
-def test_the_runs_of_a_backfill_say_nothing_of_order(scene):
-    assert trend(scene, "backfill") == [sha(number) for number in (7, 0, 1, 2, 3, 4, 5, 6, 8, 9)]
+@pytest.mark.parametrize("project", ["backfill", "batches"])
+def test_runs_that_work_back_through_commits_say_nothing_of_order(scene, project):
+    assert trend(scene, project) == [sha(number) for number in (7, 0, 1, 2, 3, 4, 5, 6, 8, 9)]
 
 
 def test_a_baseline_that_copies_its_run_is_no_measurement_of_main(scene):

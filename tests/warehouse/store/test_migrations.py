@@ -75,7 +75,7 @@ def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
     db.write_bytes(gzip.decompress(keep_triaged.KEPT.read_bytes()))
     lasting = [
         "select run_id, test_id, value from v1.results order by all",
-        "select kind, note, decided_at from v1.triage order by all",
+        "select decision, note, decided_at from v1.triage order by all",
         "select incident_id, commit_sha, status from v1.incidents where project < 't' order by 1",
     ]
 

@@ -12,7 +12,7 @@ from tests.support import COMMAND, run, run_ok, write_history
 NAMES = ["::error::boom", "a ##[error]boom", "##vso[task.complete]", f"{'x' * 150} ::warning::boom"]
 ORDER = re.compile(r"^\s*::|##[a-z]*\[", re.MULTILINE)
 ON_ACTIONS = {"GITHUB_ACTIONS": "true"}
-SQL = "select distinct test_id, runner from results union all select e'a\\n ::error::b', '' order by all"
+SQL = r"select distinct test_id, runner from results union all select e'a\n ::error::b', ''"
 
 
 @pytest.fixture(scope="module")

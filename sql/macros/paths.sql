@@ -24,6 +24,10 @@ create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
     '(?i)bench|perf|asv|docker|^\.github/actions/|Jenkinsfile|^\.(gitlab-ci|travis|cirrus)\.yml$|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
 );
 
+-- Whether a file is named as one of tests or benchmarks, rather than as a helper that they share.
+create macro analysis.defines_tests(path) as
+    regexp_matches(path, '(^|/)(test|bench|benchmark)_[^/]*$|_(test|bench|benchmarks?)\.\w+$');
+
 -- The parts of a test's id that may name the file or package that defines it.
 create macro analysis.name_parts(test_id) as
     string_split_regex(regexp_replace(test_id, '[\[(].*', ''), '[/\\.: ]+');

@@ -82,7 +82,7 @@ create macro analysis.drop_reason(found) as concat_ws(
         analysis.counted(found.points_before, 'commit'),
         analysis.against_noise(found.noise_pct, found.is_noise_assumed)
     ),
-    case when found.is_suite_wide then 'much of the suite moved with it' end,
+    case when found.is_suite_wide then 'part of a suite-wide change' end,
     case
         when found.ends_brief_rise then 'this only ends a brief rise'
         when found.is_recovered then format(

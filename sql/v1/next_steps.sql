@@ -64,7 +64,10 @@ select
             analysis.short_sha(middle_sha), suspects_so_far, suspects, suspects - suspects_so_far
         )
         when 'wait' then 'wait for more commits of main: ' || analysis.duration(lasted, is_confirmed, confirm_runs)
-        when 'review' then format('read {}, the only commit in the range that could have done it', analysis.short_sha(middle_sha))
+        when 'review' then format(
+            'read {}, the only commit in the range that could have done it; if it looks innocent, measure {} again',
+            analysis.short_sha(middle_sha), coalesce(analysis.short_sha(previous_sha), 'the commit before')
+        )
         when 'remeasure' then format(
             'measure {} again: if it is now slow too, no commit of this project is to blame',
             analysis.short_sha(previous_sha)

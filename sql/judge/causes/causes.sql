@@ -1,9 +1,19 @@
 -- One row per incident, with its cause: the one that a person recorded, else the one with decisive
 -- evidence, else the only one that is possible. Where several are, it is unknown.
-with possible as (
-    select *
+with adaptations as (
+    -- Source that changes only along with a benchmark or a lock file is most often adapting to it.
+    select incident_id, 'code' as cause
+    from incident_commits
+    where 'code' in felt_kinds
+    group by incident_id
+    having bool_and(list_has_any(felt_kinds, ['benchmark', 'dependency']))
+),
+
+possible as (
+    select evidence.*, adaptations.cause is null as is_rival
     from evidence
     anti join (from evidence where is_decisive and not is_for) using (incident_id, cause)
+    left join adaptations using (incident_id, cause)
     where is_for
 ),
 
@@ -11,9 +21,12 @@ inferred as (
     select
         incident_id,
         bool_or(is_decisive) as is_decided,
-        if(is_decided or count(distinct cause) = 1, arg_min(cause, rank), 'unknown') as likeliest,
+        case
+            when is_decided then arg_min(cause, rank)
+            when count(distinct cause) filter (is_rival) = 1 then any_value(cause) filter (is_rival)
+        end as likeliest,
         if(
-            likeliest = 'unknown', string_agg(statement, '; ' order by rank), arg_min(statement, rank)
+            is_decided, arg_min(statement, rank), string_agg(statement, '; ' order by not is_rival, rank)
         ) as statement
     from possible
     group by incident_id
@@ -25,7 +38,7 @@ select
     coalesce(decisions.cause != 'unknown', is_decided, false) as is_decided,
     case
         when decisions.cause is not null then 'recorded when it was acknowledged'
-        else coalesce(statement, 'the evidence contradicts itself')
+        else coalesce(statement, 'the old commit is still fast, yet nothing in the range could have done it')
     end as cause_reason
 from incident_sizes
 left join inferred using (incident_id)

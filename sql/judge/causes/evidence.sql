@@ -13,103 +13,13 @@ with ranges as (
     group by incident_id
 ),
 
-changed as (
-    select
-        incident_id,
-        kind,
-        list(distinct analysis.short_sha(sha) order by analysis.short_sha(sha)) as shas,
-        list(distinct path order by path) as paths
-    from incident_paths
-    where is_felt
-    group by incident_id, kind
-),
-
-of_paths as (
-    select
-        incident_id,
-        if(kind = 'ci', 'environment', kind) as cause,
-        -- The set-up reaches every test, so the two together leave little doubt.
-        kind = 'ci' and is_suite_wide as is_decisive,
-        format(
-            '{} changed in {} ({})',
-            case kind
-                when 'code' then 'source'
-                when 'benchmark' then 'the benchmark''s own code'
-                when 'dependency' then 'a lock file or manifest'
-                else 'the CI set-up'
-            end,
-            if(len(shas) = 1, shas[1], len(shas) || ' commits'),
-            analysis.some_of(paths)
-        ) as statement
-    from changed
-    inner join incident_sizes using (incident_id)
-),
-
-of_records as (
-    select
-        incident_id,
-        cause,
-        -- What changed on one runner does not explain a drop on another.
-        is_lasting and count(distinct lane_key) filter (is_lasting) over (partition by incident_id, cause) = lanes as is_decisive,
-        format(
-            '{} changed from {} to {}{}{}',
-            if(key = 'cpu', 'the CPU', key), value_before, value_after,
-            analysis.on_runners([run_differences.runner]), if(is_lasting, '', ', as it often does')
-        ) as statement
-    from run_differences
-    inner join flanks using (incident_id, lane_key)
-    where cause = 'dependency' or cause = 'environment' and is_lasting
-),
-
-of_reruns as (
+of_circumstances as (
     select
         incident_id,
         'environment' as cause,
-        turned_slow as is_for,
-        true as is_decisive,
-        if(
-            turned_slow,
-            format('{} was fast at first, and slow when measured again on {}', analysis.short_sha(commit_ref), slow_at::date),
-            format('{} was still fast when measured again on {}, after the drop', analysis.short_sha(commit_ref), fast_at::date)
-        ) as statement
-    from reruns
-),
-
-felt_upstream as (
-    select incident_id, upstream, upstream_commits.sha
-    from upstream_commits
-    left join changed_paths on upstream = project and upstream_commits.sha = changed_paths.sha
-    group by all
-    having coalesce(bool_or(is_felt and kind in ('code', 'dependency')), true)
-),
-
-of_upstream as (
-    select
-        incident_id,
-        'dependency' as cause,
         false as is_decisive,
-        format('{} gained {} between the runs that could matter', upstream, analysis.counted(count(*), 'commit')) as statement
-    from felt_upstream
-    group by incident_id, upstream
-    union all
-    select distinct
-        felt_upstream.incident_id,
-        'dependency',
-        true,
-        format(
-            '{} itself got slower between the runs (incident {}, {:.0f}% at worst)',
-            upstream, theirs.incident_id, worst_change_pct
-        )
-    from felt_upstream
-    inner join incident_commits using (sha)
-    inner join incident_sizes as theirs on incident_commits.incident_id = theirs.incident_id
-    where theirs.project = upstream and is_confirmed and not is_suite_wide and not is_muted
-),
-
-of_circumstances as (
-    select incident_id, 'environment' as cause, false as is_decisive, 'much of the suite moved at once, as on new hardware' as statement
-    from incident_sizes
-    where is_suite_wide
+        format('{} of {} tests moved together, as on new hardware', slower + faster, suite_size) as statement
+    from suite_moves
     union all
     select
         incident_id, 'environment', false,
@@ -136,17 +46,16 @@ of_gaps as (
 ),
 
 found as (
-    select *, true as is_for, 1 as precedence from of_records
+    select *, 1 as precedence from run_evidence
     union all by name
-    select *, 2 as precedence from of_reruns
+    select *, true as is_for, 2 as precedence from upstream_evidence
     union all by name
-    select *, true as is_for, 3 as precedence from of_upstream
+    select *, true as is_for, false as is_decisive, if(cause = 'code', 0, 3) as precedence
+    from path_evidence
     union all by name
-    select *, true as is_for, if(cause = 'code', 0, 4) as precedence from of_paths
+    select *, true as is_for, 5 as precedence from of_circumstances
     union all by name
-    select *, true as is_for, 6 as precedence from of_circumstances
-    union all by name
-    select *, true as is_for, 7 as precedence from of_gaps
+    select *, true as is_for, 6 as precedence from of_gaps
 ),
 
 by_elimination as (
@@ -160,14 +69,14 @@ by_elimination as (
             if(commits = 1, 'its one commit changes', format('its {} commits change', commits)),
             analysis.only_touches(touches)
         ) as statement,
-        5 as precedence
+        4 as precedence
     from ranges
-    anti join changed using (incident_id)
-    anti join (from found where cause = 'dependency') using (incident_id)
+    anti join path_evidence using (incident_id)
+    anti join (from found where cause in ('dependency', 'unknown')) using (incident_id)
     where is_known
 )
 
 select
-    * exclude (precedence),
-    row_number() over (partition by incident_id order by is_decisive desc, precedence, cause, statement)::integer as rank
+    * exclude (precedence, is_rerun),
+    row_number() over (partition by incident_id order by is_decisive desc, precedence, is_rerun, cause, statement)::integer as rank
 from (from found union all by name from by_elimination)

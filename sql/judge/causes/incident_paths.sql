@@ -27,6 +27,7 @@ named as (
         kind,
         is_felt,
         own_names,
+        own_files != [''] as has_own_files,
         -- Go keeps benchmarks among a package's tests, and names them after the package.
         is_go_style and ends_with(path, '_test.go') as is_go_test,
         if(is_go_test, parse_filename(parse_dirpath(path)), parse_filename(path, true)) as name,
@@ -45,6 +46,7 @@ select
     if(is_own_file or is_go_test, 'benchmark', named.kind) as kind,
     case
         when is_own_file then true
+        when named.kind = 'benchmark' and has_own_files and analysis.defines_tests(path) then false
         when is_go_test or named.kind = 'benchmark' then known_names.name is null or named.name in own_names
         else named.is_felt
     end as is_felt

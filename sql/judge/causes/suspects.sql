@@ -48,7 +48,7 @@ select
         case
             when is_inert then null
             when is_cleared then format('but the cause is {}', analysis.cause_in_words(cause))
-            when len(shared_words) > 0 then format('like the tests, mentions {}', analysis.listed(shared_words[:3]))
+            when len(shared_words) > 0 then format('shares "{}" with the tests'' names', array_to_string(shared_words[:3], '", "'))
         end
     ) as reason
 from weighed

@@ -1,35 +1,5 @@
 -- One row per incident, with what was measured in words.
-with suite_steps as (
-    select distinct incident_id, lane_key, position
-    from members
-    where is_suite_wide and is_counted
-),
-
--- Each test counts once, by where it ended up: noisy ones take the suite's step a little off.
-suite_tests as (
-    select incident_id, series.test_id, sum(size) as size
-    from suite_steps
-    inner join analysis.summaries using (lane_key)
-    inner join analysis.series using (series_key)
-    left join findings
-        on
-            series.series_key = findings.series_key
-            and abs(findings.position - suite_steps.position) <= analysis.suite_step_reach()
-    where suite_steps.position between first_position + 1 and last_position
-    group by incident_id, series.test_id
-),
-
-suites as (
-    select
-        incident_id,
-        count(*) filter (size < 0) as slower,
-        count(*) filter (size > 0) as faster,
-        count(*) as suite_size
-    from suite_tests
-    group by incident_id
-),
-
-other_runners as (
+with other_runners as (
     select
         incident_id,
         runner,
@@ -66,8 +36,9 @@ select
             analysis.against_noise(noise_pct, noise_pct is null)
         ),
         format(
-            '{} moved around this commit: {} slower and {} faster, of {}',
+            '{} moved around this commit{}: {} slower and {} faster, of {}',
             if(slower + faster > suite_size / 2, 'most of the suite', 'part of the suite'),
+            if(len(runners) > 1, ' on ' || anchor_runner, ''),
             slower, faster, analysis.counted(suite_size, 'test')
         ),
         if(
@@ -89,5 +60,5 @@ select
         if(is_order_guessed, 'the order of commits is guessed from pull request numbers', null)
     ) as reason
 from incident_sizes
-left join suites using (incident_id)
+left join suite_moves using (incident_id)
 left join elsewhere using (incident_id)

@@ -20,14 +20,15 @@ totals as (
         min(confirm_runs) filter (is_standing) as confirm_runs,
         bool_or(is_confirmed) filter (is_standing) as is_confirmed,
         bool_or(is_order_guessed) filter (is_counted) as is_order_guessed,
-        count(distinct test_id) filter (is_recovered and not is_over) as recovered_tests,
+        list(distinct test_id) filter (is_recovered and not is_over) as recovered_ids,
         count(*) filter (is_standing and not is_counted) as nearby_drops
     from members
     group by incident_id
 )
 
 select
-    totals.*,
+    totals.* exclude (recovered_ids),
+    len(recovered_ids) - len(list_intersect(recovered_ids, test_ids)) as recovered_tests,
     test_ids,
     len(test_ids)::integer as tests,
     project,

@@ -219,3 +219,24 @@ def test_an_acknowledged_incident_that_deepens_is_open_until_acknowledged_again(
     reopened = warehouse.incidents()["incident_id"].item()
     warehouse.ack(reopened)
     assert warehouse.incidents().is_empty()
+
+
+def test_a_mute_of_one_metric_leaves_the_others(tmp_path):
+    rows = [
+        f"{sha(day)},2024-01-{day + 1:02},parse,{metric},{100 if day < 10 else 200},{unit}"
+        for day in range(20)
+        for metric, unit in [("time", "ms"), ("memory", "B")]
+    ]
+    (tmp_path / "a.csv").write_text(
+        "\n".join(["commit_sha,run_at,test_id,metric,value,unit", *rows])
+    )
+    warehouse = Warehouse(tmp_path / "w.duckdb")
+    warehouse.ingest(tmp_path / "a.csv")
+
+    run_ok("mute", "parse", "--metric", "time", "--db", warehouse.db)
+
+    assert warehouse.regressions()["metric"].to_list() == ["memory"]
+    with pytest.raises(BenchhouseError, match="no metric 'speed': choose from memory, time"):
+        warehouse.mute("parse", metric="speed")
+    with pytest.raises(BenchhouseError, match="no muted metric 'memory': choose from time"):
+        warehouse.mute("parse", metric="memory", undo=True)

@@ -84,7 +84,7 @@ def _fixed(row: Row) -> str:
 
 def _faster(row: Row) -> str:
     if row["verdict"] == "suite_wide":
-        why = " Much of the suite moved, as on new hardware."
+        why = " Part of a suite-wide change, as on new hardware."
     elif row["cause"] == "environment":
         why = " No commit in the range could have done it."
     elif row["commits"] == 1 and row["prs"]:

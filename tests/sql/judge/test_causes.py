@@ -1,0 +1,176 @@
+"""An incident's cause, its suspects and its next step."""
+
+import pytest
+
+from benchhouse import BenchhouseError, Warehouse
+from tests.sql.judge.story import LIB
+from tests.support import run, run_ok, sha
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "evidence"),
+    [
+        ("code", "code", "(app/core.py)"),
+        ("docs", "environment", "changes only unrelated CI files, docs and tests"),
+        ("own", "benchmark", "benchmarks/test_own.py"),
+        ("helper", "benchmark", "benchmarks/conftest.py"),
+        ("neighbour", "code", "(app/core.py)"),
+        ("lock", "dependency", "uv.lock"),
+        ("adapted", "dependency", "(uv.lock); source changed"),
+        ("workflow", "environment", ".github/workflows/benchmarks.yml"),
+        ("configured", "environment", "changes only docs"),
+        ("mixed", "unknown", "(app/core.py); the CI set-up changed"),
+        ("gained", "dependency", "acme/lib gained 1 commit between the runs"),
+        ("upstream", "dependency", "acme/lib itself got slower"),
+        ("parser", "code", "source changed in 3 commits"),
+        (LIB, "code", "lib/tensor.py"),
+        ("new-cpu", "environment", "the CPU changed from Xeon to EPYC"),
+        ("pool", "unknown", "what changed in the range is not known"),
+        ("upgrade", "dependency", "numpy changed from 1.26.4 to 2.0.0"),
+        ("nightly", "unknown", "torch changed from 2.4.0.dev14 to 2.4.0.dev15, as it often does"),
+        (
+            "rerun",
+            "environment",
+            f"{sha(11)[:7]} was fast at first, and slow when measured again on 2024-01-16",
+        ),
+        ("orphan", "unknown", "what acme/unheard-of gained between the runs is not known"),
+        ("swap", "unknown", "25 of 25 tests moved together"),
+    ],
+)
+def test_each_cause_comes_with_its_evidence(story, name, cause, evidence):
+    incident = story.incident(name)
+
+    assert incident["cause"] == cause
+    assert evidence in incident["cause_reason"]
+
+
+def test_an_old_commit_that_is_still_fast_rules_out_the_environment(story):
+    first = story.view("evidence", "control")[0]
+
+    assert (first["cause"], first["is_for"], first["is_decisive"]) == ("environment", False, True)
+    assert first["statement"].startswith(f"{sha(14)[:7]} was still fast")
+
+
+def test_every_commit_of_a_range_is_a_suspect_and_the_likeliest_comes_first(story):
+    suspects = story.view("suspects", "parser")
+    found = [(row["pr"], row["is_measured"], row["touches"], row["is_cleared"]) for row in suspects]
+
+    assert found == [
+        (1052, False, ["code"], False),
+        (1053, False, ["code"], False),
+        (1051, False, ["code"], False),
+        (1055, True, ["docs"], True),
+        (1054, False, ["docs"], True),
+    ]
+    assert suspects[0]["commit_sha"] == story.shas[52]
+    assert story.incident("parser")["suspect_prs"] == [1052, 1053, 1051]
+
+
+@pytest.mark.parametrize("name", ["docs", "gained", "upstream", "rerun", "new-cpu"])
+def test_no_commit_is_blamed_when_the_cause_lies_elsewhere(story, name):
+    assert [row["is_cleared"] for row in story.view("suspects", name)] == [True]
+    assert story.incident(name)["suspect_prs"] == []
+
+
+def test_a_guessed_order_names_no_suspect(sample_db):
+    assert Warehouse(sample_db).query("from suspects").is_empty()
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "commit"),
+    [
+        ("parser", "bisect", 52),
+        ("code", "review", 12),
+        ("docs", "remeasure", 14),
+        ("mixed", "remeasure", 35),
+    ],
+)
+def test_the_next_step_names_a_commit(story, name, action, commit):
+    [step] = story.view("next_steps", name)
+
+    assert (step["action"], step["commit_sha"]) == (action, story.shas[commit])
+
+
+@pytest.mark.parametrize(
+    ("name", "action"), [("rerun", "annotate"), ("pool", "add_git"), ("fixed", "nothing")]
+)
+def test_the_next_step_suits_what_is_known(story, name, action):
+    assert story.view("next_steps", name)[0]["action"] == action
+
+
+@pytest.mark.parametrize(
+    ("kind", "paths"),
+    [
+        (
+            "code",
+            "src/lib.rs django/test/client.py pkg/doc/render.go CMakeLists.txt .cargo/config.toml",
+        ),
+        ("code", "src/workbench.py src/spinlock.h torchrl/data/examples.py src/performance.py"),
+        (
+            "benchmark",
+            "benches/sort.rs perf/array.jl asv.conf.json src/jmh/java/A.java tests/benchmarks/a.py",
+        ),
+        (
+            "dependency",
+            "Cargo.lock go.sum package-lock.json requirements-dev.txt benchmarks/requirements.txt",
+        ),
+        ("ci", ".github/workflows/a.yml .gitlab-ci.yml Dockerfile .pre-commit-config.yaml"),
+        ("tests", "test/a.jl pkg/a_test.go app/tests/a.py src/test/java/A.java web/a.spec.ts"),
+        ("docs", "README benchmarks/README.md docs/requirements.txt tutorials/a.py LICENSE.txt"),
+    ],
+)
+def test_files_of_the_usual_languages_are_told_apart(story, kind, paths):
+    sql = "select path from unnest($1) as _(path) where analysis.path_kind(path) != $2"
+
+    assert story.rows(sql, paths.split(), kind) == []
+
+
+def test_an_ack_records_the_true_cause_and_a_later_one_adds_to_it(story, tmp_path):
+    story = story.copy(tmp_path)
+    number = story.incident("code")["incident_id"]
+    link = "https://example.org/issues/7"
+
+    run_ok(
+        "ack",
+        number,
+        "--db",
+        story.warehouse.db,
+        "--cause",
+        "environment",
+        "--link",
+        link,
+        "--note",
+        "x",
+    )
+    incident = story.warehouse.ack(number, owner="core team", note="").row(0, named=True)
+
+    found = [incident[name] for name in ("cause", "owner", "link", "note", "suspect_prs")]
+    assert found == ["environment", "core team", link, None, []]
+    assert story.rows("select cause, owner from triage") == [
+        {"cause": "environment", "owner": "core team"}
+    ]
+
+
+def test_an_ack_refuses_what_is_no_cause_or_no_link(story):
+    with pytest.raises(BenchhouseError, match="choose from code, benchmark"):
+        story.warehouse.ack(1, cause="gremlins")
+    with pytest.raises(BenchhouseError, match="not an http or https address"):
+        story.warehouse.ack(1, link="javascript:alert(1)")
+
+
+def test_a_misspelt_setting_is_refused_with_its_line(tmp_path):
+    (tmp_path / "benchhouse.toml").write_text('[[causes]]\nproject = "a"\nbenchmarks = ["b/"]\n')
+
+    outcome = run("regressions")
+
+    assert outcome.status == 2
+    assert "3: unknown key 'benchmarks'; did you mean benchmark?" in outcome.stderr
+
+
+def test_the_shared_cases_of_a_slow_rerun_and_a_stopped_test(shared, tmp_path):
+    db = tmp_path / "w.duckdb"
+    for case in ("slow-rerun", "stopped-test"):
+        run_ok("ingest", "--db", db, "--project", case, shared / "cases" / case)
+
+    assert Warehouse(db).incidents()["cause"].to_list() == ["environment"]
+    assert "Stopped reporting: lost" in run_ok("regressions", "--db", db).stdout

@@ -9,20 +9,22 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
 from math import isnan, prod
+from operator import itemgetter
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
-from ..batch import Batch
+from ..batch import Batch, Result
 from ..builder import BatchBuilder
 from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
 from ..values.ids import with_params
-from .shared.measurements import Measurement, one_run
+from .shared.measurements import Measurement, add_findings, with_results
 from .shared.metadata import mapping, metadata, prefixed
 from .shared.records import (
+    Record,
     keyed_records,
     measure_each,
     number,
@@ -37,6 +39,8 @@ _FORMAT_1_OPENING = re.compile(r'\s*\{\s*"(?:results|benchmark_version)"\s*:\s*\
 _KIND = re.compile(r"(?:^|\.)(time|timeraw|mem|peakmem)(?:_|(?-i:[A-Z]))\w*$", re.IGNORECASE)
 _QUARTILE_GAP_IN_SIGMAS = 2 * NormalDist().inv_cdf(0.75)
 _MOST_COMBINATIONS = 100_000
+_TIMING = ("seconds", "median_time")
+_PLAIN_FIGURES = itemgetter("result", "stats_q_25", "stats_q_75", "stats_repeat")
 _UNNAMED_UNIT = "unit"  # asv's default for a track_ benchmark
 
 
@@ -51,12 +55,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if (version := value_at(report, "version")) not in (None, 1, 2, "1", "2"):
         raise InputError(document.source, f"asv format {version} is not known; 1 and 2 are")
     records = keyed_records(document, value_at(report, "results"))
-    catalogue = _catalogue(document.path)
     builder = BatchBuilder(document.source)
-    yield one_run(
-        builder,
-        measure_each(records, lambda benchmark: _measure(report, catalogue, *benchmark)),
-        hints,
+    run = builder.add_run(
         runner=text_at(report, "params", "machine"),
         environment=text_at(report, "env_name") or _unnamed_environment(report),
         commit_sha=text_at(report, "commit_hash"),
@@ -65,6 +65,35 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         run_at=time_at([min(_start_times(report), default=None)], 0),
         metadata=_machine(report),
     )
+    if "result_columns" in report and not (hints.higher_is_better or hints.lower_is_better):
+        records = list(_add_plain_timings(builder, run, report["result_columns"], records))
+    catalogue = _catalogue(document.path) if records else None
+    findings = measure_each(records, lambda benchmark: _measure(report, catalogue, *benchmark))
+    add_findings(builder, run, findings, hints)
+    yield with_results(builder)
+
+
+def _add_plain_timings(
+    builder: BatchBuilder, run: int, column_names: list[str], records: list[Record]
+) -> Iterator[Record]:
+    """Adds the usual benchmarks, which fill thousands of files, and yields any others."""
+    for line, (name, row) in records:
+        try:
+            columns = dict(zip(column_names, row, strict=False))
+            [value], [low], [high], [repeat] = _PLAIN_FIGURES(columns)
+            [samples] = columns.get("samples") or [None]
+            result = Result(
+                run, line, name, _TIMING[1], "s", _TIMING[0], False, value, None, None, None,
+                (high - low) / _QUARTILE_GAP_IN_SIGMAS, optional_count(repeat), "ok", None, value,
+                float(min(samples)) if samples else None,
+            )  # fmt: skip
+            is_plain = type(value) is float and value > 0 and not columns["params"]
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            is_plain = False
+        if is_plain and _unit_and_metric(name, "") == _TIMING:
+            builder.add(result)
+        else:
+            yield line, (name, row)
 
 
 def _machine(report: Any) -> dict[str, str]:
@@ -142,7 +171,7 @@ def _combinations(columns: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], An
 def _unit_and_metric(name: str, stated_unit: str) -> tuple[str, str | None]:
     kind = match[1].lower() if (match := _KIND.search(name)) else "track"
     if kind.startswith("time"):
-        return "seconds", "median_time"
+        return _TIMING
     if kind.endswith("mem"):
         return "bytes", "peak_memory" if kind == "peakmem" else None
     return "" if stated_unit == _UNNAMED_UNIT else stated_unit, None

@@ -22,8 +22,9 @@ _LARGEST_COUNT = 2**62
 def opens_with(document: Document, bracket: str, *keys: str) -> bool:
     """Whether the head is JSON that opens with `bracket` and has all of these keys."""
     head = document.head
-    is_json = head.lstrip().startswith(bracket) and not _BRACKETED_TEXT.match(head)
-    return is_json and all(re.search(rf'"{key}"\s*:', head) for key in keys)
+    if not head.lstrip().startswith(bracket) or _BRACKETED_TEXT.match(head):
+        return False
+    return all(f'"{key}"' in head and re.search(rf'"{key}"\s*:', head) for key in keys)
 
 
 def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:
@@ -45,6 +46,8 @@ def keyed_records(document: Document, records: Any) -> list[Record]:
     if not isinstance(records, dict):
         raise InputError(document.source, "lacks the named benchmarks that its format should have")
     text = document.text()
+    if "\n" not in text.rstrip():
+        return [(1, pair) for pair in records.items()]
     lines: dict[str, int] = {}
     line, position = 1, 0
     for literal in _STRING.finditer(text):

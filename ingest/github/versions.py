@@ -6,9 +6,9 @@ from functools import partial
 from ..batch import Batch, Reject
 from ..bots.comments import read_comment
 from ..bots.drci import DrCi
+from ..bots.pairing import drci_report, pair
 from ..errors import InputError
 from .items import Comment
-from .pairing import drci_report, pair
 
 
 def read_thread(thread: Iterable[Comment]) -> Iterator[tuple[Comment, Callable[[], Batch]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Protocol, TypeVar
 
-from ..bots.drci import DrCi, is_drci, read_drci
+from .drci import DrCi, is_drci, read_drci
 
 
 class Version(Protocol):

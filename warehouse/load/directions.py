@@ -6,7 +6,7 @@ from contextlib import suppress
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.values.units import UnknownDirectionError, flagged_direction
+from benchhouse.ingest.values.direction import UnknownDirectionError, flagged_direction
 
 from ..engine.sqlfiles import sql_text
 from .rows import count, incoming

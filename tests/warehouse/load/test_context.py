@@ -22,16 +22,10 @@ def misdated():
 
 def author_dated(project, run_time, days_apart=1):
     """The last commit but two was written before all the others, and rebased onto them."""
-    written = {"is_author_date": True}
+    written = [day(days_apart * (-9 if n == 7 else n)) for n in range(10)]
     return [
-        measured(
-            project,
-            n,
-            committed_at=day(days_apart * (-9 if n == 7 else n)),
-            run_at=run_time(n),
-            **written,
-        )
-        for n in range(10)
+        measured(project, n, committed_at=time, run_at=run_time(n), is_author_date=True)
+        for n, time in enumerate(written)
     ]
 
 

@@ -1,24 +1,9 @@
 -- One row per case whose runs can be judged against its baseline's alone, by Student's two-sample
 -- test, and one per head, with no case_key, for the move of its whole suite.
 create temp table against_baselines as
-with scaled as (
-    select
-        *,
-        {
-            direction: if(higher_is_better, 1, -1),
-            shift: greatest(-2 * min(value) over each_case, 0),
-            floor: coalesce(min(nullif(abs(value), 0)) over each_case / 2, 1)
-        } as scale,
-        analysis.score(value, scale) as score
-    from readings
-    inner join cases using (case_key)
-    semi join (from readings where is_baseline) using (case_key)
-    window each_case as (partition by case_key)
-),
-
-centred as (
+with centred as (
     select *, score - avg(score) filter (is_baseline) over (partition by case_key) as deviation
-    from scaled
+    from scored_readings
 ),
 
 hosts as (
@@ -107,18 +92,12 @@ errors as (
 select
     head_key,
     case_key,
-    -- A suite that got faster makes no regression of a test that stayed as it was.
-    analysis.clamp(adjusted_change, least(2 * plain_change, 0), greatest(2 * plain_change, 0))
-        as change,
+    analysis.host_allowed(adjusted_change, plain_change) as change,
     error,
     analysis.t_quantile(analysis.interval_z(), freedom) * error as margin,
     greatest(
-        coalesce(min_size, -ln(1 - analysis.default_min_change_pct() / 100)),
-        error * analysis.t_quantile(
-            analysis.normal_quantile(analysis.false_failure_rate() / tests)
-            * coalesce(confidence_sigma / analysis.default_confidence_sigma(), 1),
-            freedom
-        )
+        coalesce(min_size, analysis.default_min_change_pct() / 100),
+        analysis.failing_t(tests, freedom, confidence_sigma) * error
     ) as limit_size,
     is_enough,
     is_timed and not is_enough as is_assumed,

@@ -16,12 +16,13 @@ evidence as (
     from (
         select *, 'history' as judged_by, true as is_enough from against_history
         union all by name
-        select
-            *,
-            limit_size as detectable_size,
-            abs(change) >= limit_size as beyond_noise,
-            if(has_repeats, 'repeats', 'samples') as judged_by
-        from against_baselines
+        select *, limit_size as detectable_size, abs(change) >= limit_size as beyond_noise
+        from (
+            select *, if(has_repeats, 'repeats', 'samples') as judged_by from against_baselines
+            union all by name
+            select *, 'best_runs' as judged_by, true as is_enough, false as is_assumed
+            from against_best_runs
+        )
     )
     qualify row_number() over (
         partition by case_key order by is_enough desc, detectable_size, judged_by
@@ -88,7 +89,11 @@ select
                 '{:.1f}% {}{} with the host allowed for, where noise explains {} {:.1f}%',
                 abs(analysis.pct(change)),
                 if(change < 0, 'worse', 'better'),
-                if(repeats = 1, '', ' over ' || repeats || ' runs'),
+                case
+                    when judged_by = 'best_runs' then ' in the faster half of ' || repeats || ' runs'
+                    when repeats > 1 then ' over ' || repeats || ' runs'
+                    else ''
+                end,
                 if(beyond_noise, 'at most', 'up to'),
                 abs(analysis.pct(if(change < 0, -1, 1) * detectable_size))
             )),

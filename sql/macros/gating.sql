@@ -10,6 +10,9 @@ create macro analysis.enough_repeats() as 4;
 -- With one more than that, a 10% drop shows in a test whose runs vary by 2%.
 create macro analysis.advised_repeats() as 5;
 
+-- A speed that a side shows in fewer than this share of its runs is not one of its usual ones.
+create macro analysis.rare_share() as 0.15::double;
+
 -- The rounds of one process share its memory layout and its neighbours, so more than this many
 -- say nothing further about the next process.
 create macro analysis.independent_samples() as 30;

@@ -1,4 +1,4 @@
--- Quantiles, which DuckDB lacks.
+-- Intervals and tests for a few runs. DuckDB has no quantiles of distributions.
 
 -- The z that a standard normal exceeds with probability p, for p up to a half. This is Abramowitz
 -- and Stegun's formula 26.2.22, which is within 0.003.
@@ -12,3 +12,16 @@ create macro analysis.t_quantile(z, freedom) as
 
 -- Every interval is a 95% one.
 create macro analysis.interval_z() as 1.96::double;
+
+-- The t at which one of so many tests fails. They share the gate's rate of false failures, and a
+-- rule's confidence_sigma moves the bar in proportion.
+create macro analysis.failing_t(tests, freedom, confidence_sigma) as analysis.t_quantile(
+    analysis.normal_quantile(analysis.false_failure_rate() / tests)
+    * coalesce(confidence_sigma / analysis.default_confidence_sigma(), 1),
+    freedom
+);
+
+-- Allowing for the host can at most double a change, so that a suite that got faster makes no
+-- regression of a test that stayed as it was.
+create macro analysis.host_allowed(adjusted, plain) as
+    greatest(least(adjusted, greatest(2 * plain, 0)), least(2 * plain, 0));

@@ -19,7 +19,10 @@ from ..store import connecting
 from ..store.update import is_stale, updating
 
 FAILING = {"regression", "over_limit"}
-STEPS = ("readings", "against_history", "against_baselines", "judged", "suites", "missing")
+STEPS = (
+    "readings", "scored_readings", "against_history", "against_baselines", "against_best_runs",
+    "judged", "suites", "missing",
+)  # fmt: skip
 
 # Fills the tables `heads` and `submitted`, and returns its warnings.
 Submit = Callable[[DuckDBPyConnection], list[str]]

@@ -33,6 +33,7 @@ FOLDED_SECTIONS = {
 
 PASSED = "Passed: no credible regression"
 MOST_NAMED = 5
+MOST_ADVISED_RUNS = 30
 
 
 class Section(NamedTuple):
@@ -80,7 +81,7 @@ def _doubt_of_tests(outcome: Check, quoted: Callable[[str], str]) -> list[str]:
     sight = f"there it could only see a drop of {_span(sizes)}%" if sizes else "noise is unknown"
     return [
         f"cannot tell whether {joined(names)} got worse: {sight}."
-        f" Run {'it' if len(names) == 1 else 'them'} about"
+        f" Run {'it' if len(names) == 1 else 'them'}"
         f" {_more_times(row['more_runs'] for row in rows)}, in turn with the baseline."
     ]
 
@@ -96,7 +97,7 @@ def _doubt_of_suite(outcome: Check) -> list[str]:
     )
     return [
         f"cannot tell why the whole suite is {drops}% slower, which may be the host: {sight}."
-        f" Run the suite about {_more_times(suite['more_runs'] for suite in suites)},"
+        f" Run the suite {_more_times(suite['more_runs'] for suite in suites)},"
         " in turn with the baseline on one host."
     ]
 
@@ -107,8 +108,12 @@ def _span(figures: Iterable[float]) -> str:
 
 
 def _more_times(counts: Iterable[int]) -> str:
-    span = _span(counts)
-    return f"{span} more time{'s' * (span != '1')}"
+    counts = list(counts)
+    if min(counts) > MOST_ADVISED_RUNS:
+        return f"at least {MOST_ADVISED_RUNS} more times"
+    span = _span(min(count, MOST_ADVISED_RUNS) for count in counts)
+    beyond = " or" * (max(counts) > MOST_ADVISED_RUNS)
+    return f"about {span}{beyond} more time{'s' * (span != '1')}"
 
 
 def tally(outcome: Check) -> str:
@@ -179,7 +184,7 @@ def run_note(suite: Row) -> str:
 def why(row: Row) -> str:
     if row["verdict"] == "over_limit":
         return f"its limit is {quantity(row['limit_value'], row['unit'])}"
-    advice = f"; run it about {_more_times([row['more_runs']])}" if row["more_runs"] else ""
+    advice = f"; run it {_more_times([row['more_runs']])}" if row["more_runs"] else ""
     return f"{row['reason']}{advice}"
 
 

@@ -47,7 +47,10 @@ def _without_long_names(source: str, results: pl.DataFrame) -> tuple[pl.DataFram
             shown = results.filter(is_long).select(
                 "line", pl.col("test_id").str.head(_SHOWN_LENGTH)
             )
-            rejects += [Reject(source, *row, _too_long(name, limit)) for row in shown.iter_rows()]
+            rejects += [
+                Reject(source, line, text, _too_long(name, limit))
+                for line, text in shown.iter_rows()
+            ]
             results = results.filter(~is_long)
     return results, rejects
 

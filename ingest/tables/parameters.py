@@ -1,6 +1,7 @@
 """Finds the columns that tell apart rows which would otherwise be one test, measured twice."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..values.headings import read_heading
@@ -105,6 +106,7 @@ _REPETITIONS = frozenset(
 _REMARKS = frozenset(
     ["note", "notes", "comment", "description", "message", "url", "log", "host", "hostname", "id"]
 )
+_WHOLE = re.compile(r"([0-9]+)(?:\.0)?")  # a data frame writes 8.0 when the column has gaps
 _TIMES = ("run_at", "time_of_day", "committed_at", "run_id")
 
 Groups = list[list[list[str]]]  # rows that nothing tells apart so far
@@ -112,6 +114,11 @@ Groups = list[list[list[str]]]  # rows that nothing tells apart so far
 
 def is_parameter_name(header: str) -> bool:
     return column_key(header) in _KNOWN
+
+
+def parameter_text(cell: str) -> str:
+    whole = _WHOLE.fullmatch(cell)
+    return whole[1] if whole else cell
 
 
 def with_parameters(sample: Sample, roles: Roles) -> Roles:
@@ -122,7 +129,11 @@ def with_parameters(sample: Sample, roles: Roles) -> Roles:
     """
     roles = list(roles)
     free = [at for at, role in enumerate(roles) if role is None]
-    for at in sorted(free, key=lambda at: not is_parameter_name(sample.header[at])):
+
+    def is_unlikely(at: int) -> tuple[bool, bool]:
+        return holds_figures(sample, at), not is_parameter_name(sample.header[at])
+
+    for at in sorted(free, key=is_unlikely):
         if _could_be_parameter(sample, at) and _tells_rows_apart(sample, roles, at):
             roles[at] = PARAM
     for at in free:
@@ -138,10 +149,10 @@ def _could_be_parameter(sample: Sample, at: int) -> bool:
     if not key or key in _REPETITIONS or key.rpartition("_")[2] in _REMARKS:
         return False
     if is_parameter_name(header):
-        return not holds_figures(sample, at) or sample.holds(at, lambda text: "." not in text)
+        return not holds_figures(sample, at) or sample.holds(at, _WHOLE.fullmatch)
     if holds_figures(sample, at):
         is_metric = read_heading(header).unit or implied_direction(header) is not None
-        return not is_metric and sample.holds(at, str.isdecimal)
+        return not is_metric and sample.holds(at, _WHOLE.fullmatch)
     return not (holds_times(sample, at) or sample.holds(at, is_sha))
 
 
@@ -157,9 +168,9 @@ def _tells_rows_apart(sample: Sample, roles: Roles, at: int) -> bool:
     is_text = not holds_figures(sample, at)
     if is_known and is_text:
         return True
-    places = _groups(sample, [role if role in RUN_COLUMNS else None for role in roles], _TIMES)
-    if "commit_sha" not in roles:
-        places = _groups(sample, [role if role in RUN_COLUMNS else None for role in roles])
+    of_runs = [role if role in RUN_COLUMNS else None for role in roles]
+    places = _groups(sample, of_runs, ignoring=_TIMES if "commit_sha" in roles else ())
+    places = [rows for rows in places if len(rows) > 1]
     if len(places) == 1:
         return is_known or (is_text and varies_in_a_run)
     return _recurs(places, at)
@@ -180,6 +191,6 @@ def _varying(groups: Groups, at: int) -> int:
 
 
 def _recurs(places: Groups, at: int) -> bool:
-    """Whether the later runs mostly have the values of the first, as a list of settings would."""
-    first, *later = ({row[at].strip() for row in rows} for rows in places)
-    return sum(len(values & first) for values in later) * 4 >= sum(map(len, later)) * 3
+    """Whether most values are those of another commit too, as a list of settings gives."""
+    uses = Counter(value for rows in places for value in {row[at].strip() for row in rows})
+    return sum(count for count in uses.values() if count > 1) * 2 > uses.total()

@@ -30,7 +30,7 @@ Names = Sequence[str | None]  # what each column is to be called, or None if it 
 def read_table(
     document: Document, layout: Layout, open_table: Callable[[Names], Table], hints: Hints
 ) -> Iterator[Batch]:
-    names = _names(layout, hints)
+    names: Names = _names(layout, hints)
     _check(document.source, layout, names, hints)
     table = replace(
         open_table(names),

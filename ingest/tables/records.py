@@ -51,7 +51,7 @@ def first_records(document: Document) -> list[Record]:
 def sample_of(found: Iterable[Record]) -> Sample:
     """The first records, and each later one that has a new key, as the rows of one table."""
     keys: dict[str, None] = {}
-    kept = []
+    kept: list[dict[str, Any]] = []
     for record in found:
         is_new = not record.fields.keys() <= keys.keys() and len(keys) < _MOST_KEYS
         if record.fields and (is_new or len(kept) < SAMPLE_ROWS):

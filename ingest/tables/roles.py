@@ -41,7 +41,9 @@ _COMMIT_WORDS = re.compile(
     r"(?:^|_)(?:commit|sha1?|rev|revision|changeset|git|hash|head|ref)(?:_|$)"
 )
 _NOT_THE_COMMIT = re.compile(r"base|parent|prev|tree|config|data|input|output|file|result|binary")
-_TIME_WORDS = re.compile(r"date|stamp|(?:^|_)(?:ts|at|utc|unix|epoch|when|start|started)(?:_|$)")
+_TIME_WORDS = re.compile(
+    r"date|stamp|(?:^|_)(?:ts|at|utc|unix|epoch|when|start|started|created)(?:_|$)"
+)
 
 
 def assign_roles(sample: Sample, choices: Choices = ()) -> Roles:

@@ -15,6 +15,7 @@ from ..values.units import normalise
 from .cells import parse_flag, parse_mapping, parse_param_values, parse_status
 from .columns import TEST_COLUMNS
 from .lookup import Lookup
+from .parameters import parameter_text
 from .repeats import Repeats
 from .table import HEADING, Table
 
@@ -64,7 +65,9 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
     if not test_id:
         raise ValueError("no test_id")
     params = {
-        key: text for name, key in table.params.items() if (text := table.text(row.get(name)))
+        key: parameter_text(text)
+        for name, key in table.params.items()
+        if (text := table.text(row.get(name)))
     }
     test_id = with_params(test_id, list(params.values()))
     higher = parse_flag("higher_is_better", texts["higher_is_better"])

@@ -108,7 +108,8 @@ def history(header, *rows, has_own_times=False):
     [
         ("test,threads,ms", ["get,1,1.5", "get,8,2.5"], ["get[1]", "get[8]"]),
         ("test,flavour,value,unit", ["get,a,1.5,ms", "get,b,2.5,ms"], ["get[a]", "get[b]"]),
-        ("thing,n,ms", ["get,1,1.5", "put,1,2.5"], ["get", "put"]),
+        ("test,threads,ms", ["get,1.0,1.5", "get,8.0,2.5"], ["get[1]", "get[8]"]),
+        ("n,thing,ms", ["1,get,1.5", "2,put,2.5"], ["get", "put"]),
         ("batch_size,load_ms", ["1,1.5", "8,2.5"], ["load[1]", "load[8]"]),
     ],
 )
@@ -116,6 +117,12 @@ def test_parameters_come_before_position(header, rows, ids, has_own_times):
     found = read_text(history(header, *rows, has_own_times=has_own_times))
     assert set(pick(found.rows, "test_id", "value")) == set(zip(ids, [0.0015, 0.0025], strict=True))
     assert "told apart as if by --column" in found.notes[0]
+
+
+def test_parameters_survive_a_row_of_totals_and_a_longer_sweep():
+    text = history("test,threads,ms", "get,1,1.5", "get,2,1.5")
+    text += "2025-01-02T10:00:00Z,2a2a2a2a,get,4,1\n,,Total,7,9\n"
+    assert set(pick(read_text(text).rows, "test_id")) == {"get[1]", "get[2]", "get[4]"}
 
 
 def test_a_parameter_keeps_its_name():

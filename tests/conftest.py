@@ -5,6 +5,8 @@ import pytest
 
 from tests.support import DATA, SHARED, run_ok
 
+pytest_plugins = ["tests.audits"]
+
 OUTSIDE_INFLUENCES = (
     "BENCHHOUSE_",
     "GITHUB_",

@@ -105,6 +105,14 @@ def test_the_recipe_for_growth_finds_the_exponent_of_a_named_parameter():
 )
 def test_links_lead_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
+    links = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose)
 
-    assert [target for target in targets if not (path.parent / target).exists()] == []
+    assert [link for link in links if not leads_somewhere(path, *link)] == []
+
+
+def leads_somewhere(source, name, anchor):
+    target = source.parent / name if name else source
+    if not (anchor and target.is_file()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]

@@ -76,7 +76,7 @@ def test_views_avoid_what_older_clients_cannot_bind(client):
 
 
 def test_audits_pass_until_a_row_is_damaged(db, tmp_path):
-    copy = tmp_path / "copy.duckdb"
+    copy = tmp_path / "damaged.duckdb"
     copy.write_bytes(db.read_bytes())
     assert audit(Warehouse(copy)) == {}
 

@@ -8,7 +8,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -35,14 +34,6 @@ SECTIONS = {
     },
     "Share": {"report": "report", "export": "export", "notify": "notify"},
     "Triage": dict.fromkeys(["ack", "mute", "alias", "annotate", "forget"], "triage"),
-}
-SECTIONS = {
-    heading: {
-        name: module
-        for name, module in section.items()
-        if find_spec(f".commands.{module}", __package__)
-    }
-    for heading, section in SECTIONS.items()
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 

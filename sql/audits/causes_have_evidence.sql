@@ -1,6 +1,8 @@
 -- A cause that nobody recorded has evidence for it, and no culprit is named that cannot be one.
 with inferred as (
-    select * from v1.incidents anti join (from v1.triage where cause is not null) using (incident_id)
+    select *
+    from v1.incidents
+    anti join (from v1.triage where cause is not null) using (incident_id)
 )
 
 select 'a cause has evidence' as rule, incident_id
@@ -19,7 +21,9 @@ where
     cause = 'code'
     and (
         commits is null
-        or incident_id in (select incident_id from v1.evidence where is_for and cause in ('benchmark', 'unknown'))
+        or incident_id in (
+            select incident_id from v1.evidence where is_for and cause in ('benchmark', 'unknown')
+        )
     )
 union all
 select 'a suspect pull request has a commit that is not cleared', incident_id

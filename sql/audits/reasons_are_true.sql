@@ -15,7 +15,9 @@ still_claims as (
     from v1.regressions
     where ends_with(reason, ' did not move')
     union all
-    select project, test_id, metric, regressions.commit_order, unnest(string_split(incidents.reason, '; '))
+    select
+        project, test_id, metric, regressions.commit_order,
+        unnest(string_split(incidents.reason, '; '))
     from v1.regressions
     inner join v1.incidents using (project, incident_id)
     where is_counted
@@ -26,7 +28,11 @@ from suite_claims
 where
     share != ''
     and (
-        (share = 'most') != (try_cast(slower as integer) + try_cast(faster as integer) > try_cast(suite as integer) / 2)
+        (share = 'most')
+        != (
+            try_cast(slower as integer) + try_cast(faster as integer)
+            > try_cast(suite as integer) / 2
+        )
         or try_cast(slower as integer) + try_cast(faster as integer) > try_cast(suite as integer)
     )
 union all
@@ -35,7 +41,8 @@ from still_claims
 inner join v1.change_points using (project, test_id, metric, commit_order)
 where regexp_matches(
     claim,
-    '(^|, | and )' || regexp_escape(runner) || '((, | and ).*)? did not move$|^no change was found on ' || regexp_escape(runner) || '$'
+    '(^|, | and )' || regexp_escape(runner) || '((, | and ).*)? did not move$'
+    || '|^no change was found on ' || regexp_escape(runner) || '$'
 )
 union all
 select 'noise that is assumed is given no figure', reason

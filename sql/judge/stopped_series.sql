@@ -30,7 +30,8 @@ lanes as (
         lane_key,
         min(commits_since) as missed_by_lane,
         missed_by_lane
-        - analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1) as lane_overdue
+        - analysis.stopped_after_intervals()
+        * coalesce(quantile_disc(pause, 0.9), 1) as lane_overdue
     from pauses
     group by lane_key
 ),

@@ -48,7 +48,9 @@ create macro analysis.importance(change_pct, drops, verdict, cause, age_days) as
 create macro analysis.cause_of_fact(key, value) as case
     when regexp_matches(key, '(?i)hz|load|time|date|commit|branch|url|(^|_)id$|^version$') then null
     when regexp_matches(
-        key, '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel|host(name)?|machine|instance|image)($|[_.-])'
+        key,
+        '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel|host(name)?|machine|instance|image)'
+        || '($|[_.-])'
     ) then 'environment'
     when regexp_matches(value, '\d\.\d') or regexp_matches(key, '(?i)version|python|compiler')
         then 'dependency'

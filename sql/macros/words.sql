@@ -55,7 +55,11 @@ end;
 create macro analysis.only_touches(kinds) as case
     when len(kinds) = 0 then 'no file'
     else 'only ' || analysis.listed([
-        case kind when 'ci' then 'unrelated CI files' when 'benchmark' then 'other benchmarks' else kind end
+        case kind
+            when 'ci' then 'unrelated CI files'
+            when 'benchmark' then 'other benchmarks'
+            else kind
+        end
         for kind in kinds
     ])
 end;
@@ -69,8 +73,12 @@ end;
 -- The words of a name, path or title that say what it is about, without their plural endings.
 create macro analysis.words(text) as [
     regexp_replace(word, 's$', '')
-    for word in regexp_extract_all(lower(regexp_replace(text, '([a-z])([A-Z])', '\1 \2', 'g')), '[a-z]{3,}')
-    if not regexp_full_match(word, 'tests?|bench(mark)?s?|time|speed|perf|true|false|none|src|lib|the|and|for|with')
+    for word in regexp_extract_all(
+        lower(regexp_replace(text, '([a-z])([A-Z])', '\1 \2', 'g')), '[a-z]{3,}'
+    )
+    if not regexp_full_match(
+        word, 'tests?|bench(mark)?s?|time|speed|perf|true|false|none|src|lib|the|and|for|with'
+    )
 ];
 
 -- What was measured of a row of `findings` that is a drop.

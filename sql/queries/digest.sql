@@ -18,7 +18,10 @@ with incidents as (
 faster as (
     select
         'faster' as section,
-        -analysis.importance(-(best_change_pct + typical_change_pct) / 2 / (1 + best_change_pct / 100), tests, null, null, 0) as place,
+        -- A gain weighs as much as the loss that would undo it.
+        -analysis.importance(
+            1e4 / (100 + (best_change_pct + typical_change_pct) / 2) - 100, tests, null, null, 0
+        ) as place,
         project,
         case when is_suite_wide then 'suite_wide' end as verdict,
         case when not is_from_commits then 'environment' end as cause,
@@ -34,8 +37,9 @@ stopped as (
         'stopped' as section,
         missed_commits as place,
         project,
-        [runner || case when environment = '' then '' else ' (' || environment || ')' end] as runners,
-        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at, missed_commits as commits
+        [runner || coalesce(' (' || nullif(environment, '') || ')', '')] as runners,
+        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at,
+        missed_commits as commits
     from v1.stopped
     where is_recent and not is_muted
     order by metric
@@ -46,19 +50,18 @@ drifting as (
         'drifting' as section, drift_pct as place, project, [runner] as runners, test_id, metric,
         drift_pct as change_pct
     from v1.trend_summary
-    where
-        is_drifting and drift_pct < 0 and not is_muted
-        and not exists (
-            select 1 from analysis.stopped_series inner join analysis.series using (series_key)
-            where
-                (series.project, series.runner, series.environment, series.test_id, series.metric)
-                = (trend_summary.project, trend_summary.runner, trend_summary.environment, trend_summary.test_id, trend_summary.metric)
-        )
+    anti join (
+        from analysis.stopped_series inner join analysis.series using (series_key)
+    ) using (project, runner, environment, test_id, metric)
+    where is_drifting and drift_pct < 0 and not is_muted
 )
 
 select items.* exclude (place), short_id
 from (
-    from incidents union all by name from faster union all by name from stopped union all by name from drifting
+    from incidents
+    union all by name from faster
+    union all by name from stopped
+    union all by name from drifting
 ) as items
 left join (select distinct project, test_id, short_id from analysis.series) using (project, test_id)
 where section is not null and project = coalesce($project, project)

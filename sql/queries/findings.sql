@@ -17,7 +17,10 @@ first_ranked as (
 totals as (
     select
         (select count(*) from open_incidents) as incidents,
-        (select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally) as verdicts,
+        (select count(*) from v1.incidents where status = 'open' and is_stale) as stale_incidents,
+        (
+            select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally
+        ) as verdicts,
         (select coalesce(max(points), 0) from v1.trend_summary) as longest_history
 )
 

@@ -1,4 +1,5 @@
--- One row per incident whose range is known and holds a commit that could have done it: the likeliest.
+-- One row per incident whose range is known and has a commit that could have done it: the likeliest
+-- such commit.
 select
     incident_id,
     arg_min(commit_sha, rank) as suspect_sha,

@@ -1,10 +1,11 @@
--- One row per mark on a series' chart: a slowdown that is not noise, an improvement or an annotation.
+-- One row per mark on a series' chart: a real slowdown, an improvement or an annotation.
 -- A commit's title only says where a change was seen, and is left out where the cause is another.
 select
     regressions.project, runner, environment, test_id, metric, position, regressions.commit_sha,
     regressions.measured_at, change_pct, regressions.verdict as event, incident_id,
     case
-        when cause in ('environment', 'dependency') then 'the cause is ' || analysis.cause_in_words(cause)
+        when cause in ('environment', 'dependency')
+            then 'the cause is ' || analysis.cause_in_words(cause)
         else 'first seen at "' || regressions.commit_title || '"'
     end as remark
 from v1.regressions

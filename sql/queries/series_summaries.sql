@@ -27,7 +27,9 @@ select
 from v1.trend_summary as summary
 inner join v1.test_noise as noise using (project, runner, environment, test_id, metric)
 inner join (
-    select project, runner, environment, test_id, metric, short_id, bool_and(missed_commits is not null) as is_stopped
+    select
+        project, runner, environment, test_id, metric, short_id,
+        bool_and(missed_commits is not null) as is_stopped
     from analysis.series
     left join analysis.stopped_series using (series_key)
     where branch is null

@@ -22,7 +22,9 @@ with with_status as (
 
 -- `status` keeps the place that it had before the view gained its later columns.
 select
-    * exclude (status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale, rank),
+    * exclude (
+        status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale, rank
+    ),
     status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale,
     analysis.is_wanted(verdict, measured_at, $verdicts::varchar[], $since::date, $until::date)
         as is_wanted,

@@ -21,4 +21,6 @@ left join (
 ) using (project, runner, environment, test_id)
 where not is_muted and project = coalesce($project, project) and runner = coalesce($runner, runner)
 group by project, runner, environment, test_id, short_id
-order by last_measured_at desc, test_id is not null, missed_commits, project, runner, environment, test_id
+order by
+    last_measured_at desc, test_id is not null, missed_commits,
+    project, runner, environment, test_id

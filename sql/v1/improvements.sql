@@ -4,10 +4,14 @@ with rises as (
     select *
     from analysis.findings
     anti join (
-        select series_key, recovered_ref as commit_ref from analysis.findings where verdict != 'noisy'
+        select series_key, recovered_ref as commit_ref
+        from analysis.findings
+        where verdict != 'noisy'
     ) using (series_key, commit_ref)
     -- Later drops may have taken some of it back, but not half.
-    where size > 0 and is_confirmed and not is_muted and (1 + latest_pct / 100) ** 2 > 1 + change_pct / 100
+    where
+        size > 0 and is_confirmed and not is_muted
+        and (1 + latest_pct / 100) ** 2 > 1 + change_pct / 100
 ),
 
 -- Where runners or tests skipped commits, the narrowest range holds for them all.
@@ -30,7 +34,9 @@ grouped as (
 ),
 
 felt as (
-    select project, sha, bool_or(is_felt) as is_felt from analysis.changed_paths group by project, sha
+    select project, sha, bool_or(is_felt) as is_felt
+    from analysis.changed_paths
+    group by project, sha
 ),
 
 ranges as (

@@ -58,15 +58,19 @@ select
         end
         when 'annotate' then 'record the change of environment, so that the levels restart there'
         when 'ack' then 'fix it or accept it, and record which'
-        when 'add_git' then 'ingest with a clone, to learn which commits are in the range and what they changed'
+        when 'add_git'
+            then 'ingest with a clone, to learn which commits are in the range and what they changed'
         when 'bisect' then format(
             'measure {}: slow leaves {} of the {} suspects, and fast the other {}',
             analysis.short_sha(middle_sha), suspects_so_far, suspects, suspects - suspects_so_far
         )
-        when 'wait' then 'wait for more commits of main: ' || analysis.duration(lasted, is_confirmed, confirm_runs)
+        when 'wait' then 'wait for more commits of main: '
+            || analysis.duration(lasted, is_confirmed, confirm_runs)
         when 'review' then format(
-            'read {}, the only commit in the range that could have done it; if it looks innocent, measure {} again',
-            analysis.short_sha(middle_sha), coalesce(analysis.short_sha(previous_sha), 'the commit before')
+            'read {}, the only commit in the range that could have done it;'
+            || ' if it looks innocent, measure {} again',
+            analysis.short_sha(middle_sha),
+            coalesce(analysis.short_sha(previous_sha), 'the commit before')
         )
         when 'remeasure' then format(
             'measure {} again: if it is now slow too, no commit of this project is to blame',

@@ -19,7 +19,8 @@ level_drops as (
         incident_id,
         is_counted
     from analysis.findings
-    inner join (select series_key, test_name, family from analysis.series) as series using (series_key)
+    inner join (select series_key, test_name, family from analysis.series) as series
+        using (series_key)
     left join analysis.incident_members using (series_key, position)
     left join unmoved using (series_key, position)
     where size < 0

@@ -26,7 +26,9 @@ inferred as (
             when count(distinct cause) filter (is_rival) = 1 then any_value(cause) filter (is_rival)
         end as likeliest,
         if(
-            is_decided, arg_min(statement, rank), string_agg(statement, '; ' order by not is_rival, rank)
+            is_decided,
+            arg_min(statement, rank),
+            string_agg(statement, '; ' order by not is_rival, rank)
         ) as statement
     from possible
     group by incident_id
@@ -38,7 +40,9 @@ select
     coalesce(decisions.cause != 'unknown', is_decided, false) as is_decided,
     case
         when decisions.cause is not null then 'recorded when it was acknowledged'
-        else coalesce(statement, 'the old commit is still fast, yet nothing in the range could have done it')
+        else coalesce(
+            statement, 'the old commit is still fast, yet nothing in the range could have done it'
+        )
     end as cause_reason
 from incident_sizes
 left join inferred using (incident_id)

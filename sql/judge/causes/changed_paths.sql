@@ -34,7 +34,8 @@ kinds as (
         path,
         coalesce(configured.kind, analysis.path_kind(path)) as path_kind,
         path_kind in ('code', 'benchmark', 'dependency')
-        or path_kind = 'ci' and (configured.kind is not null or analysis.may_set_up_benchmarks(path)) as is_felt
+        or path_kind = 'ci'
+        and (configured.kind is not null or analysis.may_set_up_benchmarks(path)) as is_felt
     from paths
     left join configured using (project, path)
     where path is not null

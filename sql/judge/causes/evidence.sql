@@ -18,12 +18,16 @@ of_circumstances as (
         incident_id,
         'environment' as cause,
         false as is_decisive,
-        format('{} of {} tests moved together, as on new hardware', slower + faster, suite_size) as statement
+        format(
+            '{} of {} tests moved together, as on new hardware', slower + faster, suite_size
+        ) as statement
     from suite_moves
     union all
     select
         incident_id, 'environment', false,
-        format('the runs on either side are {} days apart', min(date_diff('day', before_at, after_at)))
+        format(
+            'the runs on either side are {} days apart', min(date_diff('day', before_at, after_at))
+        )
     from flanks
     group by incident_id
     having min(date_diff('day', before_at, after_at)) >= analysis.long_gap_days()
@@ -37,7 +41,9 @@ of_gaps as (
         case
             when is_order_guessed then 'the commits in the range are not known'
             when is_whole and unknown_commits < commits
-                then format('what {} of the {} commits changed is not known', unknown_commits, commits)
+                then format(
+                    'what {} of the {} commits changed is not known', unknown_commits, commits
+                )
             else 'what changed in the range is not known'
         end as statement
     from incident_sizes
@@ -78,5 +84,7 @@ by_elimination as (
 
 select
     * exclude (precedence, is_rerun),
-    row_number() over (partition by incident_id order by is_decisive desc, precedence, is_rerun, cause, statement)::integer as rank
+    row_number() over (
+        partition by incident_id order by is_decisive desc, precedence, is_rerun, cause, statement
+    )::integer as rank
 from (from found union all by name from by_elimination)

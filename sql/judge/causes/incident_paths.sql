@@ -1,5 +1,6 @@
 -- One row per incident, commit in its range and file that it changed, seen from the tests that were
--- hit: the file that defines them is a benchmark wherever it lies, and one that defines others is not felt.
+-- hit: the file that defines them is a benchmark wherever it lies, and one that defines only
+-- others is not felt.
 with hit as (
     select
         incident_id,
@@ -32,7 +33,8 @@ named as (
         is_go_style and ends_with(path, '_test.go') as is_go_test,
         if(is_go_test, parse_filename(parse_dirpath(path)), parse_filename(path, true)) as name,
         list_bool_or([
-            file != '' and (ends_with('/' || path, '/' || file) or ends_with(file, '/' || path)) for file in own_files
+            file != '' and (ends_with('/' || path, '/' || file) or ends_with(file, '/' || path))
+            for file in own_files
         ]) as is_own_file
     from hit
     inner join range_commits using (project, previous_order, commit_order)
@@ -47,7 +49,8 @@ select
     case
         when is_own_file then true
         when named.kind = 'benchmark' and has_own_files and analysis.defines_tests(path) then false
-        when is_go_test or named.kind = 'benchmark' then known_names.name is null or named.name in own_names
+        when is_go_test or named.kind = 'benchmark'
+            then known_names.name is null or named.name in own_names
         else named.is_felt
     end as is_felt
 from named

@@ -10,7 +10,11 @@ select
             when 'dependency' then 'a lock file or manifest'
             else 'the CI set-up'
         end,
-        if(count(distinct sha) = 1, analysis.short_sha(min(sha)), count(distinct sha) || ' commits'),
+        if(
+            count(distinct sha) = 1,
+            analysis.short_sha(min(sha)),
+            count(distinct sha) || ' commits'
+        ),
         analysis.some_of(list(distinct path order by path))
     ) as statement
 from incident_paths

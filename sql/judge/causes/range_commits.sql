@@ -8,7 +8,9 @@ with ranges as (
 ),
 
 places as (
-    select project, commit_order as place, commit_sha as sha, commit_title as title, git_position, order_basis
+    select
+        project, commit_order as place, commit_sha as sha, commit_title as title,
+        git_position, order_basis
     from analysis.commits
     where commit_order is not null
 ),
@@ -22,7 +24,8 @@ from_git as (
             commit_order,
             unnest(range(before.git_position + 1, after.git_position + 1)) as position
         from ranges
-        inner join places as before on ranges.project = before.project and previous_order = before.place
+        inner join places as before
+            on ranges.project = before.project and previous_order = before.place
         inner join places as after on ranges.project = after.project and commit_order = after.place
     )
     inner join store.git_commits using (project, position)

@@ -2,10 +2,14 @@
 -- tests agree on what the repeats show. Either the same commit `turned_slow`, or the commit before
 -- the drop `stayed_fast` after a later one had been slow.
 with repeated as (
-    select incident_id, lane_key, position, commit_ref, run_key, run_at, after_at, position = before_position as is_before
+    select
+        incident_id, lane_key, position, commit_ref, run_key, run_at, after_at,
+        position = before_position as is_before
     from flanks
     inner join analysis.runs using (lane_key)
-    where is_on_trend and pr is null and position in (before_position, after_position) and run_at is not null
+    where
+        is_on_trend and pr is null
+        and position in (before_position, after_position) and run_at is not null
     qualify count(*) over (partition by incident_id, lane_key, position) > 1
 ),
 
@@ -22,10 +26,14 @@ drops as (
 
 -- A test with two speeds, or on a restless host, is past the midpoint now and then in any case.
 limits as (
-    select incident_id, series_key, direction, midpoint, least(midpoint, min(direction * value)) as slow_limit
+    select
+        incident_id, series_key, direction, midpoint,
+        least(midpoint, min(direction * value)) as slow_limit
     from drops
     left join analysis.points using (series_key)
-    where position between previous_position - 2 * analysis.nearby_commits() and previous_position - 1
+    where
+        position between previous_position - 2 * analysis.nearby_commits()
+        and previous_position - 1
     group by incident_id, series_key, direction, midpoint
 ),
 
@@ -63,4 +71,6 @@ select
 from tests
 inner join (select incident_id, drops from incident_sizes) using (incident_id)
 group by incident_id, commit_ref
-having greatest(count(*) filter (tests.turned_slow), count(*) filter (stayed_fast)) > any_value(drops) / 2
+having
+    greatest(count(*) filter (tests.turned_slow), count(*) filter (stayed_fast))
+    > any_value(drops) / 2

@@ -6,7 +6,8 @@ select
     true as is_for,
     -- What changed on one runner does not explain a drop on another.
     is_lasting
-    and count(distinct lane_key) filter (is_lasting) over (partition by incident_id, cause) = lanes as is_decisive,
+    and count(distinct lane_key) filter (is_lasting) over (partition by incident_id, cause)
+    = lanes as is_decisive,
     false as is_rerun,
     format(
         '{} changed from {} to {}{}{}',

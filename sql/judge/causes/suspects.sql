@@ -2,7 +2,9 @@
 -- changed nothing that the tests can feel, or if the cause is settled and lies elsewhere.
 -- kept
 with test_words as (
-    select incident_id, list_distinct(flatten([analysis.words(id) for id in test_ids])) as test_words
+    select
+        incident_id,
+        list_distinct(flatten([analysis.words(id) for id in test_ids])) as test_words
     from incident_sizes
 ),
 
@@ -12,7 +14,9 @@ weighed as (
         cause,
         if(cause = 'environment', 'ci', cause) in felt_kinds as fits_cause,
         coalesce(len(felt_kinds) = 0, false) as is_inert,
-        is_inert or is_decided and not coalesce(fits_cause, cause in ('code', 'benchmark')) as is_cleared,
+        is_inert
+        or is_decided
+        and not coalesce(fits_cause, cause in ('code', 'benchmark')) as is_cleared,
         list_sort(list_intersect(
             test_words, analysis.words(concat_ws(' ', title, array_to_string(felt_paths, ' ')))
         )) as shared_words
@@ -26,7 +30,8 @@ select
     row_number() over (
         partition by incident_id
         order by
-            is_inert, is_cleared, reproduced desc, fits_cause is not true, felt_kinds = ['ci'] is true,
+            is_inert, is_cleared, reproduced desc, fits_cause is not true,
+            felt_kinds = ['ci'] is true,
             len(shared_words) desc, len(felt_paths) desc, position desc
     )::integer as rank,
     position,
@@ -48,7 +53,9 @@ select
         case
             when is_inert then null
             when is_cleared then format('but the cause is {}', analysis.cause_in_words(cause))
-            when len(shared_words) > 0 then format('shares "{}" with the tests'' names', array_to_string(shared_words[:3], '", "'))
+            when len(shared_words) > 0 then format(
+                'shares "{}" with the tests'' names', array_to_string(shared_words[:3], '", "')
+            )
         end
     ) as reason
 from weighed

@@ -19,7 +19,10 @@ select
         '{} gained {} between the runs{}',
         upstream,
         analysis.counted(count(*), 'commit'),
-        if(bool_and(could_matter), '', format(', {} of which could matter', count(*) filter (could_matter)))
+        if(
+            bool_and(could_matter), '',
+            format(', {} of which could matter', count(*) filter (could_matter))
+        )
     ) as statement
 from gained
 group by incident_id, upstream
@@ -36,8 +39,12 @@ select distinct
 from gained
 inner join incident_commits using (sha)
 inner join incident_sizes as theirs on incident_commits.incident_id = theirs.incident_id
-where theirs.project = upstream and could_matter and is_confirmed and not is_suite_wide and not is_muted
+where
+    theirs.project = upstream and could_matter
+    and is_confirmed and not is_suite_wide and not is_muted
 union all
-select incident_id, 'unknown', false, format('what {} gained between the runs is not known', upstream)
+select
+    incident_id, 'unknown', false,
+    format('what {} gained between the runs is not known', upstream)
 from upstream_commits
 where sha is null

@@ -42,7 +42,8 @@ select
             slower, faster, analysis.counted(suite_size, 'test')
         ),
         if(
-            is_suite_wide and worst_change_pct < typical_change_pct - analysis.outlier_gap_pct(spread_pct),
+            is_suite_wide
+            and worst_change_pct < typical_change_pct - analysis.outlier_gap_pct(spread_pct),
             format(
                 '{} lost {:.0f}%, far more than the rest',
                 analysis.short_id(test_ids[1]), -worst_change_pct
@@ -54,8 +55,8 @@ select
             'since back at the old level',
             analysis.duration(lasted, is_confirmed, confirm_runs)
         ),
-        if(nearby_drops > 0, analysis.counted(nearby_drops, 'more drop') || ' at commits close by', null),
-        if(recovered_tests > 0, analysis.counted(recovered_tests, 'test') || ' that dropped with it recovered', null),
+        analysis.counted(nullif(nearby_drops, 0), 'more drop') || ' at commits close by',
+        analysis.counted(nullif(recovered_tests, 0), 'test') || ' that dropped with it recovered',
         elsewhere,
         if(is_order_guessed, 'the order of commits is guessed from pull request numbers', null)
     ) as reason

@@ -2,7 +2,9 @@
 -- Noisy ones take the suite's step a little off.
 with tests as (
     select incident_id, series.test_id, min(findings.size) as size
-    from (select incident_id, lane_key, position from members where is_anchor and is_suite_wide) as anchors
+    from (
+        select incident_id, lane_key, position from members where is_anchor and is_suite_wide
+    ) as anchors
     inner join analysis.summaries using (lane_key)
     inner join analysis.series using (series_key)
     left join findings

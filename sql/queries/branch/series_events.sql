@@ -8,7 +8,8 @@ from analysis.branch_findings
 where branch = $branch and coalesce(verdict != 'noisy', is_confirmed)
 union all
 select
-    series.project, series.runner, environment, test_id, metric, position, commit_sha, measured_at, null,
+    series.project, series.runner, environment, test_id, metric, position, commit_sha,
+    measured_at, null,
     'the last commit shared with main', null, null
 from analysis.series
 inner join analysis.slots using (lane_key)

@@ -1,4 +1,4 @@
--- One row per series that $branch itself has measured, as queries/series_summaries has them for main.
+-- One row per series that $branch itself has measured, as queries/series_summaries has main's.
 select
     series.project,
     series.runner,
@@ -14,7 +14,9 @@ select
     last.commit_sha as last_sha,
     last.measured_at as last_measured_at,
     last_position as last_commit_order,
-    round(analysis.change_pct(analysis.unscore(first_level, scale), level, higher_is_better), 2) as total_change_pct,
+    round(
+        analysis.change_pct(analysis.unscore(first_level, scale), level, higher_is_better), 2
+    ) as total_change_pct,
     false as is_drifting,
     is_muted,
     false as is_stopped,
@@ -27,7 +29,8 @@ from analysis.series
 inner join analysis.summaries using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
 inner join (select lane_key, last_inherited from analysis.branch_lanes) using (lane_key)
-inner join analysis.slots as last on series.lane_key = last.lane_key and last_position = last.position
+inner join analysis.slots as last
+    on series.lane_key = last.lane_key and last_position = last.position
 where
     series.branch = $branch
     and not is_inherited

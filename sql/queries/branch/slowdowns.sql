@@ -1,4 +1,4 @@
--- One row per slowdown of $branch, with the status that it would have on main: the worst range first.
+-- One row per slowdown of $branch, with the status it would have on main, the worst range first.
 select
     *,
     case
@@ -7,8 +7,11 @@ select
         when is_recovered then 'recovered'
         else 'open'
     end as status,
-    analysis.is_wanted(verdict, measured_at, $verdicts::varchar[], $since::date, $until::date) as is_wanted,
-    is_wanted and (status = 'open' or status in $verdicts::varchar[] or $include_closed::boolean is true) as is_chosen
+    analysis.is_wanted(verdict, measured_at, $verdicts::varchar[], $since::date, $until::date)
+        as is_wanted,
+    is_wanted and (
+        status = 'open' or status in $verdicts::varchar[] or $include_closed::boolean is true
+    ) as is_chosen
 from v1.branch_regressions
 where
     branch = $branch

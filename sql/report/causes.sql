@@ -1,4 +1,4 @@
--- One row per project, with the evidence on each incident's cause and every suspect, as JSON.
+-- One row per project, with each incident's next step, evidence and suspects, as JSON.
 with evidence as (
     select
         incident_id,
@@ -17,8 +17,11 @@ suspects as (
     group by incident_id
 )
 
-select project, to_json(list(struct_pack(incident_id, evidence, suspects) order by rank)) as payload
+select
+    project,
+    to_json(list(struct_pack(incident_id, next_step, evidence, suspects) order by rank)) as payload
 from v1.incidents
+left join (select incident_id, reason as next_step from v1.next_steps) using (incident_id)
 left join evidence using (incident_id)
 left join suspects using (incident_id)
 group by project

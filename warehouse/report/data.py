@@ -14,11 +14,25 @@ from duckdb import (
 from ..engine.sqlfiles import sql_text
 
 _CATALOGUE_PARTS = ("lanes", "series", "incidents", "stopped", "triage")
-_FILE_KINDS = ("commits", "test", "heatmap", "noise", "causes", "improvements", "pulls", "pull")
+_FILE_KINDS = (
+    "causes",
+    "commits",
+    "compare",
+    "heatmap",
+    "improvements",
+    "means",
+    "noise",
+    "pull",
+    "pulls",
+    "scaling",
+    "test",
+)
 
 
-def define_macros(connection: DuckDBPyConnection) -> None:
-    connection.execute(sql_text("report/macros"))
+def prepare(connection: DuckDBPyConnection) -> None:
+    """Define what several queries share. It is temporary, so the warehouse is not changed."""
+    for name in ("macros", "comparable"):
+        connection.execute(sql_text(f"report/{name}"))
 
 
 def read_catalogue(connection: DuckDBPyConnection, project: str | None) -> dict[str, object]:
@@ -36,7 +50,10 @@ def page_data(
     """The kind, key and JSON text of each piece that is loaded only by the pages that show it."""
     for kind in _FILE_KINDS:
         rows = _rows(connection, kind, project)
-        for *key, payload in rows.fetchall():
+        # The payloads of a long history are too much to hold at once.
+        result = connection.execute(rows.sql_query())
+        while row := result.fetchone():
+            *key, payload = row
             yield kind, key, payload
 
 

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from benchhouse.ingest.errors import BenchhouseError
 
 from .bundle import bundle
-from .data import define_macros, page_data, read_catalogue
+from .data import page_data, prepare, read_catalogue
 from .site import replacing_site
 
 _ASSETS = Path(__file__).parent / "assets"
@@ -20,7 +20,7 @@ _STYLES = ("base", "components", "tables", "incidents", "charts")  # later ones 
 def write_report(connection: DuckDBPyConnection, directory: Path, project: str | None) -> Path:
     """Write the report on one project or all into `directory`, and return its front page."""
     plotly = _plotly_script()
-    define_macros(connection)
+    prepare(connection)
     with replacing_site(directory) as site:
         catalogue = read_catalogue(connection, project)
         catalogue["plotly"] = site.add("plotly.js", plotly.read_bytes())

@@ -123,6 +123,10 @@ class Browser:
         """The rows of tables, each as its cells' text by column."""
         return self.script(TABLE_ROWS, within)
 
+    def unfold(self):
+        self.script("for (const node of document.querySelectorAll('details')) node.open = true")
+        self.settle()
+
     def focused(self):
         return self.driver.switch_to.active_element
 

@@ -12,6 +12,7 @@ from tests.warehouse.report.story import (
     NOTE,
     PROJECT,
     SIBLING,
+    SIZES,
     SLOWED,
     TIMED,
 )
@@ -108,3 +109,20 @@ def test_noise_that_was_not_measured_is_not_drawn(browser, whole_site):
     browser.open(whole_site, "test", project=NEW, test="test_a")
     assert "noise" not in browser.traces(browser.one(".chart"))
     assert "noise not measured yet" in browser.one("figcaption").text
+
+
+def test_a_family_with_a_size_gets_a_plot_of_time_against_it(browser, whole_site):
+    browser.open(whole_site, "test", project=TIMED, test="test_search[quadratic-100]")
+    own, other = browser.script("return arguments[0].data", browser.one(".scaling"))
+    assert own["x"] == other["x"] == list(SIZES)
+    assert own["y"] == pytest.approx([size**2 / 1e6 for size in SIZES])
+    quadratic, linear = browser.texts("figure .legend li")
+    assert quadratic.startswith("quadratic") and "power of 2.0" in quadratic
+    assert "power of 1.0" in linear
+    browser.one(".scaling").send_keys(HOME, "\ue007")
+    browser.wait_until(lambda: browser.texts("h1") == ["test_search[quadratic-10]"])
+
+
+def test_two_sizes_are_no_curve(browser, site):
+    browser.open(site, "test", project=PROJECT, test=SLOWED)
+    assert not browser.all(".scaling")

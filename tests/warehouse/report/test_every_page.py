@@ -12,6 +12,7 @@ PAGES = {
     "test": {"project": PROJECT, "test": SLOWED, "runner": "GPU"},
     "pulls": {},
     "pr": {"project": PROJECT, "pr": PR},
+    "compare": {"project": PROJECT},
     "heatmap": {"project": TIMED},
     "noise": {"project": TIMED},
     "nowhere": {},
@@ -21,8 +22,7 @@ every_page = pytest.mark.parametrize("page", PAGES)
 
 def open_unfolded(browser, site, page):
     browser.open(site, page, **PAGES[page])
-    browser.script("for (const node of document.querySelectorAll('details')) node.open = true")
-    browser.settle()
+    browser.unfold()
 
 
 def test_no_tab_is_left_out_here(browser, whole_site):

@@ -110,9 +110,8 @@ def test_a_test_that_is_no_longer_measured_is_named_and_its_incident_folded(brow
     browser.open(Path("site").absolute())
     assert browser.texts("h1") == ["No open incidents in tests that are still measured"]
     assert not browser.all(OPEN)
-    for summary in browser.all("summary"):
-        summary.click()
-    browser.wait_until(lambda: browser.all(OPEN) and browser.rows())
+    browser.unfold()
+    assert browser.all(OPEN)
     assert [(row["Test"].strip(), row["Commits missed"]) for row in browser.rows()] == [
         ("test_gone", "30")
     ]

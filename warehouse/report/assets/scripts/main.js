@@ -3,6 +3,7 @@
 import { hideTooltip } from "./charts/explore.js";
 import { catalogue, chosenProject, projects } from "./data/catalogue.js";
 import { element, fixture, replaceContent, setAttributes } from "./lib/dom.js";
+import { comparePage } from "./pages/compare.js";
 import { fasterPage } from "./pages/faster.js";
 import { heatmapPage } from "./pages/heatmap.js";
 import { incidentPage } from "./pages/incident.js";
@@ -29,6 +30,7 @@ const PAGES = [
   { name: "test", build: testPage, under: "tests" },
   { name: "pulls", build: pullsPage, title: "Pull requests" },
   { name: "pr", build: pullPage, under: "pulls" },
+  { name: "compare", build: comparePage, title: "Compare" },
   { name: "heatmap", build: heatmapPage, title: "Heat maps" },
   { name: "noise", build: noisePage, title: "Noise" },
 ];

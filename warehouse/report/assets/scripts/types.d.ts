@@ -150,6 +150,7 @@ interface Evidence {
 
 interface Causes {
   incident_id: number;
+  next_step: string | null;
   evidence: Evidence[] | null;
   suspects: WeighedSuspect[] | null;
 }
@@ -272,6 +273,59 @@ interface PullDetail {
   failures: { job: string; category: string }[] | null;
 }
 
+interface Curve extends Runner {
+  place: number;
+  parameter: string | null;
+  variant: string;
+  unit: string;
+  exponent: number;
+  points: { size: number; cost: number; test_id: string }[];
+}
+
+interface Estimate {
+  change_pct: number | null;
+  low_pct: number | null;
+  high_pct: number | null;
+  verdict: string;
+}
+
+interface Mean extends Estimate {
+  family: string | null;
+  metric: string;
+  tests: number;
+}
+
+interface Ref {
+  ref: string;
+  commit_order: number;
+}
+
+interface StandIn extends Ref {
+  distance: number | null;
+  is_exact: boolean;
+}
+
+interface ComparableTest extends TestKey {
+  is_noise_assumed: boolean;
+  levels: [first_order: number, last_order: number, value: number][];
+  changes: [
+    before: number,
+    after: number,
+    change_pct: number,
+    rise_pct: number | null,
+    low_pct: number | null,
+    high_pct: number | null,
+    verdict: string,
+  ][];
+}
+
+interface ComparableLane extends Runner {
+  orders: number[];
+  host_changes: { commit_order: number; description: string }[] | null;
+  stand_ins: StandIn[] | null;
+  tests: ComparableTest[];
+}
+
 /** What a point or a cell says of itself, and where it leads. */
 interface Reading {
   lines: Content[];
@@ -286,7 +340,7 @@ interface Picture<Mark> {
   markBeside(mark: Mark | undefined, across: number, down: number): Mark | undefined;
   positionOf(mark: Mark): [number, number];
   /** The mark's place on the axis that zooms. */
-  placeOf(mark: Mark): number;
+  placeOf?(mark: Mark): number;
   read(mark: Mark): Reading;
 }
 

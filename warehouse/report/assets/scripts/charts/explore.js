@@ -9,8 +9,8 @@ import { whileShown } from "../state/visit.js";
 
 export const DOUBLE_CLICK_MS = 300;
 export const LEAST_DRAG = 8;
+export const POINT_REACH = 24;
 const GAP = 14;
-const KEYS_HELP = "Arrow keys read it, Enter follows a link, and plus, minus and zero zoom.";
 
 /** @type {Record<string, Span>} */
 const STEPS = {
@@ -28,7 +28,7 @@ const [tooltip, cursor] = [fixture("#tooltip"), fixture("#cursor")];
 
 /**
  * @template Mark
- * @param {HTMLElement} surface @param {string} name @param {Picture<Mark>} picture @param {Zoom} zoom
+ * @param {HTMLElement} surface @param {string} name @param {Picture<Mark>} picture @param {Zoom} [zoom]
  */
 export function makeExplorable(surface, name, picture, zoom) {
   /** @type {Mark | undefined} */
@@ -56,12 +56,12 @@ export function makeExplorable(surface, name, picture, zoom) {
     const { key, target, ctrlKey, metaKey, altKey } = event;
     if (target !== surface || ctrlKey || metaKey || altKey) return;
     if (key in STEPS) current = picture.markBeside(current, ...STEPS[key]);
-    else if (key in ZOOMS) zoom.scale(ZOOMS[key], current && picture.placeOf(current));
+    else if (key in ZOOMS) zoom?.scale(ZOOMS[key], current && picture.placeOf?.(current));
     else if (key === "Enter") return follow(current);
     else return key === "Escape" && hideTooltip();
     event.preventDefault();
     if (!current) return;
-    zoom.reveal(picture.placeOf(current));
+    if (picture.placeOf) zoom?.reveal(picture.placeOf(current));
     show([current], true);
     cursor.scrollIntoView({ block: "nearest" });
   }
@@ -69,7 +69,7 @@ export function makeExplorable(surface, name, picture, zoom) {
   setAttributes(surface, {
     tabindex: 0,
     role: "application",
-    "aria-label": `${name}. ${KEYS_HELP}`,
+    "aria-label": `${name}. Arrow keys read it and Enter follows a link.${zoom ? " Plus, minus and 0 zoom." : ""}`,
   });
   surface.addEventListener("keydown", onkeydown);
   surface.addEventListener("pointerdown", ({ pointerType, clientX }) => {
@@ -90,7 +90,7 @@ export function makeExplorable(surface, name, picture, zoom) {
     clearTimeout(following);
     if (!press.isMouse) show(marks, true);
     else if (Math.abs(clientX - press.x) > LEAST_DRAG) return;
-    else if (detail > 1) zoom.show(undefined);
+    else if (detail > 1) zoom?.show(undefined);
     else following = setTimeout(() => signal.aborted || follow(marks[0]), DOUBLE_CLICK_MS);
   });
 }

@@ -8,13 +8,12 @@ import { commitAddress } from "../parts/links.js";
 import { badge, changeLabel, riseText } from "../parts/text.js";
 import { pullAddress } from "../state/address.js";
 import { describeCommit } from "./commits.js";
-import { makeExplorable } from "./explore.js";
+import { makeExplorable, POINT_REACH } from "./explore.js";
 import { plot, projection } from "./plot.js";
 import { trendFigure } from "./trend-figure.js";
 import { zoomButtons, zoomOf } from "./zoom.js";
 
 const DIAMOND_REACH = 8;
-const POINT_REACH = 24;
 const MOST_DIAMONDS = 3;
 
 /** @typedef {{ order: number, heights: number[], isPull: boolean, read(): Reading }} Mark */

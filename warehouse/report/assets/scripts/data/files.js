@@ -84,3 +84,18 @@ export function loadNoise() {
 export function loadPull({ project, pr }) {
   return loadData("pull", project, pr);
 }
+
+/** @param {Series} series @returns {Promise<Curve[]>} */
+export async function loadCurves({ project, family, metric }) {
+  return (await loadData("scaling", project, family, metric)) ?? [];
+}
+
+/** @param {string} project @returns {Promise<{ tags: Ref[] | null, lanes: ComparableLane[] } | undefined>} */
+export function loadComparable(project) {
+  return loadData("compare", project);
+}
+
+/** @param {LaneKey} lane @param {Span} orders @returns {Promise<Mean[]>} */
+export async function loadMeans({ project, runner, environment }, orders) {
+  return (await loadData("means", project, runner, environment, ...orders)) ?? [];
+}

@@ -8,19 +8,21 @@ import { incidentCard, slowdownTable } from "../parts/incident.js";
 import { suspectName } from "../parts/links.js";
 import { table } from "../parts/table.js";
 import { badge, command, remark, section } from "../parts/text.js";
+import { address } from "../state/address.js";
 import { missingPage } from "./nothing.js";
 
 /** @param {Query} query */
 export async function incidentPage({ id }) {
   const incident = findIncident(Number(id));
   if (!incident) return missingPage("incident", id);
-  const { evidence, suspects } = await loadCauses(incident);
+  const { next_step, evidence, suspects } = await loadCauses(incident);
   const telling = (evidence ?? []).some(({ cause }) => cause !== "unknown") ? evidence : null;
   const cases = grouped(telling ?? [], ({ cause }) => cause).map(caseOf);
   return [
     element("h1", `Incident ${incident.incident_id}`),
     element("h2.unseen", "What changed"),
     incidentCard(incident, { isPage: true }),
+    nextStep(incident, next_step),
     cases.length > 0 && section("For and against each cause", element("div.card.cases", cases)),
     section(
       "Commits in the range",
@@ -30,6 +32,18 @@ export async function incidentPage({ id }) {
     ),
     section("Tests", element("div.card", slowdownTable(incident))),
   ];
+}
+
+/** @param {Incident} incident @param {string | null} step */
+function nextStep({ project, status, previous_sha, commit_sha }, step) {
+  const href = address("compare", { project, a: previous_sha, b: commit_sha });
+  return element(
+    "div.card.standing",
+    status === "open" && step && element("p", element("strong", "Next step: "), step, "."),
+    previous_sha &&
+      commit_sha &&
+      element("p.facts", element("a", { href }, "Compare every test across this range")),
+  );
 }
 
 /** The evidence that bears on one cause. @param {Evidence[]} evidence */

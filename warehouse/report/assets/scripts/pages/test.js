@@ -1,10 +1,11 @@
 // The page of one test: a chart for each runner side by side, its siblings, and its changes.
 
 import { NOTHING_ON_MAIN, noteList } from "../charts/commits.js";
+import { scalingSections } from "../charts/scaling.js";
 import { trendChart } from "../charts/trend.js";
 import { trendLegend } from "../charts/trend-figure.js";
 import { catalogue, isSameRunner, ofChosenProject } from "../data/catalogue.js";
-import { loadCommits, loadHistory, loadPulls } from "../data/files.js";
+import { loadCommits, loadCurves, loadHistory, loadPulls } from "../data/files.js";
 import { element, separated } from "../lib/dom.js";
 import { counted, formatDate, formatPercent, formatValue, runnerName } from "../lib/format.js";
 import { distinct, extent, sorted } from "../lib/lists.js";
@@ -29,9 +30,10 @@ export async function testPage({ project, test = "", metric, runner, environment
   const isChosen = (/** @type {Series} */ series) => isSameRunner(series, { runner, environment });
   const lanes = sorted(ofMetric, (series) => Number(!isChosen(series)));
   const [first] = lanes;
-  const [commits, pulls, histories] = await Promise.all([
+  const [commits, pulls, curves, histories] = await Promise.all([
     loadCommits(first.project),
     loadPulls(first.project),
+    loadCurves(first),
     Promise.all(lanes.map(loadHistory)),
   ]);
   const measured = histories.flatMap((history) => [...history.points, ...history.pulls]);
@@ -62,6 +64,7 @@ export async function testPage({ project, test = "", metric, runner, environment
     element("div.charts", figures),
     trendLegend(lanes, histories),
     siblingChoices(first, onThisRunner),
+    scalingSections(first, curves),
     changes.length > 0 && section("Changes", convention(first), changeTable(changes, commits)),
   ];
 }

@@ -126,7 +126,7 @@ export function slowdownTable({ incident_id, status, changes }) {
     status === "open" &&
       remark(
         command(`explain ${incident_id}`),
-        " says what to do next, and ",
+        " gives the commands to run next, and ",
         ack,
         " takes it off the open list.",
       ),

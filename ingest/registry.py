@@ -1,6 +1,7 @@
 """The input formats, and which of them a document is in. Importing this loads no reader."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
@@ -30,7 +31,12 @@ class Format(NamedTuple):
 
     @property
     def reader(self) -> Reader:
-        return cast(Reader, import_module(f".formats.{self.name.replace('-', '_')}", __package__))
+        return _reader(self.name)
+
+
+@cache
+def _reader(name: str) -> Reader:
+    return cast(Reader, import_module(f".formats.{name.replace('-', '_')}", __package__))
 
 
 # In order of detection: formats with a distinctive mark come before those that accept much.

@@ -4,17 +4,17 @@ Units and the names of parameters come from the `benchmarks.json` above the file
 benchmark's name gives its unit.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 from math import isnan, prod
-from operator import itemgetter
 from pathlib import Path
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..batch import Batch, Result
+from ..batch import Batch, Result, Status
 from ..builder import BatchBuilder
 from ..errors import InputError
 from ..hints import Hints
@@ -24,6 +24,7 @@ from ..values.ids import with_params
 from .shared.measurements import Measurement, add_findings, with_results
 from .shared.metadata import mapping, metadata, prefixed
 from .shared.records import (
+    RECORD_ERRORS,
     Record,
     keyed_records,
     measure_each,
@@ -37,11 +38,25 @@ from .shared.records import (
 # Format 1 names its commit after the results, which can fill the head.
 _FORMAT_1_OPENING = re.compile(r'\s*\{\s*"(?:results|benchmark_version)"\s*:\s*\{\s*"\w+\.')
 _KIND = re.compile(r"(?:^|\.)(time|timeraw|mem|peakmem)(?:_|(?-i:[A-Z]))\w*$", re.IGNORECASE)
-_QUARTILE_GAP_IN_SIGMAS = 2 * NormalDist().inv_cdf(0.75)
+_QUARTILE_GAP = 2 * NormalDist().inv_cdf(0.75)  # in standard deviations
 _MOST_COMBINATIONS = 100_000
 _TIMING = ("seconds", "median_time")
-_PLAIN_FIGURES = itemgetter("result", "stats_q_25", "stats_q_75", "stats_repeat")
+_STATISTICS = ("stats_q_25", "stats_q_75", "stats_repeat", "samples", "stats_min")
 _UNNAMED_UNIT = "unit"  # asv's default for a track_ benchmark
+
+
+class _Case(NamedTuple):
+    """A benchmark with one combination of its parameters."""
+
+    test_id: str
+    params: tuple[str, ...]
+    named: dict[str, str]
+    params_json: str | None
+    named_json: str | None
+
+
+# A case with its status, value, spread, number of samples and minimum.
+_Outcome = tuple[_Case, Status, float | None, float | None, int | None, float | None]
 
 
 def recognises(document: Document) -> bool:
@@ -65,35 +80,34 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         run_at=time_at([min(_start_times(report), default=None)], 0),
         metadata=_machine(report),
     )
-    if "result_columns" in report and not (hints.higher_is_better or hints.lower_is_better):
-        records = list(_add_plain_timings(builder, run, report["result_columns"], records))
-    catalogue = _catalogue(document.path) if records else None
+    catalogue = _catalogue(document.path)
+    if not (hints.higher_is_better or hints.lower_is_better):
+        records = list(_add_timings(builder, run, report, catalogue, records))
     findings = measure_each(records, lambda benchmark: _measure(report, catalogue, *benchmark))
     add_findings(builder, run, findings, hints)
     yield with_results(builder)
 
 
-def _add_plain_timings(
-    builder: BatchBuilder, run: int, column_names: list[str], records: list[Record]
+def _add_timings(
+    builder: BatchBuilder, run: int, report: Any, catalogue: Any, records: list[Record]
 ) -> Iterator[Record]:
-    """Adds the usual benchmarks, which fill thousands of files, and yields any others."""
+    """Adds sound timings, which fill thousands of files and need no converting. Yields the rest."""
+    unit_text, metric = _TIMING
     for line, (name, row) in records:
         try:
-            columns = dict(zip(column_names, row, strict=False))
-            [value], [low], [high], [repeat] = _PLAIN_FIGURES(columns)
-            [samples] = columns.get("samples") or [None]
-            result = Result(
-                run, line, name, _TIMING[1], "s", _TIMING[0], False, value, None, None, None,
-                (high - low) / _QUARTILE_GAP_IN_SIGMAS, optional_count(repeat), "ok", None, value,
-                float(min(samples)) if samples else None,
-            )  # fmt: skip
-            is_plain = type(value) is float and value > 0 and not columns["params"]
-        except (ArithmeticError, LookupError, TypeError, ValueError):
-            is_plain = False
-        if is_plain and _unit_and_metric(name, "") == _TIMING:
-            builder.add(result)
-        else:
+            outcomes = _outcomes(report, catalogue, name, row)
+        except RECORD_ERRORS:
+            outcomes = []
+        is_sound = outcomes and all((outcome[2] or 0) >= 0 for outcome in outcomes)
+        if not is_sound or _unit_and_metric(name, "") != _TIMING:
             yield line, (name, row)
+            continue
+        for case, status, value, spread, samples, minimum in outcomes:
+            result = Result(
+                run, line, case.test_id, metric, "s", unit_text, False, value, None, None, None,
+                spread, samples, status, case.params_json, value, minimum, case.named_json,
+            )  # fmt: skip
+            builder.add(result)
 
 
 def _machine(report: Any) -> dict[str, str]:
@@ -110,39 +124,34 @@ def _machine(report: Any) -> dict[str, str]:
 
 
 def _measure(report: Any, catalogue: Any, name: str, row: Any) -> Iterator[Measurement]:
-    columns = _columns(report, row)
     unit_text, metric = _unit_and_metric(name, text_at(catalogue, name, "unit") or "")
-    param_names = value_at(catalogue, name, "param_names") or ()
-    for index, (params, figure) in enumerate(_combinations(columns)):
-        # The catalogue describes the benchmark as it is now, which may be with other parameters.
-        named = (
-            dict(zip(param_names, params, strict=True)) if len(param_names) == len(params) else {}
-        )
-        test = Measurement(
-            with_params(name, params), unit_text, None, metric, params=params, named_params=named
-        )
-        if figure is None:
-            yield test._replace(status="failed")
-        elif isnan(value := number(figure)):
-            yield test._replace(status="skipped")
-        else:
-            low, high = (value_at(columns, f"stats_q_{q}", index) for q in (25, 75))
-            samples = value_at(columns, "samples", index)
-            yield test._replace(
-                value=value,
-                spread=_spread(low, high),
-                samples=optional_count(value_at(columns, "stats_repeat", index)),
-                minimum=optional_number(
-                    min(samples) if samples else value_at(columns, "stats_min", index)
-                ),
+    for case, status, value, spread, samples, minimum in _outcomes(report, catalogue, name, row):
+        yield Measurement(
+            case.test_id, unit_text, value, metric, spread, samples=samples, status=status,
+            params=case.params, minimum=minimum, named_params=case.named,
+        )  # fmt: skip
+
+
+def _outcomes(report: Any, catalogue: Any, name: str, row: Any) -> list[_Outcome]:
+    columns = _columns(report, row)
+    cases = _cases(catalogue, name, columns)
+    figures = columns.get("result")
+    figures = [None] * len(cases) if figures is None else _listed(figures)
+    if len(figures) != len(cases):
+        raise ValueError(f"{len(figures)} results for {len(cases)} combinations of parameters")
+    statistics = zip_longest(cases, figures, *[columns.get(key) or () for key in _STATISTICS])
+    outcomes: list[_Outcome] = []
+    for case, figure, low, high, repeat, samples, minimum in islice(statistics, len(cases)):
+        if figure is None or isnan(value := number(figure)):
+            outcomes.append(
+                (case, "failed" if figure is None else "skipped", None, None, None, None)
             )
-
-
-def _spread(lower_quartile: Any, upper_quartile: Any) -> float | None:
-    """The standard deviation of a normal distribution with these quartiles."""
-    if lower_quartile is None or upper_quartile is None:
-        return None
-    return (number(upper_quartile) - number(lower_quartile)) / _QUARTILE_GAP_IN_SIGMAS
+            continue
+        # The standard deviation of a normal distribution with these quartiles.
+        spread = None if None in (low, high) else (number(high) - number(low)) / _QUARTILE_GAP
+        minimum = optional_number(min(samples) if samples else minimum)
+        outcomes.append((case, "ok", value, spread, optional_count(repeat), minimum))
+    return outcomes
 
 
 def _columns(report: Any, row: Any) -> dict[str, Any]:
@@ -156,15 +165,29 @@ def _columns(report: Any, row: Any) -> dict[str, Any]:
     return row | {f"stats_{key}": [value_at(each, key) for each in stats] for key in keys}
 
 
-def _combinations(columns: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Each combination of parameters with its figure. The last parameter varies fastest."""
-    axes = [[python_text(str(value)) for value in axis] for axis in columns.get("params") or ()]
-    count = prod(map(len, axes))
-    figures = columns.get("result")
-    figures = [None] * min(count, _MOST_COMBINATIONS) if figures is None else _listed(figures)
-    if len(figures) != count:
-        raise ValueError(f"{len(figures)} results for {count} combinations of parameters")
-    return zip(product(*axes), figures, strict=True)
+def _cases(catalogue: Any, name: str, columns: dict[str, Any]) -> list[_Case]:
+    if not (axes := columns.get("params")):
+        return _combinations(name, (), ())
+    names = tuple(map(str, value_at(catalogue, name, "param_names") or ()))
+    return _combinations(name, names, tuple(tuple(map(str, axis)) for axis in axes))
+
+
+@lru_cache(maxsize=1024)
+def _combinations(
+    name: str, param_names: tuple[str, ...], axes: tuple[tuple[str, ...], ...]
+) -> list[_Case]:
+    """The last parameter varies fastest."""
+    if prod(map(len, axes)) > _MOST_COMBINATIONS:
+        raise ValueError(
+            f"more than the limit of {_MOST_COMBINATIONS:,} combinations of parameters"
+        )
+    cases = []
+    for params in product(*([python_text(value) for value in axis] for axis in axes)):
+        # The catalogue describes the benchmark as it is now, which may be with other parameters.
+        named = dict(zip(param_names, params, strict=True)) if len(param_names) == len(axes) else {}
+        texts = (json.dumps(each) if each else None for each in (params, named))
+        cases.append(_Case(with_params(name, params), params, named, *texts))
+    return cases
 
 
 @lru_cache(maxsize=4096)
@@ -178,7 +201,7 @@ def _unit_and_metric(name: str, stated_unit: str) -> tuple[str, str | None]:
 
 
 def _catalogue(result_file: Path | None) -> Any:
-    for folder in islice(result_file.resolve().parents, 2) if result_file else ():
+    for folder in islice(result_file.absolute().parents, 2) if result_file else ():
         if (path := folder / "benchmarks.json").is_file():
             return _parsed(path, path.stat().st_mtime_ns)
     return None

@@ -13,6 +13,8 @@ from ...values.numbers import parse_number
 from .measurements import BadRow, Finding, Measurement
 
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
+# What reading a record raises if it lacks its format's structure.
+RECORD_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
 _BRACKETED_TEXT = re.compile(r'\s*\[[^\]{"\n]+\]')  # as a log starts: [12:00:00] or [INFO]
@@ -65,15 +67,17 @@ def measure_each(
     for line, record in records:
         try:
             yield from [each._replace(line=line) for each in measure(record)]
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except RECORD_ERRORS as error:
             yield BadRow(line, json.dumps(record, ensure_ascii=False), _cause(error))
 
 
 def number(value: Any) -> float:
     """A JSON number, or one that a script wrote as a string."""
+    if type(value) is float:
+        return value
     if isinstance(value, str):
         return float("nan") if value == "NaN" else parse_number(value)
-    if type(value) not in (int, float):
+    if type(value) is not int:
         raise ValueError(f"{json.dumps(value)[:40]} is not a number")
     return float(value)
 

@@ -266,3 +266,15 @@ def test_a_date_that_cannot_be_read_is_reported():
 def test_a_unit_may_name_its_statistic():
     batch = read([{"name": "a", "unit": "ms (p95)", "value": 3}])
     assert rows(batch, "value", "unit") == {("a", "p95_time"): (0.003, "s")}
+
+
+def test_a_flag_that_matches_nothing_changes_no_asv_timing():
+    """Without flags, timings take a shorter way through the reader."""
+    columns = ["result", "params", "stats_q_25", "stats_q_75", "stats_repeat", "samples"]
+    results = {
+        "a.time_x": [[2.0, 3.0], [["1", "'b'"]], [1.5, 2], [2.5, 4], [3, 3], [[1, 2, 3], None]],
+        "a.time_y": [[2.0], [], [1.5], [2.5], [5]],
+    }
+    report = {"commit_hash": "abcdef0", "result_columns": columns, "results": results}
+    assert read(report).results.equals(read(report, lower_is_better=("other",)).results)
+    assert read(report).results["min_s"].to_list() == [1, None, None]

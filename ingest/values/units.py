@@ -132,14 +132,3 @@ def _counted(amount: str) -> Unit | None:
             factor = _PREFIXES[match["prefix"].lower()] if match["prefix"] else Decimal(1)
             return Unit(name, rate_metric, None, factor)
     return None
-
-
-def __getattr__(name: str) -> object:
-    """The names that moved, until the tools' readers import them from their new homes."""
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from . import direction, plausible
-
-    if name == "direction":
-        return lambda *given: direction.direction(*given).is_higher
-    return getattr(plausible, name, None) or getattr(direction, name)

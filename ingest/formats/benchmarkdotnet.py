@@ -4,7 +4,9 @@ A test's id is `Namespace.Class.Method(N: 8)`, as in the JSON and in github-acti
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Any
 
 from ..batch import Batch
 from ..builder import BatchBuilder
+from ..errors import InputError
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
@@ -39,7 +42,9 @@ _STARTED = re.compile(r"-(\d{8})-(\d{6})$")
 # As in `Class.Method: Job-ABCDEF(Server=True) [N=8]`, where the name is a random one.
 _JOB = re.compile(r": (?:Job-[A-Z]{6}|([^(\[]*?))(?:\((.*?)\))?(?: \[.*)?$")
 _RANDOM_JOB = re.compile(r"Job-[A-Z]{6}")
-_REPORT_NAME = re.compile(r"(.+)-report(?:-[\w-]+)?\.(\w+)")
+_REPORT_NAME = re.compile(r"(.+)-(?:report(?:-[\w-]+)?|measurements)\.\w+")
+_BEST_FIRST = (".json", "-report.csv")
+_ARTIFACTS = "BenchmarkDotNet.Artifacts"
 
 _HEADER = header_pattern("Namespace|Type|Method", r"Mean\b", r"(?:Error|Std\w+|Median)\b")
 _LAST_JOB_COLUMN = "WarmupCount"  # of those that the CSV always has, before the parameters
@@ -78,18 +83,21 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 
 
 def gathered(files: dict[str, Path]) -> dict[str, Path]:
-    """A folder's files by source, with only the best of the reports that each class has."""
-    reports: dict[tuple[Path, str], dict[str, str]] = {}
+    """A folder's files by source, with only the best of each class's reports, and no logs."""
+    reports: dict[tuple[Path, str], list[str]] = defaultdict(list)
     for source, path in files.items():
         if name := _REPORT_NAME.fullmatch(path.name):
-            reports.setdefault((path.parent, name[1]), {})[source] = name[2]
-    copies = set()
-    for suffixes in reports.values():
-        best = min(
-            suffixes, key=lambda source: (suffixes[source] != "json", suffixes[source] != "csv")
-        )
-        if len(suffixes) > 1 and recognises(Document(best, files[best])):
-            copies |= suffixes.keys() - {best}
+            reports[path.parent, name[1]].append(source)
+    copies = {
+        source
+        for source, path in files.items()
+        if reports and path.suffix == ".log" and path.parent.name == _ARTIFACTS
+    }
+    for sources in reports.values():
+        best = min(sources, key=lambda each: [not each.endswith(end) for end in _BEST_FIRST])
+        with suppress(InputError):  # which reading the file will report
+            if recognises(Document(best, files[best])):
+                copies |= set(sources) - {best}
     return {source: path for source, path in files.items() if source not in copies}
 
 

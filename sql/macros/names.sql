@@ -26,9 +26,11 @@ create macro analysis.function_name(short_id) as regexp_replace(
     -- criterion and other nested names: sort/quick/8/2, up to the first part that is a figure or
     -- a setting, or else without the last part. A slash after a space or a dot is a file's path.
     || '|(\w(?:[^\[(/]*[^\[(/ .])?(?:/[^\[(/]+)*?)/(?:(?:-?\d|\w+[=:]).*|[^/\[(]+(?:[\[(].*)?)'
+    -- Vitest: sort > quick, where the group is what its benchmarks have in common.
+    || '|([^\[]+) > .*'
     -- pytest, asv and JMH: sort[8-quick]. BenchmarkDotNet: Sort(N: 8).
     || '|(.+?) ?[\[(].*(?:[\])]|\.\.\.))$',
-    '\1\2\3\4'
+    '\1\2\3\4\5'
 );
 
 -- A test's name, without its path or parameters.

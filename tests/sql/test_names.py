@@ -19,6 +19,8 @@ NAMES = {
     "suite.Joins.time_merge[a/b]": ("suite.Joins.time_merge", "suite.Joins.time_merge"),
     "Acme.Hashes.Sha(N: 8, Path: a/b)": ("Acme.Hashes.Sha", "Acme.Hashes.Sha"),
     "fibonacci/recursive/20": ("fibonacci/recursive", "fibonacci/recursive"),
+    "a.bench.ts::sort > large > quick": ("a.bench.ts::sort > large", "sort > large"),
+    "test_filter[a > b]": ("test_filter", "test_filter"),
     "parse json/small": ("parse json", "parse json"),
     "engine::tests::bench_add": ("engine::tests::bench_add", "bench_add"),
     "./build/tool --fast": ("./build/tool --fast", "./build/tool --fast"),

@@ -42,9 +42,11 @@ def test_a_csv_in_another_style(text):
 
 
 def test_a_folder_with_both_reports_is_one_run(tmp_path):
-    shutil.copy(CSV, tmp_path)
-    shutil.copy(JSON, tmp_path / "Shop.Carts-report-full.json")
-    (tmp_path / "Shop.Carts-report-github.md").write_text("| Method | Mean | Error |")
+    (results := tmp_path / "BenchmarkDotNet.Artifacts" / "results").mkdir(parents=True)
+    shutil.copy(CSV, results)
+    shutil.copy(JSON, results / "Shop.Carts-report-full.json")
+    for name in ("Shop.Carts-report-github.md", "Shop.Carts-measurements.csv", "../Shop.log"):
+        (results / name).write_text("| Method | Mean | Error |")
     found = reading.read(tmp_path, is_stored=False)
     assert reading.pick(found.rows, "samples") == [15, None, 3, None, None]
     assert found.warnings == []

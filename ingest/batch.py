@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from .errors import InputError
 Status = Literal["ok", "failed", "skipped"]
 
 DEFAULT_NAME = "default"  # of a project or a runner that nothing names
+SMALL_BATCH = 1000  # results; up to here, a call into polars costs more than the rows do
 _LONGEST_REJECT = 1000
 
 
@@ -95,8 +97,16 @@ RESULT_SCHEMA = pl.Schema(
 
 
 def result_frame(results: Iterable[Result] = ()) -> pl.DataFrame:
-    columns = list(zip(*results, strict=True))
-    return pl.DataFrame(columns or None, schema=RESULT_SCHEMA, orient="col")
+    columns = list(zip(*results, strict=True)) or [()] * len(RESULT_SCHEMA)
+    if len(columns[0]) > SMALL_BATCH:
+        return pl.DataFrame(columns, schema=RESULT_SCHEMA, orient="col")
+    return pl.DataFrame(list(map(_column, Result._fields, columns)))
+
+
+@lru_cache(maxsize=512)
+def _column(name: str, values: tuple[object, ...]) -> pl.Series:
+    """The files of a folder differ in only a few columns."""
+    return pl.Series(name, values, RESULT_SCHEMA[name])
 
 
 class Reject(NamedTuple):

@@ -1,5 +1,6 @@
 -- One row per run, forgotten ones too. `lane_key` is a branch's lane where the main commit is on
 -- that branch, and `position` that lane's slot at or before the main commit.
+-- `off_main_reason` says why it, or a pull request's baseline, is not on main's trend line.
 -- kept
 with placed as (
     select
@@ -28,7 +29,12 @@ select
     slot_runs.run_key is not null as is_on_trend,
     case
         when forgotten_at is not null or (is_on_trend and not is_on_branch_lane) then null
-        when placed.pr is not null then if(is_baseline_copy, 'copied_baseline', null)
+        when placed.pr is not null then case
+            when is_baseline_copy then 'copied_baseline'
+            when baseline_count = 0 or is_on_trend then null
+            when is_uncommitted then 'dirty_baseline'
+            when placed.order_basis = 'off_main' or is_off_main then 'base_off_main'
+        end
         when is_uncommitted then 'dirty'
         when is_on_trend then 'branch'
         when placed.order_basis = 'unknown' then 'undated'

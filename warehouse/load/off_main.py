@@ -47,6 +47,13 @@ def _note(group: dict[str, Any]) -> str:
                 f"Off main: the baseline of {runs}, as it only repeats the pull request's own"
                 " figures. Main's history is used in its place."
             )
+        case "dirty_baseline":
+            return (
+                f"Off main: the baseline of {runs}, which had uncommitted changes. If the build"
+                " itself makes those, ingest again with --ignore-dirty."
+            )
+        case "base_off_main":
+            return f"Off main: the baseline of {runs}, as its base is not known to be on main."
         case "undated":
             return f"Off main: {runs} with no usable date ({example}), until --git places it."
     if group["has_git"]:

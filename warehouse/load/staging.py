@@ -64,13 +64,15 @@ class _ResultWriter:
         connection.execute(sql_text("load/create_staging"))
         self._connection = connection
         self._waiting: list[pl.DataFrame] = []
+        self._key_offsets: list[int] = []  # of each waiting frame's runs
         self._waiting_rows = 0
         self._labels = RESULT_SCHEMA.to_frame().select(LABEL_COLUMNS)
 
     def add(self, results: pl.DataFrame, key_offset: int) -> None:
         if results.is_empty():
             return
-        self._waiting.append(results.with_columns(results["run"] + key_offset))
+        self._waiting.append(results)
+        self._key_offsets.append(key_offset)
         self._waiting_rows += results.height
         if self._waiting_rows >= ROWS_PER_INSERT:
             self._write()
@@ -82,7 +84,14 @@ class _ResultWriter:
 
     def _write(self) -> None:
         results = pl.concat(self._waiting, how="diagonal", rechunk=True)
-        self._waiting, self._waiting_rows = [], 0
+        pieces = zip(self._key_offsets, self._waiting, strict=True)
+        offsets = pl.DataFrame(
+            [(offset, piece.height) for offset, piece in pieces],
+            {"offset": pl.Int32, "rows": pl.UInt32},
+            orient="row",
+        ).select(pl.col("offset").repeat_by("rows").explode())
+        results = results.with_columns(results["run"] + offsets["offset"])
+        self._waiting, self._key_offsets, self._waiting_rows = [], [], 0
         # Columns that do not vary are left out of the grouping, which is most of the cost here.
         varying = [name for name in LABEL_COLUMNS[1:] if not _is_constant(results[name])]
         key = ["test_id", *varying]

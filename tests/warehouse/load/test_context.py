@@ -54,6 +54,7 @@ def scene(tmp_path_factory):
         *author_dated("batches", lambda n: day(n // 5 * 5 + 5, hours=-n / 10)),
         *author_dated("backfill", lambda n: day(100 - n)),
         *copied_baseline(),
+        measured("stack", 1, pr=2, base_sha=sha(0), base_branch="gh/me/2/base", baseline_ops=90),
         *[measured("median-of-none", number) for number in range(3)],
     ]
     write_rows(folder / "in/rows.csv", tables)
@@ -95,6 +96,11 @@ def test_a_baseline_that_copies_its_run_is_no_measurement_of_main(scene):
         "unconfirmed"
     }
     assert run("check", "--pr", 5, *scene.where).status == 1
+
+
+def test_a_baseline_on_another_pull_request_is_no_measurement_of_main(scene):
+    assert trend(scene, "stack") == []
+    assert "the baseline of 1 run, as its base is not known to be on main" in scene.outcome.stdout
 
 
 def test_repeats_on_another_cpu_model_are_not_averaged_in(scene):

@@ -49,7 +49,7 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     for note in loaded.notes:
         click.echo(plain(note))
     if loaded.runs or loaded.known_runs:
-        for line in _what_was_found(warehouse):
+        for line in _what_was_found(warehouse, " on main" if hints.branch else ""):
             click.echo(plain(line))
         branch = f" --branch {shlex.quote(hints.branch)}" if hints.branch else ""
         next_step = f"check --pr {hints.pr}" if hints.pr else f"regressions{branch}"
@@ -89,12 +89,13 @@ def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
     return f"Nothing new for {warehouse.db}{known}." if known else "Nothing was stored."
 
 
-def _what_was_found(warehouse: Warehouse) -> list[str]:
+def _what_was_found(warehouse: Warehouse, where: str) -> list[str]:
     found = warehouse._overview()
     if found["incidents"]:
+        incidents = counted(found["incidents"], "open incident")
         others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
         return [
-            f"Found {counted(found['incidents'], 'open incident')} ({found['verdicts']}), such as:",
+            f"Found {incidents} ({found['verdicts']}){where}, such as:",
             f"  {percent(found['worst_change_pct'])}, first seen at "
             f"{short_sha(found['commit_sha'])}: {found['test_id']}{others}",
         ]

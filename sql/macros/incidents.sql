@@ -33,7 +33,7 @@ create macro analysis.half_interest_days() as 90;
 create macro analysis.recent_commits() as 30;
 
 -- How far below the rest of a suite-wide event a test must be to hint at a regression of its own.
-create macro analysis.outlier_gap_pct(spread_pct) as greatest(6 * spread_pct, 15);
+create macro analysis.outlier_gap_pct() as 15;
 
 -- What ranks incidents: size, times breadth, times certainty, times recency. The size is a log
 -- ratio, so that halving twice counts double, and breadth grows slowly, as siblings move together.
@@ -49,8 +49,8 @@ create macro analysis.cause_of_fact(key, value) as case
     when regexp_matches(key, '(?i)hz|load|time|date|commit|branch|url|(^|_)id$|^version$') then null
     when regexp_matches(
         key,
-        '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel|host(name)?|machine|instance|image)'
-        || '($|[_.-])'
+        '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel'
+        || '|host(name)?|machine|instance|image)($|[_.-])'
     ) then 'environment'
     when regexp_matches(value, '\d\.\d') or regexp_matches(key, '(?i)version|python|compiler')
         then 'dependency'

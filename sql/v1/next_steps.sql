@@ -59,7 +59,7 @@ select
         when 'annotate' then 'record the change of environment, so that the levels restart there'
         when 'ack' then 'fix it or accept it, and record which'
         when 'add_git'
-            then 'ingest with a clone, to learn which commits are in the range and what they changed'
+            then 'ingest with a clone, to learn the commits in the range and what they changed'
         when 'bisect' then format(
             'measure {}: slow leaves {} of the {} suspects, and fast the other {}',
             analysis.short_sha(middle_sha), suspects_so_far, suspects, suspects - suspects_so_far

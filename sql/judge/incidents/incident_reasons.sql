@@ -42,8 +42,7 @@ select
             slower, faster, analysis.counted(suite_size, 'test')
         ),
         if(
-            is_suite_wide
-            and worst_change_pct < typical_change_pct - analysis.outlier_gap_pct(spread_pct),
+            is_suite_wide and worst_change_pct < second_worst_pct - analysis.outlier_gap_pct(),
             format(
                 '{} lost {:.0f}%, far more than the rest',
                 analysis.short_id(test_ids[1]), -worst_change_pct

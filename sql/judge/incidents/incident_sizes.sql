@@ -1,6 +1,9 @@
 -- One row per incident: where it is, what it hit and how hard.
 with ranked_tests as (
-    select incident_id, list(test_id order by worst, test_id) as test_ids
+    select
+        incident_id,
+        list(test_id order by worst, test_id) as test_ids,
+        list(worst order by worst)[2] as second_worst_pct
     from (
         select incident_id, test_id, min(change_pct) as worst
         from members
@@ -18,7 +21,6 @@ totals as (
         count(*) filter (is_counted) as drops,
         min(change_pct) filter (is_counted) as worst_change_pct,
         round(median(change_pct) filter (is_counted), 2) as typical_change_pct,
-        mad(change_pct) filter (is_counted) as spread_pct,
         min(change_pct) as lowest_ever_pct,
         median(noise_pct) filter (is_counted and not is_noise_assumed) as noise_pct,
         max(lasted) filter (is_standing) as lasted,
@@ -35,6 +37,7 @@ select
     totals.* exclude (recovered_ids),
     len(recovered_ids) - len(list_intersect(recovered_ids, test_ids)) as recovered_tests,
     test_ids,
+    second_worst_pct,
     len(test_ids)::integer as tests,
     project,
     runner as anchor_runner,

@@ -3,7 +3,7 @@
 import pytest
 
 from benchhouse import BenchhouseError, Warehouse
-from tests.sql.judge.story import LIB
+from tests.sql.judge.story import APP, LIB, app_id
 from tests.support import run, run_ok, sha
 
 
@@ -174,3 +174,17 @@ def test_the_shared_cases_of_a_slow_rerun_and_a_stopped_test(shared, tmp_path):
 
     assert Warehouse(db).incidents()["cause"].to_list() == ["environment"]
     assert "Stopped reporting: lost" in run_ok("regressions", "--db", db).stdout
+
+
+def test_following_the_next_steps_settles_an_incident(story, tmp_path):
+    before = story.incident("parser")["incident_id"]
+    story = story.copy(tmp_path)
+    measured = [("parser", 52, 60), ("parser", 51, 100), ("mixed", 35, 60)]
+    rows = [f"{APP},{story.shas[at]},2024-06-01,{app_id(name)},{ops}" for name, at, ops in measured]
+    (tmp_path / "more.csv").write_text("\n".join(["project,commit_sha,run_at,test_id,ops", *rows]))
+
+    story.warehouse.ingest(tmp_path / "more.csv")
+
+    parser = story.incident("parser")
+    assert (parser["incident_id"], parser["commits"], parser["suspect_prs"]) == (before, 1, [1052])
+    assert story.incident("mixed")["cause"] == "environment"

@@ -91,7 +91,7 @@ def _faster(row: Row) -> str:
         why = f" With {_pulls(row)}."
     else:
         why = f" The range includes {_pulls(row)}." * bool(row["prs"])
-    return markdown_text(f"{_change(row)}.{why}")
+    return markdown_text(sentence(_change(row)) + why)
 
 
 def _drifting(row: Row) -> str:
@@ -114,11 +114,13 @@ def _label(row: Row) -> str:
 
 
 def _change(row: Row) -> str:
-    text = f"{percent(row['change_pct'])} in {row['short_id']}"
-    if row["tests"] > 1:
-        text += f" and typically {percent(row['typical_change_pct'])} in {row['tests']:,} tests"
     day = f" ({row['measured_at']:%Y-%m-%d})" if row["measured_at"] else ""
-    return f"{text}{_on_runners(row)} at {commit_range(row)}{day}"
+    place = f"{_on_runners(row)} at {commit_range(row)}{day}"
+    largest = f"{percent(row['change_pct'])} in {row['short_id']}"
+    if row["tests"] == 1:
+        return largest + place
+    typical = f"typically {percent(row['typical_change_pct'])} in {row['tests']:,} tests"
+    return f"{typical}{place}, up to {largest}"
 
 
 def _on_runners(row: Row) -> str:

@@ -153,13 +153,14 @@ def _facts(incident: Row) -> list[str]:
 
 
 def _commit(incident: Row) -> dict[str, str]:
-    """A commit is named as the culprit only if it could be, and is the only one that could."""
+    """The label says no more of the commit than is known."""
     if incident["commits"] is None:
         return {"First measured at: ": incident["commit_title"]}
     if incident["suspect_sha"] is None:
         return {}
     commit = f"{short_sha(incident['suspect_sha'])} {incident['suspect_title'] or ''}"
     if incident["commits"] == 1:
-        return {"Commit: ": commit}
+        is_to_blame = incident["cause"] in ("code", "benchmark")
+        return {"Commit: " if is_to_blame else "Only commit in the range: ": commit}
     label = "Only suspect among" if incident["suspects"] == 1 else "Likeliest of"
     return {f"{label} {counted(incident['commits'], 'commit')}: ": commit}

@@ -18,7 +18,7 @@ where series.branch is null;
 -- One row per tag since measuring began, with the last measured commit by then.
 create or replace temporary table tags as
 with placed as (
-    select project, name as ref, coalesce(git.position, fork_position) as git_position
+    select project, name as ref, coalesce(git.position, fork_position) as git_position, depth
     from store.git_refs
     inner join store.git_commits as git using (project, sha)
     where git_refs.kind = 'tag'
@@ -28,7 +28,9 @@ select
     placed.project,
     ref,
     commit_order,
-    row_number() over (partition by placed.project order by placed.git_position desc, ref) as age
+    row_number() over (
+        partition by placed.project order by placed.git_position desc, depth desc, ref desc
+    ) as age
 from placed
 asof inner join (from analysis.commits where commit_order is not null) as commits
     on placed.project = commits.project and placed.git_position >= commits.git_position;
@@ -56,3 +58,17 @@ select
 from analysis.nearest_slots('refs') as nearest
 inner join analysis.slots using (lane_key, position)
 where branch is null;
+
+-- One row per tag that is worth offering: of those that share a stand-in, the nearest to it.
+create or replace temporary table releases as
+with nearest as (
+    select project, ref, age
+    from stand_ins
+    inner join tags using (project, ref)
+    qualify row_number() over (
+        partition by project, runner, environment, stand_ins.commit_order order by distance, age
+    ) = 1
+)
+
+select project, ref, row_number() over (partition by project order by age) as age
+from (select distinct * from nearest);

@@ -93,13 +93,17 @@ lanes as (
 ),
 
 named as (
-    select project, list(struct_pack(ref, commit_order) order by age) as tags
+    select
+        project,
+        list(struct_pack(ref, commit_order) order by tags.age) as tags,
+        list(ref order by releases.age) filter (releases.age <= 2) as latest_releases
     from tags
     semi join stand_ins using (project, ref)
+    left join releases using (project, ref)
     group by project
 )
 
-select project, to_json(struct_pack(tags, lanes)) as payload
+select project, to_json(struct_pack(tags, latest_releases, lanes)) as payload
 from lanes
 left join named using (project)
 order by project

@@ -8,7 +8,7 @@ with milestones as (
     union
     select project, runner, environment, stand_ins.commit_order
     from stand_ins
-    inner join tags using (project, ref)
+    inner join releases using (project, ref)
     where age <= 8
 ),
 

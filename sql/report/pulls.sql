@@ -1,5 +1,5 @@
--- One row per project, with where each of its pull requests stands, as JSON. Those with something
--- to show come first, newest first.
+-- One row per project, with where each of its pull requests stands, as JSON. The measured come
+-- first, then suspects, each newest first.
 with tallies as (
     select
         project,
@@ -95,7 +95,9 @@ pulls as (
     left join inheritances using (project, pr)
 )
 
-select project, to_json(list(pulls order by standing = 'unmeasured', pr desc)) as payload
+select
+    project,
+    to_json(list(pulls order by results = 0, standing = 'unmeasured', pr desc)) as payload
 from pulls
 group by project
 order by project

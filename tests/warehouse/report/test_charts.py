@@ -116,9 +116,11 @@ def test_a_family_with_a_size_gets_a_plot_of_time_against_it(browser, whole_site
     own, other = browser.script("return arguments[0].data", browser.one(".scaling"))
     assert own["x"] == other["x"] == list(SIZES)
     assert own["y"] == pytest.approx([size**2 / 1e6 for size in SIZES])
+    (plot,) = browser.boxes(".scaling")
+    assert all(plot["top"] < dot["top"] < plot["bottom"] for dot in browser.boxes(".scaling .point"))
     quadratic, linear = browser.texts("figure .legend li")
-    assert quadratic.startswith("quadratic") and "power of 2.0" in quadratic
-    assert "power of 1.0" in linear
+    assert quadratic.startswith("quadratic") and "size2.0" in quadratic
+    assert "size1.0" in linear
     browser.one(".scaling").send_keys(HOME, "\ue007")
     browser.wait_until(lambda: browser.texts("h1") == ["test_search[quadratic-10]"])
 

@@ -326,6 +326,12 @@ interface ComparableLane extends Runner {
   tests: ComparableTest[];
 }
 
+interface Comparable {
+  tags: Ref[] | null;
+  latest_releases: string[] | null;
+  lanes: ComparableLane[];
+}
+
 /** What a point or a cell says of itself, and where it leads. */
 interface Reading {
   lines: Content[];

@@ -53,13 +53,16 @@ export function makeExplorable(surface, name, picture, zoom) {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    const { key, target, ctrlKey, metaKey, altKey } = event;
-    if (target !== surface || ctrlKey || metaKey || altKey) return;
+    const { key, ctrlKey, metaKey, altKey } = event;
+    if (ctrlKey || metaKey || altKey) return;
+    // A search may have taken the mark away.
+    current &&= picture.markBeside(current, 0, 0);
     if (key in STEPS) current = picture.markBeside(current, ...STEPS[key]);
     else if (key in ZOOMS) zoom?.scale(ZOOMS[key], current && picture.placeOf?.(current));
-    else if (key === "Enter") return follow(current);
+    else if (key === "Enter") return event.target === surface && follow(current);
     else return key === "Escape" && hideTooltip();
     event.preventDefault();
+    surface.focus({ preventScroll: true });
     if (!current) return;
     if (picture.placeOf) zoom?.reveal(picture.placeOf(current));
     show([current], true);

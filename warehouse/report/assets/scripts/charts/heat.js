@@ -85,16 +85,26 @@ export function heatMap(lane, commits, recent) {
   return { map, buttons: zoomButtons(zoom), showRows };
 }
 
-/** The colours from worst to best, as the pixels of a gradient. */
+/** The colours from worst to best, as pixels. */
 function palette() {
-  const context = /** @type {CanvasRenderingContext2D} */ (
-    Object.assign(document.createElement("canvas"), { width: SHADES }).getContext("2d")
-  );
-  const gradient = context.createLinearGradient(0, 0, SHADES, 0);
-  for (const [stop, name] of COLOR_STOPS) gradient.addColorStop(stop, themeColor(name));
-  context.fillStyle = gradient;
-  context.fillRect(0, 0, SHADES, 1);
-  return new Uint32Array(context.getImageData(0, 0, SHADES, 1).data.buffer);
+  const stops = COLOR_STOPS.map(([at, name]) => ({
+    at,
+    channels: (themeColor(name).match(/\w\w/g) ?? []).map((hex) => Number.parseInt(hex, 16)),
+  }));
+  const pixels = Array.from({ length: SHADES }, (_, shade) => {
+    const place = shade / (SHADES - 1);
+    const next = Math.max(
+      1,
+      stops.findIndex(({ at }) => at >= place),
+    );
+    const [low, high] = [stops[next - 1], stops[next]];
+    const share = (place - low.at) / (high.at - low.at);
+    return [
+      ...low.channels.map((value, index) => value + share * (high.channels[index] - value)),
+      255,
+    ];
+  });
+  return new Uint32Array(new Uint8ClampedArray(pixels.flat()).buffer);
 }
 
 /** @param {Strip} strip @param {Span} columns @param {Uint32Array} shades */
@@ -106,6 +116,7 @@ function paint({ row, canvas }, [from, to], shades) {
     if (isPresent(cell)) pixels[column] = shades[Math.round(share * (SHADES - 1))];
   }
   Object.assign(canvas, { width: image.width, height: 1 });
+  // The option keeps hundreds of canvases off the graphics card.
   canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
 }
 
@@ -148,7 +159,10 @@ function heatPicture(strips, commits, columns) {
     },
     markBeside(cell, across, down) {
       if (!strips.length) return undefined;
-      if (!cell) return { index: 0, column: columns()[1] - 1 };
+      if (!cell) {
+        const onScreen = strips.findIndex(({ canvas }) => canvas.getBoundingClientRect().top > 0);
+        return { index: Math.max(0, onScreen), column: columns()[1] - 1 };
+      }
       return {
         index: clamped(cell.index + down, 0, strips.length - 1),
         column: clamped(cell.column + across, 0, commits.length - 1),

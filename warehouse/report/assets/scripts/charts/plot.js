@@ -2,7 +2,6 @@
 
 import { catalogue } from "../data/catalogue.js";
 import { loadScript } from "../data/files.js";
-import { takesPrefix } from "../lib/format.js";
 import { whileShown } from "../state/visit.js";
 import { keepDrawn, themeColor } from "./drawing.js";
 import { DOUBLE_CLICK_MS } from "./explore.js";
@@ -16,13 +15,6 @@ export function plotText(text) {
 
 export function axisStyle() {
   return { gridcolor: themeColor("grid"), linecolor: themeColor("border"), zeroline: false };
-}
-
-/** @param {string} unit @param {number} most the largest value */
-export function valueAxis(unit, most) {
-  const isPrefixed = takesPrefix(unit) && (unit === "s" || most >= 1000);
-  const ticks = isPrefixed && { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit };
-  return { ...axisStyle(), ...ticks, ticklabelstandoff: 6 };
 }
 
 /**

@@ -1,7 +1,7 @@
 // How a family's time grows with the parameter that is a size.
 
 import { isSameRunner } from "../data/catalogue.js";
-import { element, separated } from "../lib/dom.js";
+import { element } from "../lib/dom.js";
 import { formatCount, formatValue, runnerName } from "../lib/format.js";
 import { clamped, extent, grouped, sorted } from "../lib/lists.js";
 import { drawnLater } from "../parts/controls.js";
@@ -9,7 +9,7 @@ import { remark, section } from "../parts/text.js";
 import { chartAddress } from "../state/address.js";
 import { themeColor } from "./drawing.js";
 import { makeExplorable, POINT_REACH } from "./explore.js";
-import { axisStyle, plot, projection, valueAxis } from "./plot.js";
+import { axisStyle, plot, plotText, projection } from "./plot.js";
 
 const COLORS = 6;
 
@@ -27,16 +27,19 @@ export function scalingSections(series, all) {
       element(
         "li",
         element("i.key-curve", { style: `background: var(--curve-${index + 1})` }),
-        separated(
-          [variant, `as ${size} to the power of ${exponent.toFixed(1)} at the large end`],
-          ": ",
+        element(
+          "span",
+          variant && `${variant}: `,
+          `grows as ${size}`,
+          element("sup", exponent.toFixed(1)),
+          " between the two largest",
         ),
       ),
     );
     return section(
       title,
       remark(
-        `The latest level of each size on ${runnerName(series)}. Both axes are logarithmic.`,
+        `The latest level of each size, on the runner ${runnerName(series)}. Both axes are logarithmic.`,
         group.length > COLORS && ` These are ${COLORS} of ${group.length} variants.`,
       ),
       element("figure.card", scalingChart(series, curves, title), element("ul.legend", keys)),
@@ -87,16 +90,22 @@ function scalingFigure(series, curves) {
       opacity: 1,
     },
   }));
-  const [least, most] = extent(traces.flatMap(({ y }) => y));
-  const logarithmic = { type: "log", nticks: 7, minorloglabels: "complete" };
-  // A curve that is nearly flat must look it.
-  const include = [most / 2, least * 2];
+  const { range, tickvals } = logScale(traces.flatMap(({ y }) => y));
+  const ticktext = tickvals.map((tick) => plotText(formatValue(tick, curves[0].unit)));
   return {
     traces,
     layout: {
       dragmode: false,
-      xaxis: { ...axisStyle(), ...logarithmic, tickformat: "~s" },
-      yaxis: { ...valueAxis(curves[0].unit, most), ...logarithmic, autorangeoptions: { include } },
+      xaxis: { ...axisStyle(), type: "log", tickformat: "~s", minorloglabels: "complete" },
+      yaxis: { ...axisStyle(), type: "log", range, tickvals, ticktext },
     },
   };
+}
+
+/** Whole powers of ten around the values, so that a flat curve looks flat. @param {number[]} values */
+function logScale(values) {
+  const [least, most] = extent(values.map(Math.log10));
+  const [from, to] = [Math.floor(least - 0.05), Math.ceil(most + 0.05)];
+  const tickvals = Array.from({ length: to - from + 1 }, (_, index) => 10 ** (from + index));
+  return { range: [from, to], tickvals };
 }

@@ -1,6 +1,6 @@
 // The small charts of the first screen, in plain SVG so that it need not wait for plotly.
 
-import { chosenProject, tellingMetric } from "../data/catalogue.js";
+import { chosenProject, hasSeveralRunners, tellingMetric } from "../data/catalogue.js";
 import { loadHistory } from "../data/files.js";
 import { element, separated, svgElement } from "../lib/dom.js";
 import { runnerName } from "../lib/format.js";
@@ -24,7 +24,11 @@ export function sparkline(series, label, step = {}) {
   });
   const isAlone = step.commit_order === undefined;
   const project = isAlone && !chosenProject() && series.project;
-  const detail = separated([project, runnerName(series), tellingMetric(series)]);
+  const detail = separated([
+    project,
+    hasSeveralRunners(series.project) && runnerName(series),
+    tellingMetric(series),
+  ]);
   return element(
     "a.sparkline",
     { href: chartAddress(series) },

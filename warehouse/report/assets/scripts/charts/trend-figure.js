@@ -1,11 +1,12 @@
 // What the chart of one series draws: points, level, noise band, changes, notes and pull requests.
 
 import { element } from "../lib/dom.js";
+import { takesPrefix } from "../lib/format.js";
 import { extent, isPresent } from "../lib/lists.js";
 import { commitLabels, noteMarks, notesOf, spacedOut } from "./commits.js";
 import { themeColor } from "./drawing.js";
 import { staircase, surroundings } from "./levels.js";
-import { axisStyle, MARGIN, plotText, valueAxis } from "./plot.js";
+import { axisStyle, MARGIN, plotText } from "./plot.js";
 
 const BAND_DEVIATIONS = 2;
 const LOG_SCALE_RATIO = 30;
@@ -74,7 +75,16 @@ function levelAxis(unit, points) {
     least > 0 && most > LOG_SCALE_RATIO * least
       ? { type: "log", dtick: 1 }
       : { type: "linear", nticks: 7, autorangeoptions: { include: surroundings(points) } };
-  return { ...valueAxis(unit, most), ...scale, autorange: true, fixedrange: true };
+  const isPrefixed = takesPrefix(unit) && (unit === "s" || most >= 1000);
+  const ticks = isPrefixed && { tickformat: "~s", ticksuffix: unit === "ops/s" ? "" : unit };
+  return {
+    ...axisStyle(),
+    ...scale,
+    ...ticks,
+    ticklabelstandoff: 6,
+    autorange: true,
+    fixedrange: true,
+  };
 }
 
 /** @param {string} name @param {{ order: number, level: number }[]} corners @param {object} style */

@@ -14,6 +14,9 @@ const LEAST_WIDTH = 3;
 export function zoomOf(name, whole, redraw, usual = whole) {
   /** @type {Memory<Span>} */
   const chosen = inHistory(`zoom ${name}`);
+  // A reload may bring a report that was rewritten with fewer commits.
+  if (chosen.get()?.some((end) => end < whole[0] - 1 || end > whole[1] + 0.5))
+    chosen.set(undefined);
   const span = () => chosen.get() ?? usual;
   const width = () => span()[1] - span()[0];
 

@@ -46,6 +46,11 @@ export function tellingMetric({ project, metric }) {
   return metrics.get(project)?.size !== 1 && metric;
 }
 
+/** @param {string} project */
+export function hasSeveralRunners(project) {
+  return catalogue.lanes.filter((lane) => lane.project === project).length > 1;
+}
+
 /** @param {LaneKey} lane */
 export function laneName(lane) {
   return chosenProject() ? runnerName(lane) : `${lane.project} · ${runnerName(lane)}`;

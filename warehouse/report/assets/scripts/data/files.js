@@ -90,7 +90,7 @@ export async function loadCurves({ project, family, metric }) {
   return (await loadData("scaling", project, family, metric)) ?? [];
 }
 
-/** @param {string} project @returns {Promise<{ tags: Ref[] | null, lanes: ComparableLane[] } | undefined>} */
+/** @param {string} project @returns {Promise<Comparable | undefined>} */
 export function loadComparable(project) {
   return loadData("compare", project);
 }

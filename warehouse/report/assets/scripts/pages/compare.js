@@ -67,7 +67,7 @@ export async function comparePage({ a, b }) {
     ];
 
   const tags = data.tags ?? [];
-  const usual = usualEnds(tags, commits);
+  const usual = usualEnds(data, commits);
   const texts = [a ?? usual[0], b ?? usual[1]];
   const found = texts.map((text) => findRef(text, tags, commits));
   const form = compareForm(project, texts, tags, commits);
@@ -95,9 +95,9 @@ export async function comparePage({ a, b }) {
   return [
     element("h1", `From ${names[0]} to ${names[1]}`),
     remark(
-      listed(groups.map((group) => `${formatCount(group.length)} ${group[0].verdict}`)) ||
-        "No runner measured both",
-      ", by their fitted levels.",
+      rows.length
+        ? `${listed(groups.map((group) => `${formatCount(group.length)} ${group[0].verdict}`))}, by their fitted levels.`
+        : "No runner measured enough to compare these.",
       rows.some((row) => row.is_noise_assumed && row.low_pct !== null) &&
         " An interval marked * rests on assumed noise, since the history is short.",
       lacksMeans && [" For geometric means, run ", cli([...names, "--by family"]), "."],
@@ -109,12 +109,10 @@ export async function comparePage({ a, b }) {
   ];
 }
 
-/** The latest two tags, or else the widest span there is. @param {Ref[]} tags @param {Commit[]} commits */
-function usualEnds([latest, previous], commits) {
-  const [first, last] = [commits[0], commits.at(-1)].map((one) => shortSha(one?.commit_sha ?? ""));
-  if (previous) return [previous.ref, latest.ref];
-  const isBehind = latest && latest.commit_order !== commits.at(-1)?.commit_order;
-  return [isBehind ? latest.ref : first, last];
+/** The latest two releases, or else the widest span there is. @param {Comparable} data @param {Commit[]} commits */
+function usualEnds({ latest_releases }, commits) {
+  if (latest_releases?.length === 2) return latest_releases.toReversed();
+  return [commits[0], commits.at(-1)].map((commit) => shortSha(commit?.commit_sha ?? ""));
 }
 
 /** @param {string} project @param {string[]} texts @param {Ref[]} tags @param {Commit[]} commits */

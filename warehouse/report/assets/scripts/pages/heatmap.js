@@ -49,6 +49,7 @@ export async function heatmapPage({ project, runner, environment, older, q }) {
     const found = matchingSeries(rows);
     [map.hidden, nothing.hidden] = [!found.length, found.length > 0];
     showRows(sorted(found, (row) => (isWorstFirst() ? row.loss_rank : row.test_id)));
+    return found.length;
   }
   function onchange() {
     order.set(isWorstFirst() ? "test" : "loss");

@@ -4,6 +4,7 @@ import { sparkline } from "../charts/sparkline.js";
 import {
   catalogue,
   chosenProject,
+  isSameRunner,
   laneName,
   ofChosenProject,
   projects,
@@ -133,12 +134,16 @@ function laneAge(lane) {
   ];
   if (!last_run_at) return element("p", start, ", none with a date");
   const age = `${formatAge(last_run_at)} (${formatDate(last_run_at)})`;
+  const hasStopped = catalogue.stopped.some(
+    (row) => !row.test_id && row.project === lane.project && isSameRunner(row, lane),
+  );
   const isStale = daysSince(last_run_at) > STALE_AFTER_DAYS;
   return element(
     "p",
     start,
     undated_runs ? ", latest known date " : ", latest ",
     element("time", { class: isStale && "stale" }, age),
+    hasStopped && [" ", badge("stopped")],
   );
 }
 

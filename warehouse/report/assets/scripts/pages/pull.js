@@ -88,7 +88,8 @@ export async function pullPage({ project, pr }) {
     ),
     incidentSection("To blame for", pull.blamed_for),
     incidentSection("A suspect in", pull.suspected_of),
-    gains.length > 0 && section("Main got faster where it landed", gains.map(improvementCard)),
+    gains.length > 0 &&
+      section("Main got faster in a range that includes it", gains.map(improvementCard)),
     latest.length > 0 && resultSection(pull, results),
     detail?.failures && failureSection(detail.failures),
   ];

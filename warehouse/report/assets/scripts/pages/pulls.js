@@ -64,7 +64,7 @@ export async function pullsPage() {
   }
   return [
     title,
-    remark("Those that were measured or that an incident points to come first, newest first."),
+    remark("Those that were measured come first, then the suspects of incidents."),
     element("div.controls", searchBox("Search by number or title", show), count),
     results,
   ];

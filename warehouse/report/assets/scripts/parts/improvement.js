@@ -65,6 +65,11 @@ function origin({ project, prs, commits, commit_title, is_from_commits }) {
   const rest = prs.length > PULLS_SHOWN && ` and ${prs.length - PULLS_SHOWN} more`;
   return [
     commit_title && [commits === 1 ? "At " : "First seen at ", element("q", commit_title), ". "],
-    links.length > 0 && ["Landed in the range: ", separated(links, ", "), rest, "."],
+    links.length > 0 && [
+      commits === 1 ? "Pull request " : "Landed in the range: ",
+      separated(links, ", "),
+      rest,
+      ".",
+    ],
   ];
 }

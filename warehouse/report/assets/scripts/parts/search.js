@@ -3,6 +3,7 @@
 import { chosenProject, laneName } from "../data/catalogue.js";
 import { element, replaceContent, separated } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
+import { sorted } from "../lib/lists.js";
 import { address, inAddress } from "../state/address.js";
 import { pullLink } from "./links.js";
 
@@ -21,12 +22,16 @@ export function matchingSeries(rows) {
   return rows.filter((row) => matches(`${row.test_id} ${row.metric} ${laneName(row)}`));
 }
 
+/** @param {Pull} pull */
+function isNumberTyped({ pr }) {
+  return typed.get()?.replace(/^\s*pr|[#\s]/gi, "") === `${pr}`;
+}
+
 /** @param {Pull[]} pulls */
 export function matchingPulls(pulls) {
   const matches = matcher();
-  const isNamed = (/** @type {Pull} */ { pr }) => typed.get()?.replace(/[#\s]/g, "") === `${pr}`;
   const found = pulls.filter(({ pr, title }) => matches(`PR #${pr} ${title ?? ""}`));
-  return [...found.filter(isNamed), ...found.filter((pull) => !isNamed(pull))];
+  return sorted(found, (pull) => Number(!isNumberTyped(pull)));
 }
 
 /** Calls `show` now, and after each letter. @param {string} label @param {() => void} show */
@@ -46,30 +51,32 @@ export function searchBox(label, show) {
 }
 
 /**
- * A search of series, above `controls`, and the pull requests that it finds as well.
- * @param {Pull[]} pulls @param {() => void} show @param {Content[]} controls
+ * A search of series, beside `controls`, and the pull requests that it finds as well.
+ * @param {Pull[]} pulls @param {() => number} show returns how many it found @param {Content[]} controls
  */
 export function seriesSearch(pulls, show, ...controls) {
   const found = element("div.found");
   const box = searchBox("Search tests, runners and pull requests", () => {
-    replaceContent(found, Boolean(typed.get()?.trim()) && foundPulls(matchingPulls(pulls)));
-    show();
+    const hasSeries = show() > 0;
+    const matching = typed.get()?.trim() ? matchingPulls(pulls) : [];
+    // A search that finds tests was most likely for tests.
+    const shown = hasSeries ? matching.filter(isNumberTyped) : matching.slice(0, PULLS_SHOWN);
+    const href = address("pulls", { project: chosenProject(), q: typed.get() });
+    const all = element("a", { href }, counted(matching.length, "pull request"));
+    replaceContent(
+      found,
+      shown.map(pullLine),
+      matching.length > shown.length && element("p.faint", "It finds ", all, "."),
+    );
   });
   return [element("div.controls", box, controls), found];
 }
 
-/** @param {Pull[]} pulls */
-function foundPulls(pulls) {
-  const rest = pulls.length - PULLS_SHOWN;
-  const href = address("pulls", { project: chosenProject(), q: typed.get() });
-  const line = (/** @type {Pull} */ { project, pr, title }) =>
-    element(
-      "p",
-      separated(["Pull request", pullLink(project, pr), !chosenProject() && `of ${project}`], " "),
-      title && `: ${title}`,
-    );
-  return [
-    pulls.slice(0, PULLS_SHOWN).map(line),
-    rest > 0 && element("p", element("a", { href }, counted(rest, "more pull request"))),
-  ];
+/** @param {Pull} pull */
+function pullLine({ project, pr, title }) {
+  const name = separated(
+    ["Pull request", pullLink(project, pr), !chosenProject() && `of ${project}`],
+    " ",
+  );
+  return element("p", name, title && `: ${title}`);
 }

@@ -22,6 +22,7 @@ export function seriesList(columns, rows, pulls, usualOrder) {
         ? table("series", columns, found, inAddress("sort"), usualOrder)
         : remark("No test matches."),
     );
+    return found.length;
   }
   return [seriesSearch(pulls, show, count), results];
 }

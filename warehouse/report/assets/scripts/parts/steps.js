@@ -1,7 +1,13 @@
 // What the cards of incidents and of improvements share: both are steps in some tests' levels.
 
 import { sparkline } from "../charts/sparkline.js";
-import { catalogue, chosenProject, isSameRunner, isSameTest } from "../data/catalogue.js";
+import {
+  catalogue,
+  chosenProject,
+  hasSeveralRunners,
+  isSameRunner,
+  isSameTest,
+} from "../data/catalogue.js";
 import { element, separated } from "../lib/dom.js";
 import { counted, formatChange, formatDate, listed, runnerName } from "../lib/format.js";
 import { distinct, grouped } from "../lib/lists.js";
@@ -51,13 +57,12 @@ export function stepHeadline(members, words) {
   const tests = testsOf(members).length;
   const runners = [...new Set(members.map(({ runner }) => runner))].sort();
   const isSpeed = members.every(({ unit }) => unit === "s" || unit.endsWith("/s"));
-  const hasOtherRunners = catalogue.lanes.filter((lane) => lane.project === project).length > 1;
   const where = runners.length > 3 ? counted(runners.length, "runner") : listed(runners);
   const parts = [
     !chosenProject() && `${project}:`,
     tests === 1 ? name : counted(tests, "test"),
     words[isSpeed ? 0 : 1],
-    hasOtherRunners && `on ${where}`,
+    hasSeveralRunners(project) && `on ${where}`,
   ];
   return separated(parts, " ");
 }

@@ -10,10 +10,16 @@ export function address(page, parameters) {
   return given.length ? `#/${page}?${new URLSearchParams(given)}` : `#/${page}`;
 }
 
-/** @returns {{ page: string, query: Query }} */
+/** @type {{ hash?: string, page: string, query: Query }} */
+let parsed = { page: "", query: {} };
+
 export function currentAddress() {
-  const [, page, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/) ?? [];
-  return { page, query: Object.fromEntries(new URLSearchParams(query)) };
+  const { hash } = location;
+  if (hash !== parsed.hash) {
+    const [, page, query] = hash.match(/^#?\/?([^?]*)\??(.*)$/) ?? [];
+    parsed = { hash, page, query: Object.fromEntries(new URLSearchParams(query)) };
+  }
+  return parsed;
 }
 
 /**

@@ -27,6 +27,10 @@ pooled as (
         count(*) as repeats,
         -- Of the two middle repeats the milder counts, so that a stall in one of two is no drop.
         list_sort(list(change))[(count(*) + if(median(change) < 0, 2, 1)) // 2]::double as change,
+        median(change)::double as likely_change,
+        -- `change` errs towards none, so the interval is that of the plain difference.
+        avg(coalesce(against_baseline - host, against_main)) as plain_change,
+        if(count(against_baseline) > 0, sqrt(2), 1) as plain_noise_ratio,
         var_samp(change) as variance,
         analysis.robust_sd(change - typical_change) as scatter,
         median(level) as level,
@@ -71,8 +75,10 @@ shares as (
 select
     case_key,
     change,
+    likely_change,
+    plain_change,
     run_noise * narrowing * widening as error,
-    analysis.interval_z() * error as margin,
+    analysis.interval_z() * plain_noise_ratio * error as margin,
     if(repeats = 1, run_limit, greatest(run_limit * least(narrowing * widening, 1), min_size))
         as limit_size,
     limit_size + if(change < 0 and not are_most_beyond_noise, stall_size, 0) as detectable_size,

@@ -3,13 +3,11 @@ with sized as (
     select
         project, runner, environment, judged.*, commit_sha,
         -- Where the baseline rules the host out, the suite's own move is part of each change.
-        change + if(
-            is_timed and suites.verdict in ('regression', 'accepted'),
-            ln(1 + suite_change_pct / 100),
-            0
-        ) as size,
+        is_timed and suites.verdict in ('regression', 'accepted') as is_suite_slower,
+        if(is_suite_slower, ln(1 + suite_change_pct / 100), 0) as shift,
+        change + shift as size,
         value > 0 and reference > 0 as has_ratio,
-        suites.verdict in ('regression', 'accepted') and size + margin < -min_size as is_with_suite
+        is_suite_slower and high + shift < -min_size as is_with_suite
     from judged
     inner join (select head_key, project, runner, environment, commit_sha, verdict, suite_change_pct from suites)
         as suites using (head_key)
@@ -22,8 +20,8 @@ changes as (
         reference as value_before,
         value as value_after,
         coalesce(if(has_ratio, analysis.pct(size), null), sized.change_pct) as change_pct,
-        if(has_ratio, analysis.pct(size - margin), null) as low_pct,
-        if(has_ratio, analysis.pct(size + margin), null) as high_pct,
+        if(has_ratio, analysis.pct(low + shift), null) as low_pct,
+        if(has_ratio, analysis.pct(high + shift), null) as high_pct,
         case
             when reference is null then 'added'
             when (beyond_noise and size < 0) or is_with_suite then 'worse'
@@ -33,7 +31,7 @@ changes as (
         end as verdict,
         coalesce(is_assumed, false) as is_noise_assumed,
         is_muted,
-        if(has_ratio and size is not null, {change: size, low: size - margin, high: size + margin}, null) as terms
+        if(has_ratio and size is not null, {change: size, low: low + shift, high: high + shift}, null) as terms
     from sized
     union all by name
     select distinct project, runner, environment, test_id, metric, unit, 'removed' as verdict

@@ -38,11 +38,16 @@ compared as (
         -- Without a baseline of its own, a result is compared with main's level.
         coalesce(baseline_value, level) as reference,
         round(analysis.change_pct(reference, value, higher_is_better), 2) as change_pct,
+        least(change, coalesce(plain_change, change) - margin) as low,
+        greatest(change, coalesce(plain_change, change) + margin) as high,
+        -coalesce(likely_change, change) as likely_drop,
         accepted_by is not null as is_accepted,
+        is_timed and count(change) over (partition by cases.head_key, is_timed)
+        >= analysis.smallest_suite() as has_host,
         -- Rare stalls can set the limit for one run far higher than repeats will need.
         least(
             detectable_size,
-            greatest(confidence_sigma * error, -change * sqrt(analysis.enough_repeats() / repeats))
+            greatest(confidence_sigma * error, likely_drop * sqrt(analysis.enough_repeats() / repeats))
         ) as sure_size
     from cases
     left join measured using (case_key)
@@ -64,16 +69,16 @@ select
         else 'unchanged'
     end as verdict,
     -- How often to measure again, for a large drop that only noise keeps from failing. The limit
-    -- falls with the root of the number of runs, but an assumed noise only yields to enough of them.
+    -- falls with the root of the number of runs.
     case
         when
             verdict in ('noisy', 'unjudged')
             and not (is_muted or is_accepted)
-            and greatest(change_pct, analysis.pct(change))
+            and greatest(change_pct, analysis.pct(-likely_drop))
             <= analysis.pct(-greatest(analysis.large_drop(), min_size))
             then greatest(
-                ceil(repeats * (analysis.advice_margin() * sure_size / change) ** 2),
-                if(is_assumed is not false, analysis.advised_repeats(), null),
+                ceil(repeats * (analysis.advice_margin() * sure_size / likely_drop) ** 2),
+                analysis.advised_repeats(),
                 repeats + 1
             )::integer - repeats
     end as more_runs,
@@ -86,7 +91,7 @@ select
         else concat_ws(
             '; ',
             coalesce(if(more_runs is null, history_reason, null), format(
-                '{:.1f}% {}{} with the host allowed for, where noise explains {} {:.1f}%',
+                '{:.1f}% {}{}{}, where noise explains {} {:.1f}%',
                 abs(analysis.pct(change)),
                 if(change < 0, 'worse', 'better'),
                 case
@@ -94,6 +99,7 @@ select
                     when repeats > 1 then ' over ' || repeats || ' runs'
                     else ''
                 end,
+                if(has_host, ' with the host allowed for', ''),
                 if(beyond_noise, 'at most', 'up to'),
                 abs(analysis.pct(if(change < 0, -1, 1) * detectable_size))
             )),

@@ -16,8 +16,8 @@ select
     if(judged.verdict = 'noisy' and suites.verdict != 'unchanged', 'suite_wide', judged.verdict)
         as verdict,
     judged.reason,
-    analysis.pct(change - margin) as low_pct,
-    analysis.pct(change + margin) as high_pct,
+    analysis.pct(low) as low_pct,
+    analysis.pct(high) as high_pct,
     -analysis.pct(-detectable_size) as detectable_pct,
     judged.more_runs,
     coalesce(judged.repeats, 0) as repeats,

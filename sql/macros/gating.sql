@@ -24,7 +24,7 @@ create macro analysis.trusted_samples() as 10;
 create macro analysis.large_drop() as ln(1.1);
 
 -- Advice to measure again aims this far past the limit, as the next runs are noisy too.
-create macro analysis.advice_margin() as 1.25::double;
+create macro analysis.advice_margin() as 1.5::double;
 
 -- Moves of the whole suite. One busy host makes the first. Two hosts of one kind often differ by
 -- the second, and hosts of different kinds by the third.

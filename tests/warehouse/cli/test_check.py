@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from benchhouse import BenchhouseError, Warehouse
 from benchhouse.cli.render.check_markdown import COMMENT_LIMIT, comment
 from tests.support import run, run_ok, sha, write_history
+from tests.warehouse.sync.conftest import github  # noqa: F401
 
 DAYS = 30
 LEVELS = {f"test_steady[{n}]": 100 for n in range(12)} | {"test_a": 100, "test_b": 100}
@@ -147,3 +148,17 @@ def test_a_huge_comment_keeps_the_worst_and_counts_the_rest(failure):
     listed = text.partition("<details>")[0].count("| `test_")
     assert f"{4000 - listed:,} more not shown." in text
     assert text.endswith("</details>\n")
+
+
+def test_one_comment_follows_the_verdict_and_a_refusal_never_hides_it(github, monkeypatch):  # noqa: F811
+    github.pull(7)
+
+    assert run("check", "--pr", 7, "--comment").status == 1
+    assert run("check", "--pr", 7, "--comment", "--accept", "*").status == 0
+
+    [posted] = github.comments_on(7)
+    assert "### Benchmarks passed: no credible regression; 2 slowdowns accepted" in str(posted)
+    monkeypatch.delenv("GITHUB_TOKEN")
+    outcome = run("check", "--pr", 7, "--comment")
+    assert (outcome.status, outcome.stdout[:7]) == (1, "Failed:")
+    assert outcome.stderr.startswith("error: ")

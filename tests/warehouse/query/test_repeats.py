@@ -1,0 +1,224 @@
+"""A gate that can be made sure: repeats, no history, and saying when it cannot tell."""
+
+import csv
+import json
+import math
+import os
+import random
+import shutil
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from benchhouse import Hints, Warehouse
+from tests.ingest.repository import Repository
+from tests.support import ROOT, run, run_ok, sha, write_history
+
+TESTS = [f"t{number}" for number in range(12)]
+NOISE = 0.05
+DAYS = 40
+COLUMNS = "project runner pr commit_sha run_at test_id ops baseline_ops same_host"
+
+
+def pairs(project, pr, count, speeds=None, *, noise=None, has_baseline=True, head=0):
+    """Rows of `count` runs of a pull request, in which some tests have another speed."""
+    generator = random.Random(f"{project} {pr} {head}")
+    noise = noise or (lambda generator: generator.gauss(0, NOISE))
+    for repeat in range(count):
+        time = f"2025-01-0{head + 1}T{repeat:02}:00Z"
+        for test in TESTS:
+            ops, base = (100 * math.exp(noise(generator)) for _ in range(2))
+            figures = [ops * (speeds or {}).get(test, 1), base if has_baseline else None]
+            yield [project, "CPU", pr, sha(f"{pr} {head}"), time, test, *figures, True]
+
+
+def write(path, *row_groups):
+    with Path(path).open("w", newline="") as file:
+        csv.writer(file).writerows([COLUMNS.split(), *(row for rows in row_groups for row in rows)])
+    return path
+
+
+@pytest.fixture(scope="module")
+def warehouse(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repeats")
+    write_history(folder / "main.csv", {test: [100] * DAYS for test in TESTS}, noise=NOISE)
+    write(
+        folder / "prs.csv",
+        pairs("acme/lib", 7, 4, {"t1": 0.4}),  # a push that the next one replaced
+        pairs("acme/lib", 7, 6, {"t0": 0.82}, head=1),
+    )
+    warehouse = Warehouse(folder / "w.duckdb")
+    warehouse.ingest(folder / "main.csv", folder / "prs.csv", strict=True)
+    return warehouse
+
+
+def of(results, test):
+    return results.filter(test_id=test).sort("pr")
+
+
+def test_the_stored_repeats_of_the_head_are_pooled(warehouse):
+    results = warehouse.check(pr=7).results
+
+    assert results.filter(verdict="regression")["test_id"].to_list() == ["t0"]
+    assert set(results["repeats"]) == set(results["baseline_repeats"]) == {6}
+    slowed = results.row(0, named=True)
+    assert slowed["low_pct"] < -18 < slowed["high_pct"] < -5
+    assert slowed["detectable_pct"] < 15
+
+
+def test_each_further_pair_narrows_the_answer(warehouse):
+    counts = [1, 2, 3, 5, 10, 20]
+    write("prs.csv", *(pairs("acme/lib", count, count) for count in counts))
+
+    suites = warehouse.check("prs.csv").suites.sort("pr")
+
+    assert suites["repeats"].to_list() == counts
+    sizes = suites["detectable_pct"].to_list()
+    assert sizes == sorted(sizes, reverse=True)
+    assert sizes[-1] < sizes[0] / 3
+
+
+def test_repeats_do_not_average_out_what_they_share(warehouse):
+    def quiet(generator):
+        return generator.gauss(0, 0.002)
+
+    # All ran on one host, on which t0 happens to be slow, and no baseline tells so.
+    write("pr.csv", pairs("acme/lib", 1, 10, {"t0": 0.88}, noise=quiet, has_baseline=False))
+
+    assert warehouse.check("pr.csv").passed
+
+
+def test_a_stall_in_one_of_two_runs_is_no_regression(warehouse):
+    rows = list(pairs("acme/lib", 1, 2))
+    rows[0][6] /= 5
+
+    assert warehouse.check(write("pr.csv", rows)).passed
+
+
+def normal(generator):
+    return generator.gauss(0, 0.015)
+
+
+def two_speeds(generator):
+    return generator.gauss(0, 0.01) - 0.4 * (generator.random() < 0.2)
+
+
+@pytest.mark.parametrize(("noise", "power"), [(normal, 0.95), (two_speeds, 0.65)])
+def test_five_pairs_with_no_history_catch_a_tenth_and_rarely_fail_in_vain(warehouse, noise, power):
+    write("prs.csv", *(pairs("new", pr, 5, {"t0": 0.9}, noise=noise) for pr in range(1, 201)))
+
+    results = warehouse.check("prs.csv").results
+
+    assert (of(results, "t0")["verdict"] == "regression").mean() >= power
+    unchanged = results.filter(pl.col("test_id") != "t0")
+    assert unchanged.filter(verdict="regression")["pr"].n_unique() <= 6
+    assert (
+        unchanged.select((pl.col("low_pct") <= 0) & (pl.col("high_pct") >= 0)).mean().item() > 0.9
+    )
+
+
+def test_a_large_drop_within_the_noise_is_named_in_the_first_line(warehouse):
+    def none(_):
+        return 0
+
+    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.86, "t4": 0.95}, noise=none))
+
+    first_line = run_ok("check", "pr.csv", "--db", warehouse.db).stdout.splitlines()[0]
+
+    row = of(warehouse.check("pr.csv").results, "t3").row(0, named=True)
+    assert first_line == (
+        "Passed: no credible regression, but the check cannot tell whether t3 (-14.0%) got worse:"
+        f" there it could only see a drop of {row['detectable_pct']:.0f}%."
+        f" Run it about {row['more_runs']} more times, in turn with the baseline."
+    )
+    advised = 1 + row["more_runs"]
+    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.86}) for pr in range(1, 151)))
+    assert (of(warehouse.check("prs.csv").results, "t3")["verdict"] == "regression").mean() > 0.5
+
+
+def write_go(path, slowdown, count, seed=0):
+    generator = random.Random(f"{path} {seed}")
+    lines = [
+        f"Benchmark{name}-2 1000 {time * generator.gauss(1, 0.01):.1f} ns/op 0 allocs/op\n"
+        for name, time in [("Get", 1000 * slowdown), ("Put", 3000)]
+        for _ in range(count)
+    ]
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text("".join(lines))
+
+
+def test_the_samples_of_one_pair_are_enough_with_no_warehouse():
+    write_go("old.txt", 1, count=10)
+    write_go("new.txt", 1.15, count=10)
+
+    outcome = run("check", "new.txt", "--baseline", "old.txt", "--format", "json")
+
+    assert outcome.status == 1
+    slowed, *others = json.loads(outcome.stdout)
+    assert (slowed["test_id"], slowed["judged_by"]) == ("BenchmarkGet-2", "samples")
+    assert slowed["is_noise_assumed"]
+    assert {row["verdict"] for row in others} == {"unchanged"}
+    assert "no history was used" in outcome.stderr
+    assert not Path("benchhouse.duckdb").exists()
+
+
+def test_folders_are_repeats_but_copies_are_not(warehouse):
+    for repeat in range(5):
+        write_go(f"runs/base/{repeat}.txt", 1, count=1)
+        write_go(f"runs/{repeat}.txt", 1.1, count=1)
+    hints = Hints(project="new", baseline=Path("runs/base"))
+
+    slowed = warehouse.check("runs", hints=hints).results.row(0, named=True)
+
+    assert (slowed["verdict"], slowed["repeats"], slowed["baseline_repeats"]) == (
+        "regression",
+        5,
+        5,
+    )
+    assert not slowed["is_noise_assumed"]
+
+    for copy in range(1, 5):
+        shutil.copy("runs/0.txt", f"runs/{copy}.txt")
+    options = ["--project", "new", "--db", warehouse.db]
+    shutil.move("runs/base/0.txt", "base.txt")
+    shutil.rmtree("runs/base")
+    outcome = run("check", "runs", *options, "--baseline", "base.txt")
+    assert (outcome.status, outcome.stdout) == (2, "")
+    assert "five times each, in turn" in outcome.stderr
+
+
+def test_a_baseline_of_several_commits_is_refused(warehouse):
+    write_history("main.csv", {"t0": [100, 100]})
+    write("pr.csv", pairs("acme/lib", 1, 1))
+
+    outcome = run("check", "pr.csv", "--baseline", "main.csv", "--db", warehouse.db)
+
+    assert outcome.status == 2
+    assert "--baseline takes runs of one commit" in outcome.stderr
+
+
+BENCHMARK = """
+awk -v seed="$(echo "${OUT##*/}$PWD" | cksum | cut -c1-6)" -v time="$(cat time)" 'BEGIN {
+    srand(seed); print "BenchmarkParse 100", time * (1 + rand() / 50), "ns/op" }' > "$OUT"
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the recipe is a POSIX shell script")
+def test_the_bisect_recipe_finds_the_commit_that_slowed_a_test(tmp_path, monkeypatch):
+    repository = Repository(tmp_path / "repository")
+    commits = []
+    for time in [1000, 1000, 1120, 1120]:
+        (repository.path / "time").write_text(str(time))
+        repository.git("add", "time")
+        commits.append(repository.commit(f"Take {time} ns"))
+    repository.git("worktree", "add", str(tmp_path / "good"), commits[0])
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+    repository.git("bisect", "start", commits[-1], commits[0])
+    recipe = ROOT / "docs" / "examples" / "bisect.sh"
+    log = repository.git("bisect", "run", "sh", str(recipe), "../good", BENCHMARK)
+
+    assert f"{commits[2]} is the first bad commit" in log
+    assert "Passed: no credible regression." in log

@@ -121,12 +121,14 @@ class Client:
         target: str,
         query: Mapping[str, str | int] | None = None,
         headers: Mapping[str, str] | None = None,
+        *,
+        can_ask_for_less: bool = False,
     ) -> Reply:
         """A successful or 304 reply from a path of the API, or from the address in a `Link`."""
         request = self._http.build_request(
             "GET", self._url(target), params=query, headers={**self._login(), **(headers or {})}
         )
-        return self._send_with_retries(request)
+        return self._send_with_retries(request, can_ask_for_less)
 
     def post(self, path: str, body: Mapping[str, object]) -> Reply:
         """Create something. A request that fails may still have done so, and is not repeated."""
@@ -140,11 +142,13 @@ class Client:
         self._written_at = time.time()
         return self._http.build_request(method, self._url(path), json=body, headers=self._login())
 
-    def _send_with_retries(self, request: httpx.Request) -> Reply:
-        for delay_s in RETRY_DELAYS_S:
+    def _send_with_retries(self, request: httpx.Request, can_ask_for_less: bool = False) -> Reply:
+        for retries, delay_s in enumerate(RETRY_DELAYS_S):
             try:
                 return self._send_within_limits(request)
-            except PassingError:
+            except PassingError as error:
+                if can_ask_for_less and retries and isinstance(error, TooSlowError):
+                    raise
                 time.sleep(delay_s)
         return self._send_within_limits(request)
 

@@ -121,10 +121,13 @@ def linked_pages(
     link, followed = None, set()
     while True:
         numbered = {**query, "per_page": str(size), "page": str(start // size + 1)}
+        can_shrink = size > PAGE_SIZES[-1]
         try:
-            reply = client.get(link) if link else client.get(path, numbered)
+            reply = client.get(
+                link or path, None if link else numbered, can_ask_for_less=can_shrink
+            )
         except TooSlowError:
-            if size == PAGE_SIZES[-1]:
+            if not can_shrink:
                 raise
             link, size = None, PAGE_SIZES[PAGE_SIZES.index(size) + 1]
             continue

@@ -86,8 +86,7 @@ def describe(client: Client, path: str, default_branch: str, item: Any) -> Workf
     """From GitHub's description of the run, and its pull request's if that is not included."""
     event, commit = text_at(item, "event") or "push", text_at(item, "head_sha")
     repository_id = value_at(item, "repository", "id")
-    # A fork that was deleted leaves no head repository.
-    is_fork = repository_id is None or value_at(item, "head_repository", "id") != repository_id
+    is_fork = not _is_same_repository(value_at(item, "head_repository"), item, path)
     branch = text_at(item, "head_branch")
     if commit is None:
         raise UnplaceableError("it names no commit")
@@ -125,6 +124,13 @@ def describe(client: Client, path: str, default_branch: str, item: Any) -> Workf
     )
 
 
+def _is_same_repository(head: Any, item: Any, path: str) -> bool:
+    """A fork that was deleted leaves no head repository."""
+    if (own_id := value_at(item, "repository", "id")) and value_at(head, "id"):
+        return bool(head["id"] == own_id)
+    return f"/repos/{text_at(head, 'full_name')}".lower() == path.lower()
+
+
 def _head_owner(item: Any) -> str:
     return (text_at(item, "head_repository", "full_name") or "").partition("/")[0] or "ghost"
 
@@ -143,7 +149,8 @@ def _listed_pull(client: Client, path: str, head: str, item: Any) -> Any:
         if text_at(pull, "head", "sha") == item["head_sha"]:
             return pull
     started_at = time_at(item, "created_at")
-    open_then = [pull for pull in pulls if started_at and _was_open(pull, started_at)]
+    of_branch = (pull for pull in pulls if text_at(pull, "head", "label") == head)
+    open_then = [pull for pull in of_branch if started_at and _was_open(pull, started_at)]
     return open_then[0] if len(open_then) == 1 else None
 
 

@@ -52,6 +52,8 @@ described as (
         incidents.commit_title,
         incidents.measured_at,
         incidents.cause_reason,
+        incidents.is_suite_wide,
+        incidents.is_order_guessed,
         analysis.short_sha(events.previous_sha) as previous_ref,
         analysis.short_sha(events.commit_sha) as commit_ref,
         analysis.short_sha(incidents.recovered_sha) as recovered_ref,
@@ -68,7 +70,7 @@ described as (
     from v1.events
     inner join (select event_id, step from store.events) using (event_id)
     left join (from store.deliveries where target = $target) as deliveries using (event_id)
-    left join v1.incidents using (incident_id)
+    left join analysis.incidents using (incident_id)
     left join ages using (incident_id)
     left join culprits using (incident_id)
     left join muted_records using (incident_id)

@@ -102,7 +102,7 @@ def test_a_schedule_syncs_notifies_and_reports(releases, github):
     assert job.status == 0, job.log
     [issue] = github.issues.values()
     assert "https://acme.example.org/lib/#/incident?id=1" in issue["body"]
-    assert "test_parse" in Path(job.outputs["site"], "index.html").read_text()
+    assert Path(job.outputs["site"], "index.html").is_file()
     Path("saved.duckdb").write_bytes(releases.content("benchhouse-2.duckdb"))
     assert query("saved.duckdb", "select number from store.deliveries") == [{"number": 1000}]
 

@@ -83,7 +83,9 @@ class _Posting:
         topic = f"incident {opening['event_id']}"
         try:
             return self._post(Posts(self._client, repository), topic, message)
-        except (PassingError, RateLimitError) as error:
+        except RateLimitError:
+            raise TargetError("stopped by GitHub's rate limit") from None
+        except PassingError as error:
             raise TargetError(f"{repository}: {error}") from None
         except GitHubError as error:
             raise DeliveryError(f"{repository}: {error}") from None

@@ -5,11 +5,8 @@ however old it has grown by then.
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
-
-from filelock import FileLock
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.progress import Progress
@@ -17,6 +14,8 @@ from benchhouse.ingest.progress import Progress
 from ..config import Config
 from ..config.notify import REPORT_ADDRESS, Target
 from ..store import connecting
+from ..store.private_copy import TURN_WAIT_S
+from ..store.scratch import locked
 from ..store.update import is_stale, updating
 from . import outbox
 from .channel import Channel, DeliveryError, Message, TargetError
@@ -52,7 +51,7 @@ def notify(
     report = NotifyReport()
     with ExitStack() as stack:
         if not dry_run:
-            stack.enter_context(_senders_turn(config))
+            _wait_for_turn(config, stack)
             _bring_up_to_date(config, progress)
         channels, owed = _plan(config, stack)
         if not dry_run and (rows := outbox.unqueued(owed)):
@@ -66,21 +65,15 @@ def notify(
     return report
 
 
-@contextmanager
-def _senders_turn(config: Config) -> Iterator[None]:
+def _wait_for_turn(config: Config, stack: ExitStack) -> None:
     """Two processes at once would each send everything."""
     db = config.db.resolve()
-    path = db.with_name(f"{db.name}.notify.lock")
     try:
-        turn = FileLock(path).acquire()
+        stack.enter_context(locked(db.with_name(f"{db.name}.notify.lock"), TURN_WAIT_S))
+    except TimeoutError as error:
+        raise BenchhouseError("another benchhouse has been notifying for too long") from error
     except OSError as error:
         raise BenchhouseError(f"cannot record deliveries in {config.db}: {error}") from error
-    with turn:
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                path.unlink()
 
 
 def _bring_up_to_date(config: Config, progress: Progress | None) -> None:

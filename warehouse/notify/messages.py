@@ -32,9 +32,10 @@ def headline(event: Event, style: Style) -> str:
     is_single = is_one and len(event["runners"]) == 1
     size = f"{'' if is_single else 'up to '}{-event['worst_change_pct']:.1f}% worse"
     tests, (now, then) = _tests(event, style), ("is", "was") if is_one else ("are", "were")
+    what = "Suite-wide slowdown" if event["is_suite_wide"] else "Regression"
     return {
-        "confirmed": f"Regression in {project}: {tests} {now} {size}{where}",
-        "reopened": f"Regression is back in {project}: {tests} {now} {size}{where}",
+        "confirmed": f"{what} in {project}: {tests} {now} {size}{where}",
+        "reopened": f"{what} is back in {project}: {tests} {now} {size}{where}",
         "recovered": f"Recovered in {project}: {tests} {then} {size}{where}",
         "withdrawn": f"Withdrawn in {project}: {tests} seemed {size}{where}",
     }[event["kind"]]
@@ -54,8 +55,8 @@ def details(event: Event, style: Style) -> Iterator[str]:
         )
     if len(tests := event["test_ids"]) > 1:
         yield f"Tests: {_some_of(event['test_names'], len(tests), style)}"
-        if event["typical_change_pct"] is not None:
-            yield f"Size: {event['worst_change_pct']:+.1f}% at worst, {_typical(event)}"
+        if (typical := event["typical_change_pct"]) is not None:
+            yield f"Size: {event['worst_change_pct']:+.1f}% at worst, {typical:+.1f}% typically"
     if event["kind"] == "stopped":
         if event["previous_ref"]:
             yield f"Last measured at {_name(event['previous_ref'], style)}."
@@ -65,7 +66,7 @@ def details(event: Event, style: Style) -> Iterator[str]:
         yield f"Cause: {event['cause']} ({_prose(event['cause_reason'], style)})"
         if prs := event["suspect_prs"]:
             label = "Suspect: pull request" if len(prs) == 1 else "Suspects: pull requests"
-            yield f"{label} {_some_of(list(map(str, prs)), len(prs), _AS_IS)}"
+            yield f"{label} {_some_of(list(map(str, prs)), len(prs), Style(str, str))}"
 
 
 def report_link(event: Event, report_url: str | None) -> str | None:
@@ -87,21 +88,16 @@ def incident_of(event: Event) -> int | None:
     return incident
 
 
-_AS_IS = Style(str, str)
-
-
 def _range(event: Event, style: Style) -> str:
     if not (event["previous_ref"] and event["commit_ref"]):
         return "Range: the runs name no commits"
     last, commits = _name(event["commit_ref"], style), event["commits"]
     span = f"Range: after {_name(event['previous_ref'], style)}, up to {last}"
+    if event["is_order_guessed"]:
+        return f"{span}, in an order that is guessed from pull request numbers"
     if commits == 1 and event["commit_title"]:
         return f"{span} (one commit: {_prose(event['commit_title'], style)})"
     return f"{span} ({commits:,} commits)" if commits and commits > 1 else span
-
-
-def _typical(event: Event) -> str:
-    return f"{event['typical_change_pct']:+.1f}% typically"
 
 
 def _tests(event: Event, style: Style) -> str:

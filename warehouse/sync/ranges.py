@@ -1,10 +1,15 @@
 """Fetching the commits in open incidents' ranges, which is all that finding a cause needs."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import Batch, CommitPaths
 from benchhouse.ingest.github.client import Client, GitHubError, NotFoundError
-from benchhouse.ingest.github.ranges import Commits, RangeCommit
+from benchhouse.ingest.github.ranges import Commits
 from benchhouse.ingest.progress import Progress
 
 from ..config import Config
@@ -17,17 +22,18 @@ from .positions import store_positions, stored_positions
 
 # Each commit's files cost a request. A longer range is listed, but would name no culprit anyway.
 LONGEST_RANGE_WITH_PATHS = 100
-# The ranges that are left over wait for the next sync, so that results keep coming in.
+# What is left over waits for the next sync, so that results keep coming in.
 REQUESTS_PER_SYNC = 200
 ANONYMOUS_REQUESTS_PER_SYNC = 20
 
-Ends = tuple[str, str]
 
+class _Range(NamedTuple):
+    """A row of sql/queries/incomplete_ranges.sql."""
 
-@dataclass
-class _Fetched:
-    ranges: dict[Ends, list[RangeCommit] | None] = field(default_factory=dict)
-    facts: Batch = field(default_factory=Batch)
+    previous_sha: str
+    commit_sha: str
+    commits: int | None
+    unknown_shas: list[str]
 
 
 def sync_ranges(
@@ -35,75 +41,96 @@ def sync_ranges(
 ) -> Attempt:
     """A failure is only a warning: the incidents stand without their causes."""
     attempt, requests_before = Attempt(repository), client.requests
-    if not (wanted := _wanted(config, repository, project)):
+    if not (ranges := _incomplete_ranges(config, project)):
         return attempt
-    commits, fetched = Commits(client, repository), _Fetched()
+    fetch = _Fetch(
+        Commits(client, repository), project, stored_positions(config, repository, project)
+    )
     budget = REQUESTS_PER_SYNC if client.has_token else ANONYMOUS_REQUESTS_PER_SYNC
     try:
-        for done, ends in enumerate(wanted):
-            if client.requests - requests_before < budget:
-                progress(f"Fetching commits of {repository}", done, len(wanted))
-                _fetch_range(commits, project, ends, fetched)
-        if any(fetched.ranges.values()):
-            fetched.facts.git_refs = list(commits.tags(project))
-    except NotFoundError:
-        pass  # a mirror that lists no tags
+        for done, _ in enumerate(fetch.steps(ranges), 1):
+            progress(f"Fetching commits of {repository}", done, None)
+            if client.requests - requests_before >= budget:
+                break
     except GitHubError as error:
         attempt.warnings.append(f"{repository}: the incidents' commits were not fetched: {error}")
     attempt.requests = client.requests - requests_before
-    if fetched.ranges:
-        _store(config, project, fetched, attempt, progress)
+    attempt.changed = bool(fetch.rows or fetch.facts.commit_paths)
+    if fetch.tried:
+        with updating(config, progress=progress) as update:
+            fetch.store(update.connection)
+            store_positions(update.connection, repository, project, fetch.tried)
+            record(update.connection, attempt)
+            if not attempt.changed:
+                update.skip_analysis()
     return attempt
 
 
-def _wanted(config: Config, repository: str, project: str) -> list[Ends]:
+def _incomplete_ranges(config: Config, project: str) -> list[_Range]:
     if not connecting.exists(config.db):
         return []
     with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-        ranges = connection.execute(sql_text("queries/unlisted_ranges"), [project]).fetchall()
-    tried = stored_positions(config, repository, project) if ranges else {}
-    return [ends for ends in ranges if _stream(ends) not in tried]
+        rows = connection.execute(sql_text("queries/incomplete_ranges"), [project]).fetchall()
+    return [_Range(*row) for row in rows]
 
 
-def _fetch_range(commits: Commits, project: str, ends: Ends, fetched: _Fetched) -> None:
-    try:
-        line = commits.between(*ends)
-    except NotFoundError:  # an end was force-pushed away
-        line = None
-    for commit in line if line and len(line) <= LONGEST_RANGE_WITH_PATHS else ():
-        try:
-            paths = commits.changed_paths(commit.sha)
-        except NotFoundError:
-            paths = None
-        if paths is not None:
-            fetched.facts.commit_paths.append(CommitPaths(project, commit.sha, paths))
-    fetched.ranges[ends] = line
+class _Fetch:
+    """Nothing is asked for twice, not even what GitHub did not have, as after a force push."""
 
+    def __init__(self, commits: Commits, project: str, positions: dict[str, str]) -> None:
+        self._commits = commits
+        self._project = project
+        self._positions = positions
+        self._has_tags = False
+        self.tried: dict[str, str] = {}
+        self.rows: list[tuple[object, ...]] = []  # of store.fetched_ranges
+        self.facts = Batch()
 
-def _store(
-    config: Config, project: str, fetched: _Fetched, attempt: Attempt, progress: Progress
-) -> None:
-    rows = [
-        (project, *ends, position, sha, time and time.replace(tzinfo=None), title, pr)
-        for ends, line in fetched.ranges.items()
-        for position, (sha, time, title, pr) in enumerate(line or (), 1)
-    ]
-    with updating(config, progress=progress) as update:
-        load(update.connection, [[fetched.facts]])
-        if rows:
-            update.connection.executemany(
+    def steps(self, ranges: list[_Range]) -> Iterator[None]:
+        """Yields after each request, so that the caller can stop at any."""
+        for previous, last, length, shas in ranges:
+            if length is None:
+                shas = []
+                if self._is_untried(stream := f"commits {previous}...{last}"):
+                    with suppress(NotFoundError):
+                        shas = self._add_range(previous, last)
+                    self.tried[stream] = "asked"
+                    self._add_tags()
+                    yield
+            for sha in sorted(shas) if (length or len(shas)) <= LONGEST_RANGE_WITH_PATHS else ():
+                if self._is_untried(stream := f"paths of {sha}"):
+                    with suppress(NotFoundError):
+                        self._add_paths(sha)
+                    self.tried[stream] = "asked"
+                    yield
+
+    def store(self, connection: DuckDBPyConnection) -> None:
+        load(connection, [[self.facts]])
+        if self.rows:
+            connection.executemany(
                 "insert into store.fetched_ranges"
                 " select ?, ?, ?, ?::integer, ?, ?::timestamp, ?, ?::integer"
-                " except from store.fetched_ranges",
-                rows,
+                " except from store.fetched_ranges",  # which another sync may have added to
+                self.rows,
             )
-        tried = {_stream(ends): str(len(line or ())) for ends, line in fetched.ranges.items()}
-        store_positions(update.connection, attempt.source, project, tried)
-        attempt.changed = bool(rows)
-        if not rows:
-            update.skip_analysis()
-        record(update.connection, attempt)
 
+    def _is_untried(self, stream: str) -> bool:
+        return stream not in self._positions and stream not in self.tried
 
-def _stream(ends: Ends) -> str:
-    return f"commits {'...'.join(ends)}"
+    def _add_range(self, previous: str, last: str) -> list[str]:
+        line = self._commits.between(previous, last) or []
+        for position, (sha, time, title, pr) in enumerate(line, 1):
+            in_utc = time and time.astimezone(UTC).replace(tzinfo=None)
+            self.rows.append((self._project, previous, last, position, sha, in_utc, title, pr))
+        return [commit.sha for commit in line]
+
+    def _add_tags(self) -> None:
+        """Once in a sync that lists any range."""
+        if self.rows and not self._has_tags:
+            self._has_tags = True
+            with suppress(NotFoundError):
+                self.facts.git_refs = list(self._commits.tags(self._project))
+
+    def _add_paths(self, sha: str) -> None:
+        if (paths := self._commits.changed_paths(sha)) is not None:
+            self.facts.commit_paths.append(CommitPaths(self._project, sha, paths))

@@ -109,7 +109,7 @@ def test_a_listing_that_keeps_timing_out_is_read_in_smaller_pages(
     github.intercept = give_up_after_the_first_page
     seen, position = read(listing)
     assert sorted(seen) == list(range(1, 131))
-    assert github.statuses.count(504) <= 12
+    assert github.statuses.count(504) <= 6
 
     github.intercept = lambda request: None
     github.requests.clear()

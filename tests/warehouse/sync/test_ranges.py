@@ -37,7 +37,7 @@ def test_an_incidents_unmeasured_commits_are_fetched_once_and_no_others(github):
         (sha(46), None, True),
     ]
     assert query(DB, "select name from store.git_refs where kind = 'tag'") == [{"name": "v1.0"}]
-    assert len(github.requests) == 4 + 4
+    assert len(github.requests) == 4 + 2
 
     github.requests.clear()
     run_ok("sync", REPOSITORY)

@@ -29,7 +29,7 @@ select
     ref,
     commit_order,
     row_number() over (
-        partition by placed.project order by placed.git_position desc, depth desc, ref desc
+        partition by placed.project order by placed.git_position desc, placed.depth desc, ref desc
     ) as age
 from placed
 asof inner join (from analysis.commits where commit_order is not null) as commits

@@ -4,12 +4,13 @@ with lanes as (
 ),
 
 sides as (
-    select lane, unnest(side)
+    select
+        side.ref, side.commit_ref, side.dated_at, side.basis, side.distance, side.bearing,
+        analysis.listed(list(distinct side.runner order by side.runner)) as runner
     from (
-        select lane, unnest([before, after]) as side
-        from lanes
-        where analysis.are_comparable(before, after)
+        select unnest([before, after]) as side from ends where analysis.are_comparable(before, after)
     )
+    group by all
 ),
 
 notes as (
@@ -17,15 +18,15 @@ notes as (
         1 as place,
         0 as position,
         format(
-            '{} did not measure {}, so its nearest measured commit stands in: {}{}',
+            '{} did not measure {}, so the nearest measured commit stands in: {}{}',
             runner, analysis.short_sha(ref), analysis.short_sha(commit_ref),
-            coalesce(', ' || analysis.counted(distance, 'commit') || ' away', '')
+            coalesce(', ' || analysis.counted(distance, 'commit') || ' ' || bearing, '')
         ) as note
     from sides
     where basis = 'nearest'
     union all
     select 1, 0, format(
-        '{} measured nothing by {}, so its nearest measured commit stands in: {}, of {}',
+        '{} measured nothing by {}, so the nearest measured commit stands in: {}, of {}',
         runner, ref, analysis.short_sha(commit_ref), dated_at::date
     )
     from sides

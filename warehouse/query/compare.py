@@ -1,6 +1,7 @@
 """What changed between two commits, two runners, or a pull request and its base."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -105,10 +106,10 @@ def _collect(connection: DuckDBPyConnection, notes: list[str], lack: str) -> Com
 
 
 def _unknown_ref(connection: DuckDBPyConnection, ref: str) -> BenchhouseError:
-    from difflib import get_close_matches
-
     sql = "select distinct name from store.git_refs semi join asked using (project) order by name"
     names = fetch(connection, sql)["name"].to_list()
+    if ref in names:
+        return BenchhouseError(f"the warehouse cannot place {ref} among the measured commits")
     if near := get_close_matches(ref, names):
         hint = f"did you mean {' or '.join(near)}?"
     else:

@@ -65,6 +65,12 @@ commits as (
                     + coalesce(git.depth, 0)
             when slots.git_branch = git.branch then abs(git.depth - slots.depth)
         end as distance,
+        case
+            when slots.git_position > git.position or slots.depth > git.depth then 'later'
+            when slots.git_position <= coalesce(git.position, git.fork_position) then 'earlier'
+            when slots.depth < git.depth then 'earlier'
+            else 'away'
+        end as bearing,
         -- Without git, the commits that other runners measured give the order.
         coalesce(distance, analysis.beyond()::bigint + abs(known.commit_order - slots.commit_order))
             as remoteness
@@ -92,7 +98,9 @@ dates as (
         and dated_at is not null and branch is null
 )
 
-select project, ref, runner, environment, lane_key, position, commit_ref, commit_sha, dated_at, basis, distance
+select
+    project, ref, runner, environment, lane_key, position, commit_ref, commit_sha, dated_at,
+    basis, distance, bearing
 from (from tips union all by name from commits union all by name from dates)
 where remoteness is not null
 qualify

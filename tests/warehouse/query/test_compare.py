@@ -204,8 +204,8 @@ def test_a_tag_that_was_not_measured_gets_the_nearest_commit(released):
     row = found.results.row(0, named=True)
     assert (row["sha_before"], row["sha_after"], row["is_nearest"]) == (main[4], main[22], True)
     assert found.notes == [
-        f"default did not measure v2, so its nearest measured commit stands in: {main[22][:7]},"
-        " 1 commit away"
+        f"default did not measure v2, so the nearest measured commit stands in: {main[22][:7]},"
+        " 1 commit earlier"
     ]
     with pytest.raises(BenchhouseError, match="did you mean release/1"):
         warehouse.compare("v1", "release/2")

@@ -1,6 +1,23 @@
 -- One row per pair of runs, one of them `touched`, where all the figures of `part` are among those
 -- of `whole`. That may be one run read twice, once cut off, with rows rejected or with no baseline.
-with anchored as (
+-- Or `part` is a later export of it, in which aliases have renamed some tests.
+with recursive renamings as (
+    select project, old_test_id as test_id, [old_test_id, new_test_id] as names from store.aliases
+    union all
+    select renamings.project, test_id, list_append(names, new_test_id)
+    from renamings
+    inner join store.aliases on renamings.project = aliases.project and names[-1] = old_test_id
+    where not list_contains(names, new_test_id)
+),
+
+latest_names as (
+    select lane_key, test_id, arg_max(names[-1], len(names)) as latest_id
+    from renamings
+    inner join store.lanes using (project)
+    group by lane_key, test_id
+),
+
+anchored as (
     select
         run_key,
         lane_key,
@@ -9,6 +26,7 @@ with anchored as (
         result_count,
         result_count + baseline_count as figure_count,
         run_key in (from touched) as is_touched,
+        lane_key in (select lane_key from latest_names) as has_aliases,
         unnest([pr::varchar, left(commit_sha, 7), run_at::varchar]) as anchor
     from store.runs
 ),
@@ -22,15 +40,23 @@ candidates as materialized (
             and part.anchor = whole.anchor
             and part.pr is not distinct from whole.pr
     where
-        part.figure_count < whole.figure_count
+        (
+            part.figure_count < whole.figure_count
+            or (
+                part.figure_count = whole.figure_count
+                and part.run_key > whole.run_key
+                and part.has_aliases
+            )
+        )
         and coalesce(part.run_at = whole.run_at, true)
         and (part.is_touched or whole.is_touched)
 ),
 
 figures as materialized (
-    select run_key, test_id, metric, value, baseline_value
+    select run_key, coalesce(latest_id, test_id) as test_id, metric, value, baseline_value
     from store.measurements
     inner join store.tests using (test_key)
+    left join latest_names using (lane_key, test_id)
     where run_key in (select unnest([part_key, whole_key]) from candidates)
 ),
 
@@ -44,7 +70,7 @@ pairs as (
         part.value is not distinct from whole.value
         and (part.baseline_value is null or part.baseline_value = whole.baseline_value)
     group by part_key, whole_key, result_count
-    having count(*) = result_count
+    having count(distinct (part.test_id, part.metric)) = result_count
 )
 
 select part, whole

@@ -139,3 +139,19 @@ def test_a_forgotten_run_is_reported_as_such_even_when_read_more_fully():
     assert (loaded.runs, loaded.known_runs, loaded.forgotten_runs) == (0, 2, 1)
     assert "(1 run already stored; 1 run skipped as forgotten" in said
     assert query(DB, "select commit_sha from runs") == [{"commit_sha": sha(0)}]
+
+
+def test_an_export_in_which_aliases_renamed_a_test_is_a_copy():
+    connection = duckdb.connect()
+    migrate(connection)
+    first = [measured("p", 0, test_id=name) for name in ("old", "other")]
+    load(connection, read_paths([write_rows("first.csv", first)], Hints()))
+    connection.execute(
+        "insert into store.aliases (project, old_test_id, new_test_id, decided_at)"
+        " values ('p', 'old', 'newer', now()), ('p', 'newer', 'newest', now())"
+    )
+    export = write_rows("export.csv", [first[0] | {"test_id": "newest"}, first[1]])
+
+    loaded = load(connection, read_paths([export], Hints()))
+
+    assert (loaded.runs, loaded.known_runs, loaded.changed) == (0, 1, False)

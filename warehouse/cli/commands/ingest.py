@@ -102,6 +102,6 @@ def _what_was_found(warehouse: Warehouse, where: str) -> list[str]:
     commits = counted(found["longest_history"], "commit")
     if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:
         return [f"The history of main is too short to rule out regressions ({commits} at most)."]
-    if stale := found.get("stale_incidents"):
+    if stale := found["stale_incidents"]:
         return [f"No open incidents, but for {stale:,} in tests that are no longer measured."]
     return [f"No open incidents in up to {commits} of main."]

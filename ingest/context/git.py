@@ -59,9 +59,15 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
 
 def _refs(clone: Clone) -> dict[str, str]:
     """Each ref's commit, through any tag object; for a symbolic ref, the ref that it names."""
-    fields = "--format=%(refname) %(symref) %(*objectname) %(objectname)"
-    listing = clone.lines("for-each-ref", fields, _LOCAL, _REMOTE, _TAG)
-    return {ref: target for ref, target, *_ in (filter(None, line.split(" ")) for line in listing)}
+    listing = clone.lines("for-each-ref", "--format=%(refname) %(symref)", _LOCAL, _REMOTE, _TAG)
+    aliases = {ref: target for ref, _, target in (line.partition(" ") for line in listing)}
+    request = "".join(f"{ref}^{{}}\n" for ref in aliases)
+    answers = clone.output("cat-file", "--batch-check=%(objectname)", stdin=request).split("\n")
+    return {
+        ref: alias or sha
+        for (ref, alias), sha in zip(aliases.items(), answers, strict=False)
+        if not sha.endswith(" missing")
+    }
 
 
 def _named(refs: Mapping[str, str], prefix: str) -> dict[str, str]:

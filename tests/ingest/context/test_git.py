@@ -99,7 +99,8 @@ def test_a_branchs_commits_know_their_fork_and_go_to_the_branch_that_lasts(repos
     repository.commit("backport")
     repository.git("switch", "-c", "fix")
     tip = repository.commit("attempt")
-    repository.git("tag", "-a", "v1", "-m", "annotated")
+    repository.git("tag", "-a", "rc1", "-m", "annotated")
+    repository.git("tag", "-a", "v1", "-m", "a tag of a tag", "rc1")
     repository.git("switch", "main")
     repository.commit("later")
 

@@ -31,7 +31,7 @@ from .shared.records import (
     optional_number,
     string,
 )
-from .shared.sheets import header_pattern, sheet_records
+from .shared.sheets import Header, find_header, sheet_records
 
 _HOST = {
     "ProcessorName": "cpu", "LogicalCoreCount": "cpu_count", "OsVersion": "os",
@@ -46,10 +46,12 @@ _REPORT_NAME = re.compile(r"(.+)-(?:report(?:-[\w-]+)?|measurements)\.\w+")
 _BEST_FIRST = (".json", "-report.csv")
 _ARTIFACTS = "BenchmarkDotNet.Artifacts"
 
-_HEADER = header_pattern("Namespace|Type|Method", r"Mean\b", r"(?:Error|Std\w+|Median)\b")
 _LAST_JOB_COLUMN = "WarmupCount"  # of those that the CSV always has, before the parameters
 _NOT_PARAMETERS = {"Namespace", "Type", "Method", "Categories", "Job", "Runtime", "Toolchain"}
 _NOT_SETTINGS = {"Namespace", "Type", "Method", "EnvironmentVariables"}
+_COMMIT_COLUMN = re.compile(
+    r"(?:git.?)?(?:commit|sha|revision)(?:.?(?:sha|hash|id))?", re.IGNORECASE
+)
 _CELL = re.compile(r"(.*\d)\s*(\D*)")
 _UNIT_IN_HEADER = re.compile(r"(.*?)(?: \[(.*)\])?")
 _BINARY_UNITS = {"KB": "KiB", "MB": "MiB", "GB": "GiB", "TB": "TiB"}
@@ -57,15 +59,13 @@ _NO_VALUE = ("", "?", "NA", "N/A")
 
 
 def recognises(document: Document) -> bool:
-    return _is_json(document) or bool(
-        (header := _HEADER.search(document.head)) and _is_own_header(header[0], document)
-    )
+    return _is_json(document) or bool(_header(document))
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     builder = BatchBuilder(document.source)
-    if not _is_json(document):
-        yield one_run(builder, told_apart(_csv_findings(document)), hints)
+    if header := _header(document):
+        yield one_run(builder, told_apart(_csv_findings(document, header)), hints)
         return
     report = document.json()
     records = listed_records(document, value_at(report, "Benchmarks"), "DisplayInfo")
@@ -107,11 +107,19 @@ def _is_json(document: Document) -> bool:
     )
 
 
-def _is_own_header(header: str, document: Document) -> bool:
+def _header(document: Document) -> Header | None:
     """People keep tables with columns called Method and Mean too, but add a commit or a date."""
-    is_history = re.search("commit|date", header, re.IGNORECASE)
-    is_named = _REPORT_NAME.fullmatch(document.name)
-    return _LAST_JOB_COLUMN in header or bool(is_named or (not is_history and "StdDev" in header))
+    if not (header := find_header(document, "Method", "Mean")):
+        return None
+    before = list(takewhile(lambda name: not name.startswith("Mean"), header.names))
+    if "Method" not in before or any(map(_COMMIT_COLUMN.fullmatch, header.names)):
+        return None
+    if _LAST_JOB_COLUMN in before:
+        return header
+    statistics = {name.partition(" [")[0] for name in header.names} & {"Error", "StdDev"}
+    is_dated = any(name.lower() in ("date", "time", "timestamp") for name in header.names)
+    is_whole = len(statistics) == 2 and not is_dated
+    return header if is_whole else None
 
 
 def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
@@ -147,9 +155,9 @@ def _job(display_info: str) -> dict[str, str]:
     return {"Job": job[1]} if job[1] else settings
 
 
-def _csv_findings(document: Document) -> Iterator[Finding]:
+def _csv_findings(document: Document, header: Header) -> Iterator[Finding]:
     """Only the file's name says which class a report is of, unless it joins several."""
-    records = list(sheet_records(document, _HEADER))
+    records = list(sheet_records(document, header))
     report = _REPORT_NAME.fullmatch(document.name)
     figures = (
         cell[1]
@@ -158,13 +166,16 @@ def _csv_findings(document: Document) -> Iterator[Finding]:
         if column.startswith(("Mean", "Error", "StdDev")) and (cell := _CELL.fullmatch(text))
     )
     mark = evident_mark(figures) or "."
-    return measure_each(records, partial(_measure_csv, report[1] if report else "", mark))
+    width = len(set(header.names))
+    return measure_each(records, partial(_measure_csv, report[1] if report else "", width, mark))
 
 
-def _measure_csv(class_name: str, mark: DecimalMark, row: dict[str, str]) -> Iterator[Measurement]:
+def _measure_csv(
+    class_name: str, width: int, mark: DecimalMark, row: dict[str, str]
+) -> Iterator[Measurement]:
     test = _csv_test(class_name, row)
     figure = partial(_figure, row, mark)
-    if not any(column.startswith(("Error", "Std", "Median")) for column in row):
+    if len(row) < width:
         raise ValueError("the row is cut short")
     if not (mean := figure("Mean")):
         yield test._replace(status="failed")

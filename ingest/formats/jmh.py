@@ -1,5 +1,6 @@
 """JMH's report, from `-rf json`, `csv` or `scsv`. A benchmark's modes are metrics of one test."""
 
+import re
 from collections.abc import Iterator
 from math import fsum, isnan, sqrt
 from typing import Any
@@ -22,28 +23,35 @@ from .shared.records import (
     parametrized,
     string,
 )
-from .shared.sheets import header_pattern, sheet_records
+from .shared.sheets import Header, find_header, sheet_records
 
 # The other modes, thrpt and avgt, give the plain `ops` and `time` that their units imply.
 _MODE_METRICS = {"sample": "sample_time", "ss": "single_shot_time"}
-_HEADER = header_pattern("Benchmark", "Mode", "Threads", "Samples", "Score")
-_PARAM_COLUMN = "Param: "
+_COLUMNS = ("Benchmark", "Mode", "Threads", "Samples", "Score", "Unit")
+_OTHER_COLUMN = re.compile(r"param: ?(.+)|score error.*|", re.IGNORECASE)
 _METADATA = {"jdkVersion": "java", "vmName": "jvm", "vmVersion": "jvm_version", "jmhVersion": "jmh"}
 
 
 def recognises(document: Document) -> bool:
     is_json = opens_with(document, "[", "benchmark", "primaryMetric")
-    return is_json or bool(_HEADER.search(document.head))
+    return is_json or bool(_header(document))
 
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    if _HEADER.search(document.head):
-        records, measure = list(sheet_records(document, _HEADER)), _measure_csv
+    if header := _header(document):
+        records, measure = list(sheet_records(document, header)), _measure_csv
     else:
         records, measure = listed_records(document, document.json(), "benchmark"), _measure_json
     software = metadata({key: value_at(records, 0, 1, name) for name, key in _METADATA.items()})
     findings = told_apart(measure_each(records, measure))
     yield one_run(BatchBuilder(document.source), findings, hints, metadata=software)
+
+
+def _header(document: Document) -> Header | None:
+    """With further columns, such as a commit, it is someone's table and no longer JMH's report."""
+    header = find_header(document, *_COLUMNS)
+    others = set(header.names) - set(_COLUMNS) if header else ()
+    return header if all(map(_OTHER_COLUMN.fullmatch, others)) else None
 
 
 def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
@@ -58,13 +66,13 @@ def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
     """A secondary metric has a row of its own, named `benchmark:label`."""
     name, _, label = row["Benchmark"].partition(":")
     params = {
-        column.removeprefix(_PARAM_COLUMN): value
+        param[1]: value
         for column, value in row.items()
-        if column.startswith(_PARAM_COLUMN) and value
+        if value and (param := _OTHER_COLUMN.fullmatch(column)) and param[1]
     }
-    # JMH writes the locale's decimal mark, and never groups digits.
+    # JMH writes the locale's decimal mark, and six digits after it.
     score = row["Score"]
-    value = float("nan") if score in ("NaN", "") else parse_number(score.replace(",", "."))
+    value = float("nan") if score in ("NaN", "") else parse_number(score)
     test = parametrized(name, params)._replace(
         unit_text=row["Unit"],
         value=value,

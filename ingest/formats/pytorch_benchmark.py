@@ -31,6 +31,7 @@ _PULL_REQUEST = re.compile(r"(?:refs/)?(?:pull/)?(\d{1,9})/(?:merge|head)")
 _ARCHITECTURE = re.compile(r"x86_64|amd64|aarch64|arm\w*|i\d86", re.IGNORECASE)
 # Scripts put these among a record's settings, but they change from run to run.
 _PASSING = re.compile(r"(?:^|_)(?:date|time|timestamp|id|url|sha|description)$")
+_LONG_FRACTION = re.compile(r"\d\.\d{3}")
 _LONGEST_SETTING = 60
 
 
@@ -117,17 +118,18 @@ def _measure(row: dict[str, Any]) -> list[Measurement]:
 
 
 def _settings(row: dict[str, Any]) -> dict[str, str]:
-    """What else the record says of its test. Fractions there are further results, not settings."""
+    """What else the record says of its test. A long fraction there is a further result."""
     extras = [
         mapping(value_at(row, part, "extra_info")) for part in ("benchmark", "model", "metric")
     ]
     inputs = {name: value_at(each, "dtype") for name, each in mapping(row.get("inputs")).items()}
     arguments = mapping(extras[0].get("args"))
     return {
-        name: str(value)
+        name: str(value).removesuffix(".0")
         for source in (*extras, arguments, inputs, {"type": text_at(row, "model", "type")})
         for name, value in source.items()
-        if isinstance(value, str | int | list)
+        if isinstance(value, str | int | float | list)
+        and not _LONG_FRACTION.search(str(value))
         and len(str(value)) <= _LONGEST_SETTING
         and not _PASSING.search(name)
     }

@@ -15,7 +15,14 @@ from ..source.document import Document
 from ..source.jsontext import key_lines
 from ..values.fields import time_at, value_at
 from .shared.measurements import Measurement, one_run
-from .shared.records import measure_each, number, opens_with, optional_count, optional_number
+from .shared.records import (
+    measure_each,
+    number,
+    opens_with,
+    optional_count,
+    optional_number,
+    string,
+)
 
 _NESTING = " > "
 
@@ -60,7 +67,7 @@ def _reported_tasks(report: Any) -> Iterator[tuple[str, Any]]:
 
 def _measure(named: tuple[str, Any]) -> list[Measurement]:
     start, task = named
-    test = Measurement(start + task["name"], "ms", None)
+    test = Measurement(start + string(task["name"]).strip(), "ms", None)
     times = task.get("latency", task)
     if times.get("mean") is None:  # all that is left of a benchmark that threw
         return [test._replace(status="failed")]

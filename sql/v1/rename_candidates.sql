@@ -51,7 +51,7 @@ sorted as materialized (
         series_key, lane_key, metric, unit, gap, is_new, is_from_end,
         count(*) filter (is_new) over (
             partition by lane_key, metric, unit, gap, is_from_end
-            order by if(is_from_end, reverse(name), name), file_id, is_new, test_id
+            order by case when is_from_end then reverse(name) else name end, file_id, is_new, test_id
             rows unbounded preceding
         ) as place
     from sides

@@ -72,3 +72,15 @@ def test_a_second_report_in_a_log_is_not_passed_over():
 )
 def test_a_near_miss_says_what_to_save_instead(content, remedy):
     assert remedy in read_text(content).errors[0]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Benchmark,Mode,Threads,Samples,Score,Unit,commit\na,avgt,1,5,2.5,ms/op,4f2a9c1\n",
+        "commit,Method,Mean,Error,StdDev\n4f2a9c1,a,2.5 ms,0.1 ms,0.1 ms\n",
+    ],
+)
+def test_a_tools_table_with_a_commit_added_does_not_lose_it(table):
+    found = read_text(table, "history.csv")
+    assert set(pick(found.rows, "commit_sha")) == {"4f2a9c1"}

@@ -83,7 +83,11 @@ def number(value: Any) -> float:
 
 
 def optional_number(value: Any) -> float | None:
-    return None if value is None else number(value)
+    """A figure beside the value, which is not worth losing the value for."""
+    try:
+        return None if value is None else number(value)
+    except (ValueError, OverflowError):
+        return None
 
 
 def optional_count(value: Any) -> int | None:

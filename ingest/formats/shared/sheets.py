@@ -3,31 +3,45 @@
 import csv
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...source.document import Document
 from .records import Record
 
-
-def header_pattern(first: str, *later: str) -> re.Pattern[str]:
-    """Finds a header row that has columns like these, in this order, and captures its delimiter."""
-    cells = "".join(rf'(?:.*?\1)??"?(?:{column})' for column in later)
-    return re.compile(rf'^"?(?:{first})"?([,;\t]){cells}.*', re.MULTILINE)
+_LINES_ABOVE = 20  # of titles or a log
+_LONGEST_HEADER = 10_000
 
 
-def sheet_records(document: Document, header: re.Pattern[str]) -> Iterator[Record]:
+class Header(NamedTuple):
+    lines_above: int
+    delimiter: str
+    names: list[str]
+
+
+def find_header(document: Document, *names: str) -> Header | None:
+    """The first row with columns of these names, in any case and with any unit in brackets."""
+    spellings = {name.lower(): name for name in names}
+    for at, line in enumerate(document.head.split("\n", _LINES_ABOVE)[:_LINES_ABOVE]):
+        if len(line) > _LONGEST_HEADER or not all(name in line.lower() for name in spellings):
+            continue
+        delimiter = max(",;\t", key=line.count)
+        cells = [cell.strip(' "') for cell in line.split(delimiter)]
+        if spellings.keys() <= {re.sub(r" \[.*\]$", "", cell).lower() for cell in cells}:
+            return Header(at, delimiter, [spellings.get(cell.lower(), cell) for cell in cells])
+    return None
+
+
+def sheet_records(document: Document, header: Header) -> Iterator[Record]:
     """The rows under the header, each as a dict. One that is cut short lacks its last keys."""
-    text = document.text()
-    if not (found := header.search(text)):
-        raise InputError(document.source, "is not JSON, and has no header row of its tool's CSV")
-    above = text.count("\n", 0, found.start())
-    rows = csv.reader(text[found.start() :].splitlines(keepends=True), delimiter=found[1])
+    first, *lines = document.text().split("\n")[header.lines_above :]
+    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    above = header.lines_above + 1
     try:
-        names = [name.strip() for name in next(rows)]
         for row in rows:
-            if any(cells := [cell.strip() for cell in row]) and cells != names:
-                yield above + rows.line_num, dict(zip(names, cells, strict=False))
+            cells = [cell.strip() for cell in row]
+            if any(cells) and lines[rows.line_num - 1] not in (first, "```"):
+                yield above + rows.line_num, dict(zip(header.names, cells, strict=False))
     except csv.Error as error:
-        raise InputError(
-            document.source, f"not valid CSV: {error}", above + rows.line_num
-        ) from None
+        line = above + rows.line_num
+        raise InputError(document.source, f"not valid CSV: {error}", line) from None

@@ -40,7 +40,12 @@ def test_a_command_that_shows_its_parameters_keeps_its_name():
 
 
 @pytest.mark.parametrize(
-    "text", [JMH_CSV, JMH_CSV.replace(",", ";").replace(".500", ",500").replace("4.000", "4,000")]
+    "text",
+    [
+        JMH_CSV,
+        JMH_CSV.replace(",", ";").replace(".500", ",500").replace("4.000", "4,000"),
+        JMH_CSV.replace('"Mode"', ' "MODE"').replace("1234.000000", '"1,234.000000"'),
+    ],
 )
 def test_jmhs_csv_gives_the_ids_and_metrics_of_its_json(text):
     batch = read(text)

@@ -13,6 +13,9 @@ create macro analysis.settled_step_sigma() as 5;
 -- A few noisy tests that never quite come back do not keep a suite-wide event open.
 create macro analysis.suite_recovered_share() as 0.8;
 
+-- Once this much of a loss has been won back, its size alone would mislead.
+create macro analysis.notable_regain_share() as 0.2;
+
 -- A second drop close behind the first is fitted as part of it. Losing this much more than was
 -- acknowledged therefore opens the incident again.
 create macro analysis.reopening_loss() as 0.15;
@@ -43,18 +46,6 @@ create macro analysis.importance(change_pct, drops, verdict, cause, age_days) as
     * case verdict when 'unconfirmed' then 0.5 when 'suite_wide' then 0.25 else 1 end
     * case cause when 'environment' then 0.5 when 'benchmark' then 0.5 else 1 end
     / (1 + age_days / analysis.half_interest_days());
-
--- What a change in a run's metadata points to. Clock speeds, ids and the like point to nothing.
-create macro analysis.cause_of_fact(key, value) as case
-    when regexp_matches(key, '(?i)hz|load|time|date|commit|branch|url|(^|_)id$|^version$') then null
-    when regexp_matches(
-        key,
-        '(?i)(^|[_.-])(cpus?|gpu|cores|ram|memory|arch|os|kernel'
-        || '|host(name)?|machine|instance|image)($|[_.-])'
-    ) then 'environment'
-    when regexp_matches(value, '\d\.\d') or regexp_matches(key, '(?i)version|python|compiler')
-        then 'dependency'
-end;
 
 -- Whether a slowdown meets the filters of `regressions`. A date leaves out what has none.
 create macro analysis.is_wanted(verdict, measured_at, verdicts, since, until) as

@@ -24,7 +24,7 @@ unchanged as (
     union all
     select
         incident_id, 'environment', false, false,
-        format('{} dropped alike, so no one host explains it', analysis.listed(runners))
+        format('it hit {}, so no one host explains it', analysis.listed(runners))
     from analysis.incidents
     where len(runners) > 1
 )

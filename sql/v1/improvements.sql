@@ -1,17 +1,22 @@
 -- One row per project and commit range in which tests got faster and have stayed so. A recovery is
 -- no improvement: see `recovered_sha` in incidents.
-with rises as (
-    select *
+with recoveries as (
+    select series_key, recovered_ref as commit_ref, -sum(size) as regained
     from analysis.findings
-    anti join (
-        select series_key, recovered_ref as commit_ref
-        from analysis.findings
-        where verdict != 'noisy'
-    ) using (series_key, commit_ref)
-    -- Later drops may have taken some of it back, but not half.
+    where is_recovered
+    group by series_key, recovered_ref
+),
+
+-- At least half of a gain must be new ground, and half must have outlasted later drops.
+rises as (
+    select findings.*
+    from analysis.findings
+    left join recoveries using (series_key, commit_ref)
     where
-        size > 0 and is_confirmed and not is_muted
+        size > 2 * coalesce(regained, 0)
         and (1 + latest_pct / 100) ** 2 > 1 + change_pct / 100
+        and is_confirmed
+        and not is_muted
 ),
 
 -- Where runners or tests skipped commits, the narrowest range holds for them all.

@@ -30,6 +30,7 @@ decided as (
         case
             when status = 'recovered' or is_stale then 'nothing'
             when is_decided and cause = 'environment' then 'annotate'
+            when is_decided and status = 'acknowledged' then 'nothing'
             when is_decided then 'ack'
             when commits is null and not is_order_guessed and commit_sha is not null then 'add_git'
             when suspects > 1 and commits is not null then 'bisect'
@@ -52,14 +53,15 @@ select
     end as commit_sha,
     anchor_runner as runner,
     case action
-        when 'nothing' then case when is_stale and status != 'recovered'
-            then 'nothing to do: these tests are no longer measured'
-            else 'nothing to do: it is back at the old level'
+        when 'nothing' then 'nothing to do: ' || case
+            when status = 'recovered' then 'it is back at the old level'
+            when is_stale then 'these tests are no longer measured'
+            else 'it is acknowledged, and its cause is known'
         end
         when 'annotate' then 'record the change of environment, so that the levels restart there'
-        when 'ack' then 'fix it or accept it, and record which'
+        when 'ack' then 'decide whether to fix it or accept it, and record that'
         when 'add_git'
-            then 'ingest with a clone, to learn the commits in the range and what they changed'
+            then 'ingest with a clone that has both ends of the range, to learn what changed'
         when 'bisect' then format(
             'measure {}: slow leaves {} of the {} suspects, and fast the other {}',
             analysis.short_sha(middle_sha), suspects_so_far, suspects, suspects - suspects_so_far

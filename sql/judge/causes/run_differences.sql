@@ -5,6 +5,7 @@ with facts as (
     select
         incident_id,
         lane_key,
+        project,
         flanks.runner,
         position >= after_position as is_after,
         (position, runs.run_at, run_id) as moment,
@@ -23,6 +24,7 @@ compared as (
     select
         incident_id,
         lane_key,
+        project,
         runner,
         key,
         arg_max(value, moment) filter (not is_after) as value_before,
@@ -30,9 +32,9 @@ compared as (
         not list_has_any(list(value) filter (not is_after), list(value) filter (is_after))
         and count(distinct value) <= greatest(2, count(*) / 3) as is_lasting
     from facts
-    group by incident_id, lane_key, runner, key
+    group by incident_id, lane_key, project, runner, key
 )
 
-select *, analysis.cause_of_fact(key, value_after) as cause
+select *, analysis.cause_of_fact(project, key, value_after, is_lasting) as cause
 from compared
 where value_before != value_after

@@ -54,6 +54,13 @@ select
             'since back at the old level',
             analysis.duration(lasted, is_confirmed, confirm_runs)
         ),
+        if(
+            not is_recovered
+            and typical_latest_pct > typical_change_pct * (1 - analysis.notable_regain_share()),
+            format('with later changes it stands at {:+.0f}%', typical_latest_pct),
+            null
+        ),
+        analysis.counted(nullif(lingering_drops, 0), 'other drop') || ' did not come back',
         analysis.counted(nullif(nearby_drops, 0), 'more drop') || ' at commits close by',
         analysis.counted(nullif(recovered_tests, 0), 'test') || ' that dropped with it recovered',
         elsewhere,

@@ -21,6 +21,7 @@ totals as (
         count(*) filter (is_counted) as drops,
         min(change_pct) filter (is_counted) as worst_change_pct,
         round(median(change_pct) filter (is_counted), 2) as typical_change_pct,
+        median(latest_pct) filter (is_counted) as typical_latest_pct,
         min(change_pct) as lowest_ever_pct,
         median(noise_pct) filter (is_counted and not is_noise_assumed) as noise_pct,
         max(lasted) filter (is_standing) as lasted,
@@ -28,6 +29,7 @@ totals as (
         bool_or(is_confirmed) filter (is_standing) as is_confirmed,
         bool_or(is_order_guessed) filter (is_counted) as is_order_guessed,
         list(distinct test_id) filter (is_recovered and not is_over) as recovered_ids,
+        count(*) filter (is_over and not is_recovered) as lingering_drops,
         count(*) filter (is_standing and not is_counted) as nearby_drops
     from members
     group by incident_id

@@ -136,7 +136,11 @@ def _machines():
     shas = [sha(day) for day in range(30)]
     facts = {
         "new-cpu": lambda day: {"cpu": "Xeon" if day < 15 else "EPYC", "load": str(day / 7)},
-        "pool": lambda day: {"cpu": ["Xeon", "EPYC"][day % 2]},
+        "pool": lambda day: {
+            "cpu": ["Xeon", "EPYC"][day % 2],
+            "degrees": f"4{day}.5",
+            "pool": f"1.0.{day}",
+        },
         "upgrade": lambda day: {"cpu": "Xeon", "numpy": "1.26.4" if day < 15 else "2.0.0"},
         "nightly": lambda day: {"torch": f"2.4.0.dev{day}"},
     }
@@ -163,6 +167,8 @@ def _histories(folder):
             "CPU",
             {"daily": steady, "rare": [5 if day % 7 == 0 else None for day in range(40)]},
         ),
+        ("eased", "CPU", {"test": levels((100, 10), (30, 15), (50, 15))}),
+        ("blip", "CPU", {"test": levels((100, 20), (50, 2), (100, 18))}),
         ("orphan", "CPU", {"test": drop}),
         ("young", "CPU", {"test": [100, 100, 30]}),
     ]

@@ -25,7 +25,6 @@ from tests.support import run, run_ok, sha
         ("parser", "code", "source changed in 3 commits"),
         (LIB, "code", "lib/tensor.py"),
         ("new-cpu", "environment", "the CPU changed from Xeon to EPYC"),
-        ("pool", "unknown", "what changed in the range is not known"),
         ("upgrade", "dependency", "numpy changed from 1.26.4 to 2.0.0"),
         ("nightly", "unknown", "torch changed from 2.4.0.dev14 to 2.4.0.dev15, as it often does"),
         (
@@ -42,6 +41,10 @@ def test_each_cause_comes_with_its_evidence(story, name, cause, evidence):
 
     assert incident["cause"] == cause
     assert evidence in incident["cause_reason"]
+
+
+def test_what_differs_between_any_two_runs_is_no_evidence(story):
+    assert story.incident("pool")["cause_reason"] == "what changed in the range is not known"
 
 
 def test_an_old_commit_that_is_still_fast_rules_out_the_environment(story):

@@ -16,6 +16,14 @@ def test_an_incident_is_sized_by_the_tests_that_have_not_recovered(story):
     assert "1 test that dropped with it recovered" in incident["reason"]
 
 
+def test_a_loss_that_has_eased_says_where_it_stands(story):
+    assert "with later changes it stands at -50%" in story.incident("eased")["reason"]
+
+
+def test_the_end_of_a_dip_is_no_improvement(story):
+    assert story.rows("from improvements where project in ('blip', 'partial')") == []
+
+
 def test_a_loss_amid_gains_is_typically_a_loss(story):
     incident = story.incident("swap")
 

@@ -71,7 +71,9 @@ def caveats(found: Overview | BranchOverview, filters: Filters) -> Iterator[str]
 
 
 def dismissed(found: Overview) -> Iterator[str]:
-    hidden = found.slowdowns.filter("is_wanted", ~pl.col("is_chosen"))
+    # A recovered suite-wide incident may hold a few tests that did not come back.
+    has_its_status = (pl.col("status") != "recovered") | pl.col("is_recovered")
+    hidden = found.slowdowns.filter("is_wanted", ~pl.col("is_chosen"), has_its_status)
     if not (found.slowdowns["verdict"] == "noisy").any():
         drops = counted(int(found.series["false_alarms"].sum()), "drop")
         yield f"Dismissed as noise: {drops} of 5% or more in all (--verdict noisy)."

@@ -4,7 +4,9 @@
 -- One row per series and level, on which it stands from first_position to through_position.
 create macro analysis.level_stretches() as table
 with host_noise as (
-    select lane_key, analysis.robust_sd(host) as host_noise from analysis.hosts group by lane_key
+    select lane_key, mad(host) / analysis.normal_quantile(0.25) as host_noise
+    from analysis.hosts
+    group by lane_key
 )
 
 select

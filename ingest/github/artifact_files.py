@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ..batch import Batch, GitRef, Reject
@@ -16,6 +16,7 @@ from .archives import is_archive, unpack
 from .workflow_runs import WorkflowRun
 
 _BASELINE_WORDS = frozenset({"base", "baseline"})
+_LONGEST_JOB = timedelta(days=1)
 
 
 class Download(NamedTuple):
@@ -28,6 +29,7 @@ class Download(NamedTuple):
 
 class _File(NamedTuple):
     source: str
+    artifact: str
     words: frozenset[str]  # of its artifact's name and its own
     runner: str | None
     uploaded_at: datetime
@@ -69,9 +71,8 @@ def _files_in(download: Download, hints: Hints, remarks: Batch) -> list[_File]:
             document = Document(f"{source}/{name}".rstrip("/"), data)
             if batches := _batches_in(document, hints, remarks):
                 words = frozenset(re.findall(r"[^\W_]+", f"{download.name}/{name}".lower()))
-                files.append(
-                    _File(document.source, words, download.runner, download.created_at, batches)
-                )
+                runner, time = download.runner, download.created_at
+                files.append(_File(document.source, download.name, words, runner, time, batches))
     except InputError as error:
         remarks.rejects.append(_reject(error))
     if not files and len(remarks.rejects) == rejects:
@@ -115,10 +116,16 @@ def _placed(
         # Only results are taken: a file may say anything of other projects and pull requests.
         placed.append(Batch(results=batch.results, rejects=batch.rejects, warnings=batch.warnings))
         for key, run in batch.runs.items():
-            run_at = run.run_at if is_history else file.uploaded_at
+            run_at = run.run_at if is_history else _time_of(run.run_at, file.uploaded_at)
             run = run._replace(project=project, run_at=run_at)
             placed[-1].runs[key] = workflow.place(run, is_history)
     return placed
+
+
+def _time_of(stated: datetime | None, uploaded_at: datetime) -> datetime:
+    """A file's own time, where it is credible, lets a copy that came another way be recognised."""
+    age = stated and uploaded_at - stated.replace(tzinfo=stated.tzinfo or UTC)
+    return stated if stated and age and timedelta() < age < _LONGEST_JOB else uploaded_at
 
 
 def _clashes(files: list[_File]) -> Iterator[str]:
@@ -129,7 +136,7 @@ def _clashes(files: list[_File]) -> Iterator[str]:
             for key, test_id in batch.results.select("run", "test_id").unique().iter_rows():
                 if run := batch.runs.get(key):
                     other = seen.setdefault((run.runner, run.environment, test_id), file)
-                    if other is not file:
+                    if other.artifact != file.artifact:
                         yield (
                             f"{other.source} and {file.source} are stored as repeats on one "
                             "runner; if they are two, put {runner} in the pattern under artifacts"

@@ -33,7 +33,9 @@ def sync_repository(
     for project, instalment in _instalments(config, client, repository, progress):
         attempt.requests = client.requests - requests_before
         attempt.warnings += instalment.warnings
-        attempt.expired_artifacts = instalment.expired_artifacts
+        if expired := instalment.expired_artifacts:
+            lost = "1 artifact" if expired == 1 else f"{expired:,} artifacts"
+            attempt.notes.append(f"{repository.name}: {lost} had expired, and could not be read")
         has_failed |= bool(instalment.errors)
         for error in instalment.errors:
             attempt.fail(error)

@@ -25,7 +25,7 @@ class Attempt:
     rejects: list[Reject] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-    expired_artifacts: int = 0  # that matched, and had not been read
+    notes: list[str] = field(default_factory=list)  # worth saying, though nothing is wrong
 
     @property
     def status(self) -> Literal["ok", "failed", "rate_limited"]:
@@ -40,6 +40,7 @@ class Attempt:
         if loaded.changed or is_first_reading:
             self.rejects += loaded.rejects
             self.warnings += loaded.warnings
+            self.notes += loaded.notes
 
     def fail(self, error: Exception) -> None:
         if (message := f"{self.source}: {error}") not in self.errors:

@@ -49,6 +49,23 @@ def test_an_incident_that_gets_a_new_id_as_its_commit_moves_is_not_told_again(tr
     ]
 
 
+def test_an_incident_that_is_folded_into_another_is_withdrawn_in_its_favour(troubled):
+    [kept] = query(DB, "from events where project = 'acme/old'")
+    with duckdb.connect(DB) as connection:  # as if the drop had once been seen as two
+        connection.execute(
+            "insert into store.incident_ledger select * replace (99 as incident_id)"
+            " from store.incident_ledger where project = 'acme/old';"
+            "insert into store.events"
+            " select * replace ('e' as event_id, 'e' as opening_event_id, 99 as incident_id)"
+            " from store.events where project = 'acme/old'"
+        )
+    run_ok("rebuild")
+    assert query(DB, "select kind, merged_into from events where incident_id = 99") == [
+        {"kind": "confirmed", "merged_into": None},
+        {"kind": "withdrawn", "merged_into": kept["incident_id"]},
+    ]
+
+
 def test_tests_that_stop_together_are_one_event_and_so_is_a_runner(hook):
     series = {"test_kept": LEVEL * 2, "test_a": [100] * 50, "test_b": [100] * 50, "old": [100] * 9}
     write_history("cpu.csv", series)

@@ -128,12 +128,14 @@ def test_an_expired_artifact_is_a_note_and_a_bad_one_a_reject(github, actions, m
 
     outcome = run_ok("sync")
 
-    assert outcome.stdout == "acme/lib: added 1 run and 1 result\n"
-    assert "note: acme/lib: 2 artifacts had expired" in outcome.stderr
+    assert outcome.stdout.splitlines() == [
+        "acme/lib: 2 artifacts had expired, and could not be read",
+        "acme/lib: added 1 run and 1 result",
+    ]
     reasons = " ".join(reason for (reason,) in rows("select reason from rejects"))
     for part in ("over 100 MB", "over 1 MB", "1,000 files", "damaged", "no benchmark files"):
         assert part in reasons
-    assert run_ok("sync").stderr == ""
+    assert run_ok("sync") == (0, "acme/lib: nothing new\n", "")
 
 
 def test_a_failed_download_holds_up_no_other_and_is_tried_again(actions, elsewhere):
@@ -144,6 +146,14 @@ def test_a_failed_download_holds_up_no_other_and_is_tried_again(actions, elsewhe
     assert rows("select commit_sha from runs") == [(sha(1),)]
     elsewhere.intercept = lambda request: None
     assert run_ok("sync").stdout == "acme/lib: added 1 run and 1 result\n"
+
+
+def test_a_file_that_was_also_ingested_is_one_run(actions):
+    Path("out.json").write_text(results(1, sha(1)))
+    run_ok("ingest", "out.json", "--project", "acme/lib", "--runner", "CPU")
+    actions.upload(actions.run(sha(1)), "CPU-all-json", {"out.json": results(1, sha(1))})
+    run_ok("sync")
+    assert rows("select count(*) from runs") == [(1,)]
 
 
 def test_two_machines_under_one_runner_are_pointed_out(actions):

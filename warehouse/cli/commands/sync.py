@@ -58,9 +58,8 @@ def _report_source(warehouse: Warehouse, source: str, attempts: "list[Attempt]",
         [reject for attempt in attempts for reject in attempt.rejects],
         warehouse,
     )
-    if expired := sum(attempt.expired_artifacts for attempt in attempts):
-        lost = f"{counted(expired, 'artifact')} had expired before any sync could read"
-        click.echo(f"note: {plain(source)}: {lost} {'it' if expired == 1 else 'them'}", err=True)
+    for note in dict.fromkeys(note for attempt in attempts for note in attempt.notes):
+        click.echo(plain(note))
     if runs := sum(attempt.runs for attempt in attempts):
         results = sum(attempt.results for attempt in attempts)
         outcome = f"{verb} {counted(runs, 'run')} and {counted(results, 'result')}"

@@ -65,7 +65,7 @@ create macro analysis.only_touches(kinds) as case
 end;
 
 create macro analysis.cause_in_words(cause) as case cause
-    when 'code' then 'in the source'
+    when 'code' then 'the source'
     when 'dependency' then 'a dependency'
     else 'the ' || cause
 end;

@@ -9,4 +9,4 @@ from analysis.suspects
 where is_range_whole and not is_cleared
 group by incident_id
 -- Commits whose changes are not known cannot be told apart.
-having count(*) = 1 or count(touches) > 0
+having (count(*) = 1 or count(touches) > 0) and not bool_and(is_unlikely)

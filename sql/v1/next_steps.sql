@@ -29,9 +29,10 @@ decided as (
         *,
         case
             when status = 'recovered' or is_stale then 'nothing'
-            when is_decided and cause = 'environment' then 'annotate'
-            when is_decided and status = 'acknowledged' then 'nothing'
-            when is_decided then 'ack'
+            when is_settled and cause = 'environment' then 'annotate'
+            when is_settled and status = 'acknowledged' then 'nothing'
+            when is_settled then 'ack'
+            when is_decided and previous_sha is not null then 'remeasure'
             when commits is null and not is_order_guessed and commit_sha is not null then 'add_git'
             when suspects > 1 and commits is not null then 'bisect'
             when not is_confirmed then 'wait'

@@ -1,5 +1,6 @@
 -- One row per incident, with its cause: the one that a person recorded, else the one with decisive
--- evidence, else the only one that is possible. Where several are, it is unknown.
+-- evidence, else the only one that is possible. Where several are, it is unknown. Only a proven
+-- cause clears the commits that could otherwise have done it.
 with adaptations as (
     -- Source that changes only along with a benchmark or a lock file is most often adapting to it.
     select incident_id, 'code' as cause
@@ -10,7 +11,11 @@ with adaptations as (
 ),
 
 possible as (
-    select evidence.*, adaptations.cause is null as is_rival
+    select
+        evidence.*,
+        adaptations.cause is null as is_rival,
+        bool_or(is_decisive) over (partition by incident_id)
+        and not is_decisive and cause != 'code' as is_outweighed
     from evidence
     anti join (from evidence where is_decisive and not is_for) using (incident_id, cause)
     left join adaptations using (incident_id, cause)
@@ -21,15 +26,13 @@ inferred as (
     select
         incident_id,
         bool_or(is_decisive) as is_decided,
+        bool_or(is_proof) as is_proven,
         case
             when is_decided then arg_min(cause, rank)
             when count(distinct cause) filter (is_rival) = 1 then any_value(cause) filter (is_rival)
         end as likeliest,
-        if(
-            is_decided,
-            arg_min(statement, rank),
-            string_agg(statement, '; ' order by not is_rival, rank)
-        ) as statement
+        string_agg(statement, '; ' order by not is_rival, rank)
+            filter (not is_outweighed) as statement
     from possible
     group by incident_id
 )
@@ -38,6 +41,7 @@ select
     incident_id,
     coalesce(decisions.cause, likeliest, 'unknown') as cause,
     coalesce(decisions.cause != 'unknown', is_decided, false) as is_decided,
+    coalesce(decisions.cause != 'unknown', is_proven, false) as is_proven,
     case
         when decisions.cause is not null then 'recorded when it was acknowledged'
         else coalesce(

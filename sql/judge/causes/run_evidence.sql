@@ -1,5 +1,5 @@
 -- One row per incident and fact that its runs show: something recorded changed, or a commit was
--- measured again.
+-- measured again. Versions change often enough to meet a culprit by chance, so they prove nothing.
 select
     incident_id,
     cause,
@@ -8,6 +8,7 @@ select
     is_lasting
     and count(distinct lane_key) filter (is_lasting) over (partition by incident_id, cause)
     = lanes as is_decisive,
+    is_decisive and key = 'cpu' as is_proof,
     false as is_rerun,
     format(
         '{} changed from {} to {}{}{}',
@@ -22,6 +23,7 @@ select
     incident_id,
     'environment',
     turned_slow,
+    true,
     true,
     true,
     analysis.short_sha(commit_ref) || if(

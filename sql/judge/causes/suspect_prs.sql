@@ -28,7 +28,7 @@ candidates as (
     inner join causes using (incident_id)
     left join suspects using (incident_id, pr)
     group by incident_id, pr, reproduced
-    having not bool_and(coalesce(is_cleared, is_decided and cause in ('environment', 'dependency')))
+    having not bool_and(coalesce(is_unlikely, is_decided and cause in ('environment', 'dependency')))
     qualify reproduced is not null or count(reproduced) over (partition by incident_id) = 0
 )
 

@@ -1,5 +1,5 @@
 -- One row per incident and commit in its range, the likeliest first. A commit is cleared if it
--- changed nothing that the tests can feel, or if the cause is settled and lies elsewhere.
+-- changed nothing that the tests can feel, or if the cause is proven and lies elsewhere.
 -- kept
 with test_words as (
     select
@@ -15,8 +15,8 @@ weighed as (
         if(cause = 'environment', 'ci', cause) in felt_kinds as fits_cause,
         coalesce(len(felt_kinds) = 0, false) as is_inert,
         is_inert
-        or is_decided
-        and not coalesce(fits_cause, cause in ('code', 'benchmark')) as is_cleared,
+        or is_decided and not coalesce(fits_cause, cause in ('code', 'benchmark')) as is_unlikely,
+        is_inert or is_unlikely and is_proven as is_cleared,
         list_sort(list_intersect(
             test_words, analysis.words(concat_ws(' ', title, array_to_string(felt_paths, ' ')))
         )) as shared_words
@@ -30,7 +30,7 @@ select
     row_number() over (
         partition by incident_id
         order by
-            is_inert, is_cleared, reproduced desc, fits_cause is not true,
+            is_inert, is_unlikely, reproduced desc, fits_cause is not true,
             felt_kinds = ['ci'] is true,
             len(shared_words) desc, len(felt_paths) desc, position desc
     )::integer as rank,
@@ -41,6 +41,7 @@ select
     is_measured,
     is_range_whole,
     touches,
+    is_unlikely,
     is_cleared,
     concat_ws(
         '; ',
@@ -53,6 +54,7 @@ select
         case
             when is_inert then null
             when is_cleared then format('but the cause is {}', analysis.cause_in_words(cause))
+            when is_unlikely then format('but {} is likelier', analysis.cause_in_words(cause))
             when len(shared_words) > 0 then format(
                 'shares "{}" with the tests'' names', array_to_string(shared_words[:3], '", "')
             )

@@ -21,6 +21,15 @@ latest as (
     group by project
 ),
 
+ranges as (
+    select
+        incident_id,
+        if(bool_and(is_range_whole), count(*)::integer, null) as commits,
+        nullif(count(*) filter (not is_cleared), 0) as suspects_left
+    from suspects
+    group by incident_id
+),
+
 weighed as (
     select
         incident_sizes.*,
@@ -43,6 +52,8 @@ weighed as (
         causes.cause,
         cause_reason,
         is_decided,
+        is_proven or is_decided and suspects_left is null as is_settled,
+        commits,
         note,
         owner,
         link
@@ -51,13 +62,13 @@ weighed as (
     inner join causes using (incident_id)
     inner join latest using (project)
     left join decisions using (incident_id)
+    left join ranges using (incident_id)
 )
 
 select
     weighed.*,
     reason,
     coalesce(suspect_prs, []) as suspect_prs,
-    commits,
     row_number() over (
         order by
             status != 'open', is_stale, status = 'recovered', importance::float desc,
@@ -66,6 +77,3 @@ select
 from weighed
 inner join incident_reasons using (incident_id)
 left join suspect_prs using (incident_id)
-left join (
-    select incident_id, count(*)::integer as commits from suspects where is_range_whole group by all
-) using (incident_id)

@@ -69,10 +69,20 @@ def test_every_commit_of_a_range_is_a_suspect_and_the_likeliest_comes_first(stor
     assert story.incident("parser")["suspect_prs"] == [1052, 1053, 1051]
 
 
-@pytest.mark.parametrize("name", ["docs", "gained", "upstream", "rerun", "new-cpu"])
+@pytest.mark.parametrize("name", ["docs", "gained", "rerun", "new-cpu"])
 def test_no_commit_is_blamed_when_the_cause_lies_elsewhere(story, name):
     assert [row["is_cleared"] for row in story.view("suspects", name)] == [True]
     assert story.incident(name)["suspect_prs"] == []
+
+
+@pytest.mark.parametrize("name", ["upstream", "upgrade"])
+def test_a_likelier_dependency_neither_blames_a_commit_nor_clears_it(story, name):
+    [suspect] = story.view("suspects", name)
+
+    assert not suspect["is_cleared"]
+    assert suspect["reason"].endswith("but a dependency is likelier")
+    assert story.incident(name)["suspect_prs"] == []
+    assert story.view("next_steps", name)[0]["action"] == "remeasure"
 
 
 def test_a_guessed_order_names_no_suspect(sample_db):

@@ -9,7 +9,8 @@ with incidents as (
             when status = 'open' then 'still_open'
         end as section,
         rank as place,
-        project, incident_id, verdict, status, cause, cause_reason, owner, link, note,
+        project, incident_id, verdict, status, cause, is_cause_proven, cause_reason,
+        owner, link, note,
         runners, tests, test_ids[1] as test_id, worst_change_pct as change_pct, typical_change_pct,
         previous_sha, commit_sha, measured_at, commits, suspect_prs as prs, recovered_sha
     from v1.incidents

@@ -5,7 +5,8 @@ select
     regressions.measured_at, change_pct, regressions.verdict as event, incident_id,
     case
         when cause in ('environment', 'dependency')
-            then 'the cause is ' || analysis.cause_in_words(cause)
+            then if(is_cause_proven, 'the cause is ', 'the likely cause is ')
+            || analysis.cause_in_words(cause)
         else 'first seen at "' || regressions.commit_title || '"'
     end as remark
 from v1.regressions

@@ -25,5 +25,6 @@ select
     link,
     commits,
     recovered_sha,
-    recovered_at
+    recovered_at,
+    is_cause_proven
 from analysis.incidents

@@ -52,6 +52,7 @@ weighed as (
         causes.cause,
         cause_reason,
         is_decided,
+        is_proven as is_cause_proven,
         is_proven or is_decided and suspects_left is null as is_settled,
         commits,
         note,

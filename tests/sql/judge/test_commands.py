@@ -25,7 +25,8 @@ def test_regressions_names_only_a_commit_that_could_have_done_it(story):
     assert f"Commit: {story.shas[12][:7]} Change 12" in shown(story, "code")
     assert f"Likeliest of 5 commits: {story.shas[52][:7]} Change 52" in shown(story, "parser")
     assert "Change 55" not in shown(story, "parser")
-    assert "Cause: environment." in shown(story, "docs")
+    assert "Cause: environment (not proven)." in shown(story, "docs")
+    assert "Cause: environment. The CPU changed from Xeon to EPYC" in shown(story, "new-cpu")
     assert "1015" not in shown(story, "docs")
     assert "1015" not in said("trend", "test_docs")
 

@@ -11,7 +11,7 @@ import click
 
 from ...api.asking import listed
 from .output import counted, markdown_text
-from .wording import Row, commit_range, dated_commit, joined, percent, sentence, short_sha
+from .wording import Row, cause, commit_range, dated_commit, joined, percent, sentence, short_sha
 
 if TYPE_CHECKING:
     import polars as pl
@@ -67,7 +67,7 @@ def _incident(row: Row) -> str:
     state = row["verdict"] + ", acknowledged" * (row["status"] == "acknowledged")
     parts = [f"({state}): {_change(row)}."]
     if row["cause"] != "unknown":
-        parts.append(f"Cause: {row['cause']}; {row['cause_reason']}.")
+        parts.append(f"Cause: {cause(row)}; {row['cause_reason']}.")
     if row["prs"]:
         parts.append(f"Suspects: {_pulls(row)}.")
     if row["owner"]:

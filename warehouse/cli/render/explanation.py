@@ -10,7 +10,7 @@ from .incident_lines import change, decision, print_heading, step_sparkline
 from .output import counted
 from .screen import Screen, Styled
 from .suggestions import command_line
-from .wording import Row, lane, quantity, sentence, short_sha
+from .wording import Row, cause, lane, quantity, sentence, short_sha
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,6 +21,7 @@ MOST_SUSPECTS = 6
 MOST_UPSTREAM_COMMITS = 4
 MOST_DIFFERENCES = 6
 SPARKLINE_WIDTH = 16
+UNRECORDED = "no CPU or versions to compare (ingest --meta), so a change there would not show"
 
 
 def print_explanation(found: Explanation) -> None:
@@ -50,7 +51,7 @@ def _print_section(screen: Screen, title: str) -> None:
 
 
 def _print_evidence(screen: Screen, incident: Row, evidence: pl.DataFrame) -> None:
-    _print_section(screen, f"Cause: {incident['cause']}")
+    _print_section(screen, f"Cause: {cause(incident)}")
     if not any(statement in incident["cause_reason"] for statement in evidence["statement"]):
         screen.paragraph(sentence(incident["cause_reason"]), indent=2)
     for row in evidence.iter_rows(named=True):
@@ -93,9 +94,7 @@ def _print_runs(screen: Screen, runs: pl.DataFrame, upstream: pl.DataFrame) -> N
     for row in runs.iter_rows(named=True):
         before, after = (_run(row[f"{end}_sha"], row[f"{end}_at"]) for end in ("before", "after"))
         screen.paragraph(f"{lane(row)}: {before}, then {after}", indent=2)
-        silence = (
-            "what they recorded does not differ" if row["is_recorded"] else "no metadata to compare"
-        )
+        silence = "what they recorded does not differ" if row["is_recorded"] else UNRECORDED
         for text in row["differences"][:MOST_DIFFERENCES] or [silence]:
             screen.paragraph(text, indent=4)
         if (rest := len(row["differences"]) - MOST_DIFFERENCES) > 0:

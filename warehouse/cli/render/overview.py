@@ -85,7 +85,7 @@ class _Page:
             worst = rows.row(0, named=True)
             others = rows.filter(is_counted=worst["is_counted"])["test_id"].n_unique() - 1
             tests = self._name(worst) + f" and {others:,} more" * bool(others)
-            tests += f"; cause: {incident['cause']}" * (incident["cause"] != "unknown")
+            tests += f"; cause: {cause(incident)}" * (incident["cause"] != "unknown")
             print_heading(self._screen, incident)
             self._screen.entry([change(worst)], tests)
         self._print_rest(incidents.height - MOST_INCIDENTS_IN_BRIEF, "--format csv")
@@ -144,7 +144,7 @@ def _facts(incident: Row) -> list[str]:
         suspects = ""
     facts = {
         "": sentence(incident["reason"]),
-        "Cause: ": f"{incident['cause']}. {sentence(incident['cause_reason'])}",
+        "Cause: ": f"{cause(incident)}. {sentence(incident['cause_reason'])}",
         **_commit(incident),
         "Suspects: ": suspects,
         **decision(incident),

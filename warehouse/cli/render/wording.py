@@ -40,6 +40,11 @@ def short_sha(sha: str | None) -> str:
     return sha[:7] if re.fullmatch("[0-9a-f]{8,}", sha) else sha
 
 
+def cause(incident: Row) -> str:
+    is_guess = incident["cause"] != "unknown" and not incident["is_cause_proven"]
+    return f"{incident['cause']} (not proven)" if is_guess else str(incident["cause"])
+
+
 def commit_range(row: Row) -> str:
     shas = row["previous_sha"], row["commit_sha"]
     return "..".join(map(short_sha, shas)) if all(shas) else short_sha(shas[1])

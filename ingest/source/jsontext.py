@@ -15,6 +15,8 @@ _NOT_FINITE = r"[+-]?(?:q?nan(?:\(\w*\))?|inf(?:inity)?|1\.#[a-z]+0*)(?!\w)"
 _STRING_OR_NOT_FINITE = re.compile(
     rf'("(?:[^"\\]|\\.)*+")|{_NOT_FINITE}', re.IGNORECASE | re.DOTALL
 )
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
 _BLANKS = re.compile(r"\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
@@ -87,23 +89,20 @@ def _decode(source: str, text: str, start: int, is_mended: bool = False) -> tupl
         raise InputError(source, too_deep) from None
     except ValueError:
         raise InputError(source, "not valid JSON: a number has thousands of digits") from None
-    if _is_too_deep(value):
+    if _is_too_deep(text[start:end]):
         raise InputError(source, too_deep)
     return value, text, _skip_blanks(text, end)
 
 
-def _is_too_deep(value: Any) -> bool:
-    level: list[Any] = [[value]]
-    for _ in range(MAX_NESTING + 1):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if type(child) is dict or type(child) is list
-        ]
-        if not level:
-            return False
-    return True
+def _is_too_deep(valid_json: str) -> bool:
+    """Works on the brackets alone, as a walk over the values would take half as long as parsing."""
+    data = valid_json.encode(errors="replace")
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = data.translate(_ONE_KIND_OF_BRACKET, _NOT_MARKS).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])  # those outside strings
+    # Each round takes away the innermost level.
+    return all(brackets := brackets.replace(b"[]", b"") for _ in range(MAX_NESTING))
 
 
 def _skip_blanks(text: str, position: int) -> int:

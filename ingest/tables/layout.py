@@ -7,7 +7,7 @@ from functools import cached_property
 from ..values.headings import read_heading
 from ..values.vocabulary import implied_direction
 from .columns import RUN_COLUMNS, is_other_view
-from .parameters import is_parameter_name, with_parameters
+from .parameters import is_setting_name, with_parameters
 from .quantities import is_quantity
 from .roles import (
     IGNORE,
@@ -124,7 +124,7 @@ def _value_beside_unit(sample: Sample, roles: Roles) -> list[int]:
     figures = [
         at
         for key, at in free.items()
-        if holds_figures(sample, at) and _role_of_other(sample, at) and not is_parameter_name(key)
+        if holds_figures(sample, at) and _role_of_other(sample, at) and not is_setting_name(key)
     ]
     return figures if len(figures) == 1 else []
 

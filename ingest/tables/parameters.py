@@ -103,6 +103,7 @@ _REPETITIONS = frozenset(
         "run_number",
     ]
 )
+_EFFORTS = frozenset(["iters", "samples", "rounds", "runs", "reps", "repeats", "trials", "warmup"])
 _REMARKS = frozenset(
     ["note", "notes", "comment", "description", "message", "url", "log", "host", "hostname", "id"]
 )
@@ -114,6 +115,10 @@ Groups = list[list[list[str]]]  # rows that nothing tells apart so far
 
 def is_parameter_name(header: str) -> bool:
     return column_key(header) in _KNOWN
+
+
+def is_setting_name(header: str) -> bool:
+    return column_key(header) in _KNOWN | _REPETITIONS | _EFFORTS
 
 
 def parameter_text(cell: str) -> str:

@@ -17,7 +17,7 @@ from .advice import column_flag, place_flags, unclear_columns
 from .columns import is_export, is_other_view, partition_values
 from .layout import Layout
 from .long import read_long
-from .parameters import is_parameter_name
+from .parameters import is_setting_name
 from .quantities import is_quantity, with_units_apart
 from .roles import IGNORE, META, PARAM, VALUE
 from .sample import first_filled
@@ -64,7 +64,7 @@ def _names(layout: Layout, hints: Hints) -> list[str | None]:
 
 def _is_setting(heading: str, hints: Hints) -> bool:
     """A column such as `threads` measures nothing, unless the user says that it does."""
-    if not is_parameter_name(heading) or read_heading(heading).unit:
+    if not is_setting_name(heading) or read_heading(heading).unit:
         return False
     is_chosen = any(compact_key(header) == compact_key(heading) for _, header in hints.columns)
     return not is_chosen and flagged_direction(heading, heading, hints) is None

@@ -10,6 +10,7 @@ import polars as pl
 from ..batch import Status
 from ..hints import Hints
 from ..values.direction import UnknownDirectionError, direction
+from ..values.headings import read_heading
 from ..values.ids import with_params
 from ..values.units import normalise
 from .cells import parse_flag, parse_mapping, parse_param_values, parse_status
@@ -79,6 +80,8 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
     unit = normalise(unit_text)
     metric = metric or unit.metric
     heading = table.text(row.get(HEADING))
+    if not (heading or unit_text or texts["metric"]) and read_heading(test_id).unit:
+        heading = test_id  # other words of a test's name say what it does, not what is measured
     unknown_direction, is_inferred = None, False
     try:
         higher, is_inferred = direction(metric, test_id, unit, hints, higher, heading)

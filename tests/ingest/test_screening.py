@@ -33,6 +33,11 @@ def test_a_time_that_a_good_run_may_not_spend_can_be_zero():
     assert (pick(found.rows, "value"), found.warnings) == ([0, 0, 0, 0], [])
 
 
+def test_a_time_is_known_by_its_name_where_it_has_no_unit():
+    found = read_text("date,commit,latency,errors\n2025-01-01,abc1234,0,0\n")
+    assert pick(found.rows, "test_id", "status") == [("latency", "failed"), ("errors", "ok")]
+
+
 def test_a_tools_file_is_screened_too():
     entries = [{"name": name, "unit": "ms", "value": 0} for name in ("a", "b" * 10_001)]
     found = read_text(entries, pr=1)

@@ -159,3 +159,9 @@ def test_a_flag_that_does_nothing_is_reported():
         "--higher-is-better '*_ms' changes nothing, as the file or the unit says the opposite of "
         "load_ms; to overrule a unit, give that name in full",
     ]
+
+
+def test_only_a_unit_in_a_tests_name_gives_its_direction():
+    found = read_text("pr,name,value\n1,load_ms,1\n1,tok_s,2\n1,speed_test,3\n")
+    assert pick(found.rows, "test_id", "higher_is_better") == [("load_ms", False), ("tok_s", True)]
+    assert pick(found.rejects, "text") == ["speed_test"]

@@ -14,7 +14,7 @@ from ..values.fields import text_at, time_at, value_at
 from ..values.headings import read_heading
 from ..values.units import normalise
 from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
-from .shared.metadata import mapping, metadata, stated_commit
+from .shared.metadata import from_local, mapping, metadata, stated_commit
 from .shared.records import (
     Record,
     listed_records,
@@ -46,6 +46,7 @@ _NAMED_ARGUMENT = re.compile(r"(\w+):(?!:)(.*)")
 _RENAMED_CONTEXT = {"host_name": "host", "num_cpus": "cpu_count", "cpu_model": "cpu"}
 # These differ between runs of one machine. Any other key may be from --benchmark_context.
 _PASSING_CONTEXT = ("date", "executable", "mhz_per_cpu", "json_schema_version")
+_ZONELESS = re.compile(r"[\d/-]+ [\d:]+")  # as old versions wrote the date
 _COMPLEXITY_FITS = ("BigO", "RMS")
 _REPETITION = ""  # in place of an aggregate's name
 
@@ -63,11 +64,13 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     builder = BatchBuilder(document.source)
     context = mapping(value_at(report, "context"))
     lasting = {key: value for key, value in context.items() if key not in _PASSING_CONTEXT}
+    run_at = time_at(context, "date", warn=builder.warn)
+    is_local = _ZONELESS.fullmatch(text_at(context, "date") or "")
     yield one_run(
         builder,
         findings,
         hints,
-        run_at=time_at(context, "date", warn=builder.warn),
+        run_at=from_local(run_at, builder, hints) if is_local else run_at,
         host=text_at(context, "host_name"),
         metadata=metadata({_RENAMED_CONTEXT.get(key, key): lasting[key] for key in lasting}),
         **stated_commit(context, builder.warn),

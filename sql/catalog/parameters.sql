@@ -12,52 +12,70 @@ with split as (
     where analysis.bracketed(series_id) is not null
 ),
 
-counted as (
-    select *, min(len(parts)) over (partition by project, family) as arity from split
-),
-
-seen as (
-    select project, family, place, list(distinct part) as known
-    from (
-        select project, family, unnest(parts) as part, generate_subscripts(parts, 1) as place
-        from counted
-        where len(parts) = arity
-    )
-    group by all
-),
-
-families as (
-    select project, family, list(known order by place) as known from seen group by all
-),
-
-compared as (
+counted as materialized (
     select
         *,
-        -- Two words that only ever occur together, as in reduce-overhead, may be one value.
-        list_bool_or(list_transform(range(1, arity), lambda i:
-            len(known[i]) = 1 and len(known[i + 1]) = 1
-            and known[i][1] not in ('True', 'False', 'None')
-            and regexp_matches(known[i][1] || '-' || known[i + 1][1], '(^|[A-Za-z])-[a-z0-9]')
-        )) is true or list_contains(known[1], '') as is_doubtful,
-        -- The places at which one long value would leave only known values around it.
-        list_filter(range(1, arity + 1), lambda long:
-            list_bool_and(list_transform(range(1, arity + 1), lambda i:
-                i = long or list_contains(known[i], parts[if(i < long, i, i + len(parts) - arity)])
-            ))
-        ) as long_places
+        min(len(parts)) over (partition by project, family) as arity,
+        len(parts) - arity as surplus
+    from split
+),
+
+known as materialized (
+    select distinct project, family, unnest(parts) as part, generate_subscripts(parts, 1) as place
     from counted
-    inner join families using (project, family)
+    where surplus = 0
+),
+
+places as (
+    select
+        project,
+        family,
+        if(count(*) = 1, min(part), null) as only_value,
+        lead(only_value) over (partition by project, family order by place) as next_value,
+        place = 1 and min(part) = '' as starts_with_hyphen
+    from known
+    group by project, family, place
+),
+
+-- Two words that only ever occur together, as in reduce-overhead, may be one value.
+doubtful as (
+    from places
+    where starts_with_hyphen or (
+        only_value not in ('True', 'False', 'None')
+        and regexp_matches(only_value || '-' || next_value, '(^|[A-Za-z])-[a-z0-9]')
+    )
+),
+
+-- The places at which one long value would leave only known values before and after it.
+long_places as (
+    select
+        ids.project,
+        series_id,
+        coalesce(max(ids.place) filter (after.part is null), 1) as earliest,
+        coalesce(min(ids.place) filter (before.part is null), max(arity)) as latest
+    from (select *, unnest(range(1, arity + 1)) as place from counted where surplus > 0) as ids
+    left join known as before
+        on
+            ids.project = before.project and ids.family = before.family
+            and ids.place = before.place and parts[ids.place] = before.part
+    left join known as after
+        on
+            ids.project = after.project and ids.family = after.family
+            and ids.place = after.place and parts[ids.place + surplus] = after.part
+    group by ids.project, series_id
 )
 
 select
     project,
     series_id,
     case
-        when len(parts) = arity then parts
+        when surplus = 0 then parts
         else
-            parts[:long_places[1] - 1]
-            || [array_to_string(parts[long_places[1]:long_places[1] + len(parts) - arity], '-')]
-            || parts[long_places[1] + len(parts) - arity + 1:]
+            parts[:latest - 1]
+            || [array_to_string(parts[latest:latest + surplus], '-')]
+            || parts[latest + surplus + 1:]
     end as param_values
-from compared
-where not is_doubtful and (len(parts) = arity or len(long_places) = 1)
+from counted
+anti join doubtful using (project, family)
+left join long_places using (project, series_id)
+where surplus = 0 or earliest = latest

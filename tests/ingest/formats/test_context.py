@@ -173,3 +173,9 @@ def test_a_counter_that_names_a_rate_is_one():
     report = {"benchmarks": [{"name": "BM_A", "real_time": 1, "FOM: GB/s": 5}]}
     found = rows(read(report), "value", "unit", "higher_is_better")
     assert found["BM_A", "FOM: GB/s"] == (5e9, "B/s", True)
+
+
+@pytest.mark.parametrize(("date", "hour"), [("2024-07-01 09:00:00", 0), ("2024-07-01T09:00Z", 9)])
+def test_google_benchmarks_date_is_local_only_without_a_zone(date, hour):
+    run = the_run(google_report(date=date), meta=(("timezone", "Asia/Tokyo"),))
+    assert run.run_at == datetime(2024, 7, 1, hour, tzinfo=UTC)

@@ -45,7 +45,7 @@ WORKLOADS: dict[str, Callable[[], object]] = {
     "regex": lambda: re.findall(r"w\d\b", TEXT),
     "sort": lambda: sorted(NUMBERS),
     "stdev": lambda: statistics.stdev(NUMBERS[:100]),
-    "urlencode": lambda: urlencode(list(enumerate(WORDS[:20]))),
+    "urlencode": lambda: urlencode([(word, word) for word in WORDS[:20]]),
     "wrap": lambda: textwrap.wrap(TEXT[:300]),
 }
 

@@ -72,7 +72,8 @@ select
 from differences
 inner join suites using (head_key)
 inner join resemblances using (case_key)
-inner join (select *, count(*) over (partition by head_key) as tests from cases) using (head_key, case_key)
+inner join (select *, count(*) over (partition by head_key) as tests from cases)
+    using (head_key, case_key)
 inner join heads using (head_key)
 where
     same_host is not false

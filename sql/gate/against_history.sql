@@ -56,14 +56,14 @@ baselines as (
 shares as (
     select
         *,
-        if(
-            same_host is not false and baseline_repeats >= repeats,
-            1,
-            least(
-                coalesce(avg(least(variance / run_noise ** 2, 4)) over (partition by head_key, is_timed), 0),
-                1
-            )
-        ) as averaged_share,
+        -- One test's few repeats say little, so the suite's speak for it, each up to two sigmas.
+        avg(if(repeats > 1, least(variance / run_noise ** 2, 2 ** 2), null)) over (
+            partition by head_key, is_timed
+        ) as shown_share,
+        case
+            when same_host is not false and baseline_repeats >= repeats then 1
+            else least(coalesce(shown_share, 0), 1)
+        end as averaged_share,
         sqrt(1 - averaged_share + averaged_share / repeats) as narrowing,
         greatest(scatter / run_noise, 1) as widening
     from pooled

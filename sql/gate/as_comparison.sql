@@ -1,7 +1,7 @@
 -- A judged pull request, in the columns of analysis.compare_ends.
 with sized as (
     select
-        project, runner, environment, judged.*, commit_sha,
+        project, runner, environment, judged.*,
         -- Where the baseline rules the host out, the suite's own move is part of each change.
         is_timed and suites.verdict in ('regression', 'accepted') as is_suite_slower,
         if(is_suite_slower, ln(1 + suite_change_pct / 100), 0) as shift,
@@ -9,8 +9,7 @@ with sized as (
         value > 0 and reference > 0 as has_ratio,
         is_suite_slower and high + shift < -min_size as is_with_suite
     from judged
-    inner join (select head_key, project, runner, environment, commit_sha, verdict, suite_change_pct from suites)
-        as suites using (head_key)
+    inner join suites using (head_key)
     where value is not null
 ),
 
@@ -31,7 +30,10 @@ changes as (
         end as verdict,
         coalesce(is_assumed, false) as is_noise_assumed,
         is_muted,
-        if(has_ratio and size is not null, {change: size, low: low + shift, high: high + shift}, null) as terms
+        case
+            when has_ratio and size is not null
+                then {change: size, low: low + shift, high: high + shift}
+        end as terms
     from sized
     union all by name
     select distinct project, runner, environment, test_id, metric, unit, 'removed' as verdict

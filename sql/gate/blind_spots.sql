@@ -27,7 +27,7 @@ with notes as (
     where heads.branch is null and target_branch is not null and position is not null
     union all
     select distinct
-        4, format('{}: the baseline is a copy of the results themselves, so it was not used', runner)
+        4, format('{}: the baseline is a copy of the results, so it was not used', runner)
     from submitted
     inner join heads using (head_key)
     where is_baseline_copy

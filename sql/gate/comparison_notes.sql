@@ -1,10 +1,10 @@
 -- One row per thing that a reader of as_comparison.sql must know, in words.
-select format('on {} {}; the changes shown leave that out', runner, reason) as note
+select format('on {} {}; the changes leave that out', runner, reason) as note
 from suites
 where verdict = 'suite_wide'
 union all
 select format(
-    'on {} the whole suite is {:.0f}% faster, which may be the host; the changes shown leave that out',
+    'on {} the whole suite is {:.0f}% faster, which may be the host; the changes leave that out',
     runner, suite_change_pct
 )
 from suites

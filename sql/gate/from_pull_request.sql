@@ -1,5 +1,5 @@
--- Makes `heads` and `submitted`, as from_files.sql does, of the stored runs of the pull request that
--- `wanted` names.
+-- Makes `heads` and `submitted`, which file_heads.sql and file_results.sql describe, of the stored
+-- runs of the pull request that `wanted` names.
 create temp table head_runs as
 with runs as (
     select
@@ -29,8 +29,10 @@ select
     pr, commit_sha,
     arg_min_null(base_sha, repeat) as base_sha,
     arg_min_null(base_branch, repeat) as target_branch,
-    case when bool_and(coalesce(same_host, false)) then true when bool_or(not same_host) then false end
-        as same_host,
+    case
+        when bool_or(not same_host) then false
+        when count(same_host) = count(*) then true
+    end as same_host,
     -- A base that is off main is compared with main as it is now.
     coalesce(arg_min_null(position, repeat), analysis.beyond() - 1) as position
 from head_runs

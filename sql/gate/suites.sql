@@ -17,8 +17,9 @@ moves as (
         ln(1 + greatest(median(change_pct), -99) / 100) as size,
         bool_or(baseline_value is not null) as has_baseline,
         -- The slowdown is intended if most of the tests that show it are accepted or muted.
-        avg((is_accepted or is_muted)::integer)
-        filter (change_pct <= greatest(analysis.naive_alarm_pct(), typical_pct)) > 0.5 as is_accepted
+        avg((is_accepted or is_muted)::integer) filter (
+            change_pct <= greatest(analysis.naive_alarm_pct(), typical_pct)
+        ) > 0.5 as is_accepted
     from (
         select *, median(change_pct) over (partition by head_key) as typical_pct
         from judged
@@ -50,10 +51,15 @@ chance as (
     qualify row_number() over (partition by lane_key order by is_paired desc) = 1
 ),
 
+-- Enough repeats show it themselves. The suite is at least as sure as its typical test.
 repeated as (
-    select head_key, limit_size as repeat_limit
-    from against_baselines
-    where case_key is null and is_enough
+    select head_key, min(limit_size) as repeat_limit
+    from (
+        select head_key, limit_size from against_baselines where case_key is null and is_enough
+        union all
+        select head_key, median(limit_size) from against_best_runs group by head_key
+    )
+    group by head_key
 ),
 
 history as (
@@ -118,13 +124,13 @@ select
     repeats,
     -analysis.pct(-detectable_size) as detectable_pct,
     -- The move of the suite that would fail, where a baseline lets any.
-    if(size is not null and has_baseline and same_host is not false, -analysis.pct(-limit_size), null)
+    if(has_baseline and same_host is not false, -analysis.pct(-limit_size), null)
         as suite_detectable_pct,
-    if(
-        verdict = 'suite_wide' and is_accepted is not true,
-        if(same_host, greatest(analysis.advised_repeats() - repeats, repeats), analysis.advised_repeats()),
-        null
-    )::integer as more_runs,
+    case
+        when verdict != 'suite_wide' or is_accepted then null
+        when same_host then greatest(analysis.advised_repeats() - repeats, repeats)
+        else analysis.advised_repeats()
+    end::integer as more_runs,
     branch
 from limited
 left join history using (lane_key)

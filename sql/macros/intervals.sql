@@ -7,8 +7,10 @@ create macro analysis.normal_quantile(p) as
     / (1 + 0.99229 * sqrt(-2 * ln(p)) + 0.04481 * -2 * ln(p));
 
 -- The value of Student's t that is as rare as z, by Wallace's formula. It errs on the large side.
-create macro analysis.t_quantile(z, freedom) as
-    sqrt(freedom * (exp(least((z * (8 * freedom + 3) / (8 * freedom + 1)) ** 2 / freedom, 50)) - 1));
+create macro analysis.t_quantile(z, freedom) as sqrt(
+    -- The cap only keeps exp() finite.
+    freedom * (exp(least((z * (8 * freedom + 3) / (8 * freedom + 1)) ** 2 / freedom, 50)) - 1)
+);
 
 -- Every interval is a 95% one.
 create macro analysis.interval_z() as 1.96::double;

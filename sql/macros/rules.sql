@@ -52,12 +52,14 @@ ruled as (
 ),
 
 mutes as materialized (
-    select project as muted_project, metric as muted_metric, pattern,
+    select
+        project as muted_project,
+        metric as muted_metric,
         analysis.pattern_as_like(pattern) as test_like,
         -- Looking for the pattern's longest plain part first rules out most pairs at little cost.
-        list_max(
-            list_transform(regexp_split_to_array(pattern, '[*?]'), lambda part: {n: len(part), part: part})
-        ).part as plain_part
+        list_max(list_transform(
+            regexp_split_to_array(pattern, '[*?]'), lambda part: {size: len(part), part: part}
+        )).part as plain_part
     from store.mutes
 ),
 

@@ -8,7 +8,9 @@ sides as (
         side.ref, side.commit_ref, side.dated_at, side.basis, side.distance, side.bearing,
         analysis.listed(list(distinct side.runner order by side.runner)) as runner
     from (
-        select unnest([before, after]) as side from ends where analysis.are_comparable(before, after)
+        select unnest([before, after]) as side
+        from ends
+        where analysis.are_comparable(before, after)
     )
     group by all
 ),
@@ -35,7 +37,9 @@ notes as (
     select 2, 0, lane || ' is left out, as ' || if(
         before is null or after is null,
         'only one side of the comparison was measured there',
-        'the same measured commit, ' || analysis.short_sha(after.commit_ref) || ', is nearest to both'
+        format(
+            'the same measured commit, {}, is nearest to both', analysis.short_sha(after.commit_ref)
+        )
     )
     from lanes
     where not analysis.are_comparable(before, after)

@@ -1,8 +1,9 @@
--- The `changes` as they are shown: the worst first, and then the best.
+-- The `changes` as they are shown: by verdict, the largest first.
 select * exclude (terms)
 from changes
 order by
     list_position(
         ['worse', 'unconfirmed', 'better', 'unsure', 'added', 'removed', 'unchanged'], verdict
     ),
-    if(verdict = 'better', -change_pct, change_pct), runner, environment, test_id, metric
+    abs(ln(greatest(1 + change_pct / 100, 1e-9))) desc,
+    runner, environment, test_id, metric

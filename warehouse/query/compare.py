@@ -58,14 +58,11 @@ def compare(
     for side, ref in refs.items():
         if ref and not fetch(connection, f"select 1 from ends where {side} is not null").height:
             raise _unknown_ref(connection, ref)
-    connection.execute(
-        "delete from ends where runner != ? or project not in"
-        " (select project from ends group by project having count(before) * count(after) > 0)",
-        [runner],
-    )
-    projects = fetch(connection, "select distinct project from ends")["project"]
-    if len(projects) > 1:
-        only_project(projects, f"{before} to {after}")
+    connection.execute("delete from ends where runner != ?", [runner])
+    sql = "select distinct project from ends where analysis.are_comparable(before, after)"
+    if projects := fetch(connection, sql)["project"].to_list():
+        chosen = only_project(projects, f"{before} to {after}")
+        connection.execute("delete from ends where project != ?", [chosen])
     notes = fetch(connection, sql_text("queries/comparison_notes"))["note"].to_list()
     connection.execute("create temp table changes as from analysis.compare_ends('ends')")
     return _collect(connection, notes, f"no runner measured both {before} and {after}")

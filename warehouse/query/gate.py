@@ -21,7 +21,7 @@ from ..store.update import is_stale, updating
 FAILING = {"regression", "over_limit"}
 STEPS = (
     "readings", "scored_readings", "against_history", "against_baselines", "against_best_runs",
-    "judged", "suites", "missing",
+    "compared", "judged", "suites", "missing",
 )  # fmt: skip
 
 # Fills the tables `heads` and `submitted`, and returns its warnings.

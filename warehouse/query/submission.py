@@ -120,7 +120,8 @@ def submit_files(
         rows += [(*facts, key, False, key in own_copies) for key in repeats]
         rows += [(*facts, key, True, False) for key in bases]
     with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
-        connection.execute(sql_text("gate/from_files"))
+        connection.execute(sql_text("gate/file_heads"))
+        connection.execute(sql_text("gate/file_results"))
     strangers = dict.fromkeys(lane for lane, _, _ in heads if lanes and lane.key is None)
     return warnings + [_no_history(lane, lanes) for lane in strangers]
 

@@ -1,4 +1,4 @@
--- Finding the measured commits that a comparison runs between, and what lies between them.
+-- Finding the measured commits that a comparison runs between.
 
 -- One row per slot, other than those that a branch inherits, with its place in git and in time.
 create macro analysis.placed_slots() as table
@@ -30,7 +30,8 @@ tips as (
     inner join slots using (project)
     where case
         when branch is not null then ref = branch
-        else ref = 'HEAD' or (project, ref) in (select (project, branch) from analysis.main_branches)
+        else ref = 'HEAD'
+            or (project, ref) in (select (project, branch) from analysis.main_branches)
     end
 ),
 
@@ -55,8 +56,9 @@ commits as (
     select
         ref,
         slots.*,
-        case when analysis.is_same_commit(slots.commit_sha, named.sha) then 'exact' else 'nearest' end
-            as basis,
+        case
+            when analysis.is_same_commit(slots.commit_sha, named.sha) then 'exact' else 'nearest'
+        end as basis,
         1 as precedence,
         case
             when basis = 'exact' then 0
@@ -109,64 +111,3 @@ qualify
         partition by project, ref, runner, environment
         order by precedence, remoteness, branch nulls first, position
     ) = 1;
-
--- One row per lane and slot from which on its hosts changed, or may have.
-create macro analysis.host_changes() as table
-with models as (
-    select lane_key, cpu, min(position) as position, max(position) as last_position
-    from analysis.slots
-    where cpu is not null
-    group by lane_key, cpu
-),
-
--- Models that take turns are a runner's usual noise. One that outlasts all before it is a change.
-replacements as (
-    select
-        lane_key, position, cpu,
-        arg_max(cpu, last_position) over earlier as old_cpu,
-        max(last_position) over earlier as old_last_position
-    from models
-    window earlier as (
-        partition by lane_key order by position rows between unbounded preceding and 1 preceding
-    )
-),
-
-steps as (
-    select
-        segments.lane_key, first_position as position,
-        sign(level - lag(level) over (partition by series_key order by first_position)) as direction
-    from analysis.segments
-    semi join (from analysis.series where is_timed) using (series_key)
-),
-
-suite_steps as (
-    select lane_key, position, count(*) as moved
-    from steps
-    where direction is not null
-    group by lane_key, position
-    having count(*) >= analysis.smallest_suite() / 2
-),
-
-changes as (
-    select lane_key, position, 'annotated' as kind, concat_ws(': ', 'its hosts changed', note) as description
-    from analysis.restarts
-    union all
-    select lane_key, position, 'cpu', 'its CPU changed from ' || old_cpu || ' to ' || cpu
-    from replacements
-    where old_last_position < position
-    union all
-    select
-        lane_key, position, 'suite_wide',
-        moved || ' of its ' || count(*) || ' timed tests moved at once, which may be a change of hosts'
-    from suite_steps
-    inner join analysis.summaries using (lane_key)
-    semi join (from analysis.series where is_timed) using (series_key)
-    where position > first_position and position <= last_position
-    group by lane_key, position, moved
-    having count(*) >= analysis.smallest_suite() and 2 * moved > count(*)
-)
-
-select lane_key, position, commit_sha, kind, description
-from changes
-inner join analysis.slots using (lane_key, position)
-qualify row_number() over (partition by lane_key, position order by kind) = 1;

@@ -3,6 +3,7 @@
 import csv
 import math
 import random
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -146,6 +147,17 @@ def test_a_change_of_hosts_is_said(warehouse):
     assert text.startswith("moved, 2024-01-10 to 2024-02-20: 30 worse.")
     assert f"CPU, {sha(9)[:7]} to {sha(50)[:7]}: ops -" in text
     assert f"crosses {sha(30)[:7]}, where 30 of its 30 timed tests moved at once" in text
+
+
+def test_an_annotation_is_a_change_of_hosts_even_on_the_way_to_a_branch(released):
+    warehouse, main = released
+    copy = Warehouse(shutil.copy(warehouse.db, "copy.duckdb"))
+    copy.annotate(runner="default", commit=main[14], note="new disks")
+
+    assert not copy.compare("v1", "release/1").results["crosses_hosts"].item()
+    assert copy.compare("release/1", "main").notes == [
+        f"on default the comparison crosses {main[14][:7]}, where its hosts changed: new disks"
+    ]
 
 
 def test_a_runner_that_measured_nothing_between_is_never_called_unchanged(warehouse):

@@ -119,6 +119,25 @@ def test_five_pairs_with_no_history_catch_a_tenth_and_rarely_fail_in_vain(wareho
     )
 
 
+def test_repeats_on_one_host_settle_a_move_of_the_whole_suite(warehouse):
+    def stalled(rows):
+        return [[*row[:6], row[6] / (2 if "T00" in row[4] else 1), *row[7:]] for row in rows]
+
+    slower, faster = dict.fromkeys(TESTS, 0.94), dict.fromkeys(TESTS[1:], 1.3)
+    write(
+        "prs.csv",
+        pairs("new", 1, 5, slower, noise=normal),
+        stalled(pairs("new", 2, 5, dict.fromkeys(TESTS, 0.8), noise=normal)),
+        stalled(pairs("new", 3, 5, noise=normal)),
+        pairs("new", 4, 5, faster, noise=normal),
+    )
+
+    check = warehouse.check("prs.csv")
+
+    assert check.suites.sort("pr")["verdict"].to_list() == ["regression"] * 2 + ["unchanged"] * 2
+    assert check.results.filter(pl.col("pr") > 2, verdict="regression").is_empty()
+
+
 def test_a_large_drop_within_the_noise_is_named_in_the_first_line(warehouse):
     def none(_):
         return 0

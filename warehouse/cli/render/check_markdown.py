@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from ...markup import ZERO_WIDTH_SPACE, shortened, unlinked
 from . import check_summary
 from .output import markdown_text, plain
 from .wording import Row, lane, percent
@@ -21,10 +22,6 @@ LONGEST_TEXT = 300
 MOST_NOTES = 20
 MOST_FOLDED_ROWS = 100
 TABLE_HEAD = "| Test | Runner | Change | Values | Why |\n|---|---|--:|---|---|\n"
-
-# The places in a URL, an issue reference or an :emoji: at which a break defuses it.
-_AUTOLINK = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=#)(?=\d)|(?<=GH-)", re.IGNORECASE)
-_ZERO_WIDTH_SPACE = "\u200b"
 
 
 def comment(outcome: Check) -> str:
@@ -72,19 +69,15 @@ def _what_fits(lines: Iterable[str], total: int, room: int) -> str:
 
 def _code(text: str) -> str:
     """A code span, in which GitHub acts on nothing but a table's own pipes."""
-    text = _shortened(plain(text)).replace("\\|", f"\\{_ZERO_WIDTH_SPACE}|").replace("|", "\\|")
+    text = shortened(plain(text), LONGEST_TEXT)
+    text = text.replace("\\|", f"\\{ZERO_WIDTH_SPACE}|").replace("|", "\\|")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
 def _prose(text: str) -> str:
-    return markdown_text(_AUTOLINK.sub(_ZERO_WIDTH_SPACE, _shortened(text)))
-
-
-def _shortened(text: str) -> str:
-    half = LONGEST_TEXT // 2
-    return text if len(text) <= LONGEST_TEXT else f"{text[:half]}…{text[-half:]}"
+    return markdown_text(unlinked(shortened(text, LONGEST_TEXT)))
 
 
 def _uncapitalised(text: str) -> str:

@@ -62,38 +62,6 @@ from (select project, environment, slot as before from found where is_before)
 full join (select project, environment, slot as after from found where not is_before)
     using (project, environment);
 
--- The changes of hosts between the `ends`. A branch's lane is searched from where it forks.
-create macro analysis.crossed_changes(ends) as table
-with spans as (
-    select
-        project, runner, environment, lane_key, min(position) as first_position,
-        max(position) as last_position
-    from query_table(ends) as ends
-    inner join (
-        select lane_key, position, commit_ref, is_inherited, runner as own_runner from analysis.slots
-    ) as slots on own_runner = before.runner and own_runner = after.runner
-    where
-        lane_key in (before.lane_key, after.lane_key)
-        and (
-            commit_ref in (before.commit_ref, after.commit_ref)
-            or (
-                before.lane_key != after.lane_key
-                and commit_ref in (
-                    select arg_max(fork.commit_ref, fork.position)
-                    from analysis.slots as fork
-                    where fork.is_inherited and fork.lane_key in (before.lane_key, after.lane_key)
-                    group by fork.lane_key
-                )
-            )
-        )
-    group by project, runner, environment, lane_key
-)
-
-select distinct project, runner, environment, position, commit_sha, kind, description
-from spans
-inner join analysis.host_changes() using (lane_key)
-where position > first_position and position <= last_position;
-
 -- One row per test and metric that either of the `ends` has.
 create macro analysis.compare_ends(ends) as table
 with compared as materialized (

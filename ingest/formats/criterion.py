@@ -18,8 +18,9 @@ from .shared.measurements import BadRow, Finding, Measurement, one_run
 from .shared.records import measure_each, number, optional_count, optional_number, string
 
 _ESTIMATES = "estimates.json"
+_DESCRIPTION = "benchmark.json"
 _LATEST = "new"  # beside base, change and any saved baselines
-_OWN_FILES = {_ESTIMATES, "benchmark.json", "sample.json", "tukey.json", "raw.csv"}
+_OWN_FILES = {_ESTIMATES, _DESCRIPTION, "sample.json", "tukey.json", "raw.csv"}
 _RATE_UNITS = {"Bytes": "B/s", "BytesDecimal": "B/s", "Elements": "elem/s", "Bits": "bit/s"}
 _LONGEST_RUN_S = 24 * 3600
 
@@ -45,10 +46,14 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 
 def gathered(files: dict[str, Path]) -> dict[str, Path]:
     """A folder's files by source, with each of criterion's folders in place of its contents."""
-    latest = {source: path for source, path in files.items() if _is_latest(path)}
+    latest = {
+        source: path
+        for source, path in files.items()
+        if _is_latest(path) and path.with_name(_DESCRIPTION).is_file()
+    }
     if not latest:
         return files
-    given = Path(os.path.commonpath(list(files.values())))
+    given = Path(os.path.commonpath([path.parent for path in files.values()]))
     roots = {}
     for source, path in latest.items():
         depth = min(_depth(path), len(path.relative_to(given).parts))
@@ -75,7 +80,7 @@ def _latest(document: Document) -> Iterator[Path]:
 def _depth(estimates: Path) -> int:
     """How far a benchmark's file lies below criterion's folder."""
     try:
-        directory = text_at(_json(estimates.with_name("benchmark.json")), "directory_name")
+        directory = text_at(_json(estimates.with_name(_DESCRIPTION)), "directory_name")
     except InputError:
         directory = None
     return len(f"{directory}/{_LATEST}/{_ESTIMATES}".split("/"))

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from benchhouse.ingest.recognition import gathered
 from tests.ingest.reading import pick, read
 from tests.ingest.tool_support import SAMPLES
 
@@ -47,3 +48,8 @@ def test_a_damaged_file_costs_one_benchmark(target):
 def test_results_left_by_an_earlier_run_get_a_warning(target):
     os.utime(target / "open_ cold/new/estimates.json", (0, 0))
     assert "1 of 2 benchmarks, such as open_ cold" in read(target, is_stored=False).warnings[0]
+
+
+def test_one_changed_file_stands_for_its_own_benchmark_only(target):
+    changed = target / "cart/total/64/new/estimates.json"
+    assert gathered({str(changed): changed}) == {str(changed.parent): changed.parent}

@@ -27,7 +27,7 @@ sized as (
     select
         *,
         names[place] as parameter,
-        settings[place]::double as size,
+        size_of(settings[place]) as size,
         array_to_string(
             list_filter(
                 list_transform(settings, lambda setting, i: concat_ws('=', names[i], setting)),
@@ -36,20 +36,20 @@ sized as (
             ', '
         ) as variant
     from levels
-    where
-        regexp_full_match(settings[place], '[1-9]\d{0,17}')
-        and not regexp_matches(coalesce(names[place], ''), '(?i)seed|version|(^|_)id$')
+    where size is not null and not regexp_matches(coalesce(names[place], ''), '(?i)seed|version|(^|_)id$')
 ),
 
--- Levels that were last measured at different commits are not of one program. Three sizes that
--- span a factor of four tell a size from an index or a flag.
+-- Levels that were last measured at different commits are not of one program. Three values that
+-- span a factor of four, and do not merely count up, tell a size from an index or an exponent.
 curves as (
     select
         project, family, metric, runner, environment, unit, place, parameter, variant,
         list_sort(list(struct_pack(size, cost, test_id))) as points
     from sized
     group by project, family, metric, runner, environment, unit, place, parameter, variant, last_sha
-    having count(*) >= 3 and count(distinct size) = count(*) and max(size) >= 4 * min(size)
+    having
+        count(*) >= 3 and count(distinct size) = count(*)
+        and max(size) >= 4 * min(size) and max(size) - min(size) >= count(*)
 )
 
 select

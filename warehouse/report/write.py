@@ -14,7 +14,8 @@ from .data import page_data, prepare, read_catalogue
 from .site import replacing_site
 
 _ASSETS = Path(__file__).parent / "assets"
-_STYLES = ("base", "components", "tables", "incidents", "charts")  # later ones override
+# Later ones override earlier ones.
+_STYLES = ("base", "components", "tables", "incidents", "charts", "heatmap")
 
 
 def write_report(connection: DuckDBPyConnection, directory: Path, project: str | None) -> Path:

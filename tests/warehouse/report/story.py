@@ -74,17 +74,20 @@ def write_table(path, header, rows):
 
 def write_pulls(folder):
     rows = [
-        [PR, sha(CHANGE - 1), SLOWED, 600, 1000],
-        [PR, sha(CHANGE - 1), "test_added", 50, None],
-        [INNOCENT_PR, sha(CHANGE), SLOWED, 600, 600],
+        [PR, sha(CHANGE - 1), "2024-02-10", SLOWED, 600, 1000],
+        [PR, sha(CHANGE - 1), "2024-02-10", "test_added", 50, None],
+        [INNOCENT_PR, sha(CHANGE), "2024-02-11", SLOWED, 200, 600],  # a push that was then mended
+        [INNOCENT_PR, sha(CHANGE), "2024-02-12", SLOWED, 600, 600],
     ]
-    header = "project runner pr base_sha test_id ops baseline_ops"
+    header = "project runner pr base_sha run_at test_id ops baseline_ops"
     return write_table(folder / "pr.csv", header, [[PROJECT, "CPU", *row] for row in rows])
 
 
 def write_times(folder):
     seconds = dict.fromkeys([*LONG_NAMES, *NAMESAKES], 1)
     seconds |= {f"test_search[{kind}-{n}]": n**power / 1e6 for kind, power in KINDS for n in SIZES}
+    seconds |= {f"test_copy[{size}]": 1 for size in ("512", "4kB", "1MiB")}
+    seconds |= {f"test_device[{index}]": 1 for index in range(1, 5)}
     rows = []
     for index in range(TIMED_COMMITS):
         at_commit = seconds | {"test_parse": 1.25 if index >= TIMED_CHANGE else 1}

@@ -36,7 +36,7 @@ def test_a_chart_shows_points_level_noise_changes_and_pull_requests(browser, sit
     assert (levels[0], levels[-1]) == pytest.approx((1000, 600), rel=0.02)
     assert min(band) < min(levels) and max(band) > max(levels)
     assert traces["changes"]["x"] == [CHANGE + 1]
-    assert (traces["pulls"]["x"], traces["pulls"]["y"]) == ([CHANGE, CHANGE + 1], [600, 600])
+    assert (traces["pulls"]["x"][0], traces["pulls"]["y"][0]) == (CHANGE, 600)
     assert [NOTE in text for text in browser.texts("figure")] == [False, True]
 
     points = traces["main"]
@@ -117,7 +117,9 @@ def test_a_family_with_a_size_gets_a_plot_of_time_against_it(browser, whole_site
     assert own["x"] == other["x"] == list(SIZES)
     assert own["y"] == pytest.approx([size**2 / 1e6 for size in SIZES])
     (plot,) = browser.boxes(".scaling")
-    assert all(plot["top"] < dot["top"] < plot["bottom"] for dot in browser.boxes(".scaling .point"))
+    assert all(
+        plot["top"] < dot["top"] < plot["bottom"] for dot in browser.boxes(".scaling .point")
+    )
     quadratic, linear = browser.texts("figure .legend li")
     assert quadratic.startswith("quadratic") and "size2.0" in quadratic
     assert "size1.0" in linear
@@ -125,6 +127,12 @@ def test_a_family_with_a_size_gets_a_plot_of_time_against_it(browser, whole_site
     browser.wait_until(lambda: browser.texts("h1") == ["test_search[quadratic-10]"])
 
 
-def test_two_sizes_are_no_curve(browser, site):
-    browser.open(site, "test", project=PROJECT, test=SLOWED)
-    assert not browser.all(".scaling")
+@pytest.mark.parametrize(
+    ("test", "sizes"),
+    [("test_copy[4kB]", [[512, 4000, 2**20]]), ("test_device[1]", []), ("test_sort[200]", [])],
+)
+def test_a_size_may_have_a_unit_but_is_no_index_or_mere_pair(browser, whole_site, test, sizes):
+    browser.open(whole_site, "test", test=test)
+    assert browser.texts("h1") == [test]
+    curves = "return [...document.querySelectorAll('.scaling')].map((plot) => plot.data[0].x)"
+    assert browser.script(curves) == sizes

@@ -22,6 +22,16 @@ def test_one_on_a_slow_base_is_cleared(browser, site):
     assert not browser.all(".incident")
 
 
+def test_a_later_run_supersedes_an_earlier_one(browser, site):
+    browser.open(site, "pr", project=PROJECT, pr=INNOCENT_PR)
+    assert browser.texts("summary") == ["1 unchanged result", "1 result of earlier runs"]
+    browser.unfold()
+    assert [row["Baseline → result"] for row in browser.rows()] == [
+        "600 ops/s → 600 ops/s",
+        "600 ops/s → 200 ops/s",
+    ]
+
+
 def test_one_that_was_never_measured_is_a_suspect_at_most(browser, whole_site):
     browser.open(whole_site, "pr", project=TIMED, pr=5)
     assert browser.texts("h1") == [f"#5 {PR_TITLE}"]
@@ -49,7 +59,8 @@ def test_the_list_gives_each_ones_standing(browser, site):
 def test_a_diamond_on_a_commit_is_read_with_it_and_leads_to_its_page(browser, site):
     browser.open(site, "test", project=PROJECT, test=SLOWED)
     chart = browser.one(".chart")
-    assert browser.traces(chart)["pulls"]["marker"]["symbol"] == ["diamond", "diamond-open"]
+    symbols = browser.traces(chart)["pulls"]["marker"]["symbol"]
+    assert symbols == ["diamond", "diamond-open", "diamond-open"]
     tooltip = browser.hover(browser.point(chart, CHANGE + 1, 600))
     assert tooltip.startswith(f"PR #{INNOCENT_PR}")
     assert "Not blamed" in tooltip and "from here" in tooltip

@@ -10,12 +10,14 @@ import { element, separated } from "../lib/dom.js";
 import { counted, formatDate, formatPercent, formatValue, runnerName } from "../lib/format.js";
 import { distinct, extent, sorted } from "../lib/lists.js";
 import { changeColumn, evidenceColumn, levelsColumn, runnerColumn } from "../parts/columns.js";
-import { choices } from "../parts/controls.js";
+import { choices, folded } from "../parts/controls.js";
 import { incidentLink, rangeLink } from "../parts/links.js";
 import { table } from "../parts/table.js";
 import { badge, remark, section, seriesBadges } from "../parts/text.js";
 import { address, chartAddress } from "../state/address.js";
 import { missingPage } from "./nothing.js";
+
+const SIBLINGS_SHOWN = 20;
 
 /** @param {Query} query */
 export async function testPage({ project, test = "", metric, runner, environment }) {
@@ -118,7 +120,10 @@ function siblingChoices(current, addressOf) {
   const isCurrent = (/** @type {Series} */ { test_id }) => test_id === current.test_id;
   const label = (/** @type {Series} */ { test_id, family }) =>
     test_id.slice(family.length).replace(/^\[(.*)\]$|^\//s, "$1") || "none";
-  return choices("Parameters", siblings, isCurrent, label, addressOf);
+  const links = () => choices("Parameters", siblings, isCurrent, label, addressOf);
+  return siblings.length > SIBLINGS_SHOWN
+    ? folded("siblings", `${counted(siblings.length, "test")} in this family`, links)
+    : links();
 }
 
 /**

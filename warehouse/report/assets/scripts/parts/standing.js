@@ -18,7 +18,10 @@ export const STANDINGS = {
     "Most of the suite was slower than its baseline, which a busy host can also cause.",
   ],
   not_landed: ["not to blame", "A result was worse than noise explains, but main never showed it."],
-  clear: ["not to blame", "No result is worse than noise explains, and no incident points to it."],
+  clear: [
+    "not to blame",
+    "None of its latest results is worse than noise explains, and no incident points to it.",
+  ],
   unjudged: ["not judged", "None of its results has a baseline or a history to be compared with."],
   unmeasured: ["not measured", "It has no results of its own, and no incident points to it."],
 };

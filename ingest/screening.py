@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import polars as pl
 
-from .batch import Batch, Reject, Run
+from .batch import SMALL_BATCH, Batch, Reject, Run
 from .errors import InputError
 from .source.limits import LONGEST_NAME, LONGEST_PARAMETERS
 from .values.plausible import is_failed_time
@@ -17,6 +17,7 @@ _LIMITS = {
 }
 _RUN_NAMES = ("project", "runner", "environment", "branch", "commit_sha", "base_sha")
 _FIGURES = ("value", "mean_s", "max_s", "median_s", "min_s", "spread")
+_COMPARED = ("value", "baseline_value")
 _SHOWN_LENGTH = 80
 
 
@@ -25,12 +26,26 @@ def screen(source: str, batches: Iterable[Batch]) -> Iterator[Batch]:
     waiting: dict[int, Run] = {}  # runs whose results so far were all rejected
     for batch in batches:
         _check_names(source, batch.runs.values())
+        if not waiting and _is_small_and_sound(batch.results):
+            yield batch
+            continue
         results, rejects = _without_long_names(source, batch.results)
         if rejects or waiting:
             waiting |= batch.runs
             runs = {key: waiting.pop(key) for key in results["run"].unique() if key in waiting}
             batch = replace(batch, runs=runs, results=results, rejects=batch.rejects + rejects)
         yield _with_zero_times_failed(source, batch)
+
+
+def _is_small_and_sound(results: pl.DataFrame) -> bool:
+    """Spares each of thousands of small files a dozen queries. A character is at most 4 bytes."""
+    if results.height > SMALL_BATCH:
+        return False
+    values = {name: results.get_column(name).to_list() for name in (*_LIMITS, *_COMPARED)}
+    return not any(0 in values[name] for name in _COMPARED) and all(
+        4 * max(map(len, filter(None, values[name])), default=0) <= limit
+        for name, limit in _LIMITS.items()
+    )
 
 
 def _check_names(source: str, runs: Collection[Run]) -> None:

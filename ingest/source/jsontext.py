@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re
 
 def parse_value(source: str, text: str, start: int = 0) -> Any:
     """The one JSON value in `text` from `start` on. A semicolon may follow it, as in a script."""
-    value, text, end = _decode(source, _without_lone_surrogates(text), start)
+    value, text, end = _decode(source, without_lone_surrogates(text), start)
     if text[end:].strip() not in ("", ";"):
         problem = "more text follows the JSON; save each JSON document in a file of its own"
         raise InputError(source, problem, text.count("\n", 0, end) + 1)
@@ -33,7 +33,7 @@ def parse_value(source: str, text: str, start: int = 0) -> Any:
 
 def parse_values(source: str, text: str) -> Iterator[Any]:
     """Each of the JSON values that follow one another in `text`."""
-    text = _without_lone_surrogates(text)
+    text = without_lone_surrogates(text)
     position = _skip_blanks(text, 0)
     while position < len(text):
         value, text, position = _decode(source, text, position)
@@ -42,7 +42,7 @@ def parse_values(source: str, text: str) -> Iterator[Any]:
 
 def array_items(source: str, text: str) -> Iterator[tuple[int, str, Any]]:
     """The line, the text and the value of each item of the one JSON array in `text`."""
-    text = _without_lone_surrogates(text)
+    text = without_lone_surrogates(text)
     line, counted, position = 1, 0, _skip_blanks(text, 0)
     mark = "["
     while text.startswith(mark, position):
@@ -110,7 +110,7 @@ def _skip_blanks(text: str, position: int) -> int:
     return blanks.end() if blanks else position
 
 
-def _without_lone_surrogates(text: str) -> str:
+def without_lone_surrogates(text: str) -> str:
     """Half an emoji, as JavaScript leaves when it shortens a string, cannot be stored."""
     if not _SURROGATE.search(text):
         return text

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from ..batch import Status
+from ..source.jsontext import without_lone_surrogates
 from ..values.numbers import GROUPING_SPACE
 
 _FLAGS = {
@@ -56,7 +57,7 @@ def parse_param_values(text: str | None) -> str | None:
     if text is None:
         return None
     with suppress(ValueError, RecursionError):
-        values = json.loads(text, parse_int=str, parse_float=str)
+        values = json.loads(without_lone_surrogates(text), parse_int=str, parse_float=str)
         if isinstance(values, list) and not any(isinstance(v, list | dict) for v in values):
             return json.dumps([v if isinstance(v, str) else json.dumps(v) for v in values])
     raise ValueError(f"param_values {text[:40]!r} is not a JSON array of strings")
@@ -67,7 +68,7 @@ def parse_mapping(name: str, text: str | None) -> dict[str, str]:
     if text is None:
         return {}
     with suppress(ValueError, RecursionError):
-        if isinstance(pairs := json.loads(text), dict):
+        if isinstance(pairs := json.loads(without_lone_surrogates(text)), dict):
             return {
                 key: value if isinstance(value, str) else json.dumps(value)
                 for key, value in pairs.items()

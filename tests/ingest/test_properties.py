@@ -224,7 +224,7 @@ def check_rows_or_error(content, input_format):
             assert (rows["value"].is_finite().fill_null(False) == (rows["status"] == "ok")).all()
 
 
-@pytest.mark.parametrize("input_format", FORMAT_NAMES)
+@pytest.mark.parametrize("input_format", sorted({*FORMAT_NAMES} - {"criterion"}))  # a folder
 @seeded(40)
 @given(damage=damages, choice=st.integers(0, 9))
 @example(damage=[(5000, 10**6, b"")], choice=0)

@@ -132,7 +132,7 @@ def test_a_dash_is_standard_input(monkeypatch):
 def test_input_format_overrides_detection_and_filters_a_folder():
     assert "holds no rows of a bot" in read(PAGES / "data.js", input_format="thread").errors[0]
     assert len(read(PAGES, input_format="data-js").runs) == 3
-    with pytest.raises(BenchhouseError, match="choose from thread"):
+    with pytest.raises(BenchhouseError, match=r"choose from .*thread"):
         read(PAGES, input_format="xml")
 
 

@@ -8,7 +8,7 @@ from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 from benchhouse.ingest.source import object_store
-from tests.ingest.reading import pick, read, write
+from tests.ingest.reading import PAGES, figures, pick, read, write
 from tests.s3 import bucket, s3_server  # noqa: F401
 
 # ruff: noqa: F811
@@ -92,3 +92,13 @@ def test_a_bad_address_costs_only_itself(bucket):
 def test_a_missing_client_names_its_extra(s3_server, monkeypatch):
     monkeypatch.setitem(sys.modules, "fsspec", None)
     assert "pip install 'benchhouse[s3]'" in read("s3://bucket/runs").errors[0]
+
+
+@pytest.mark.parametrize("tool", ["asv", "criterion"])
+def test_a_tools_folder_is_read_with_its_companions(bucket, tool):
+    folder = PAGES.parent / "formats" / tool
+    for path in folder.rglob("*.json"):
+        bucket.put(f"{tool}/{path.relative_to(folder)}", path.read_bytes())
+    remote, local = read(f"{bucket.address}/{tool}", pr=1), read(folder, pr=1)
+    assert figures(remote) == figures(local) != []
+    assert all(run.source.startswith(bucket.address) for run in remote.runs)

@@ -229,3 +229,8 @@ def test_a_sha_that_was_protected_from_a_spreadsheet(cell):
 def test_a_row_of_totals_costs_only_itself():
     found = read("commit,test,ops\nabc1234,a,1\n,Total,1\n")
     assert (found.column("test_id"), [reject.line for reject in found.rejects]) == (["a"], [3])
+
+
+def test_half_an_emoji_in_a_cell_of_json_is_replaced():
+    found = read('test,ops,metadata,param_values\na,1,"{""k"": ""\\ud83d""}","[""\\ud83d""]"\n')
+    assert found.select("metadata", "param_values") == [({"k": "\ufffd"}, '["\\ufffd"]')]

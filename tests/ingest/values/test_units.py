@@ -31,6 +31,7 @@ from benchhouse.ingest.values.units import normalise
         ("ms/s", 3, 3, "ms/s", "ms/s", None),
         ("mb_per_s", 2, 2e6, "B/s", "throughput", True),
         ("B/cycle", 2, 2, "B/cycle", "bytes_per_cycle", True),
+        ("Instructions", 7, 7, "instructions", "instructions", False),
         ("%", 50, 50, "%", "%", None),
         ("", 1, 1, "", "value", None),
     ],

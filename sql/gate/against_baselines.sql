@@ -57,7 +57,7 @@ differences as (
 ),
 
 -- A few repeats, or the samples of one run, understate how much runs differ. So they get an assumed
--- noise on top, and at least the noise that the suite's other tests show.
+-- noise on top, or the scatter of the suite's changes if that is more.
 errors as (
     select
         *,
@@ -68,17 +68,16 @@ errors as (
             median(abs(adjusted_change)) over suite / analysis.normal_quantile(0.25),
             0
         ) as suite_scatter,
+        if(same_host is false, analysis.assumed_noise_between_hosts(), analysis.assumed_noise())
+            as assumed,
         repeat_freedom + if(is_enough, 0, sample_freedom) as freedom,
         greatest(
             if(
                 is_enough,
                 sqrt(weight * repeat_variance),
-                greatest(
-                    sqrt(
-                        weight * greatest(repeat_variance, sample_variance, 0)
-                        + if(is_timed, analysis.assumed_noise() ** 2, 0)
-                    ),
-                    suite_scatter
+                sqrt(
+                    weight * greatest(repeat_variance, sample_variance, 0)
+                    + if(is_timed, greatest(assumed, suite_scatter), 0) ** 2
                 )
             ),
             analysis.least_noise()

@@ -79,14 +79,18 @@ limited as (
                     coalesce(usual, 0), analysis.busy_host_move(), analysis.unknown_host_move()
                 )
             ),
-            greatest(
-                coalesce(usual, analysis.unknown_host_move()), rare, analysis.other_host_move()
-            )
+            -- With nothing to show how much hosts differ, any move may be theirs.
+            case
+                when usual is not null then greatest(usual, rare, analysis.other_host_move())
+                when repeat_limit is not null
+                    then greatest(repeat_limit, analysis.unknown_host_move())
+            end
         ) as limit_size,
         case
             when size is null or size > -least(analysis.busy_host_move(), limit_size)
                 then 'unchanged'
-            when size > -limit_size or not has_baseline or same_host is false then 'suite_wide'
+            when (size <= -limit_size and has_baseline) is not true or same_host is false
+                then 'suite_wide'
             when is_accepted then 'accepted'
             else 'regression'
         end as verdict
@@ -113,7 +117,7 @@ select
         when verdict = 'unchanged' then format('the typical test moved {:+.1f}%', shown_pct)
         else format('the whole suite is {:.0f}% slower', -suite_change_pct) || case
             when verdict != 'suite_wide' and same_host then ', and one host measured both sides'
-            when verdict != 'suite_wide' and usual is null then ', more than hosts usually differ'
+            when verdict != 'suite_wide' and usual is null then ', more than its repeats vary'
             when verdict != 'suite_wide' then ', more than this runner has ever varied by chance'
             when same_host then ', which is too little to rule out a busy host'
             when has_baseline and same_host is null

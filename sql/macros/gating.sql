@@ -17,6 +17,9 @@ create macro analysis.rare_share() as 0.15::double;
 -- say nothing further about the next process.
 create macro analysis.independent_samples() as 30;
 
+-- Hosts differ test by test, in disks and caches, which no sample from within one of them shows.
+create macro analysis.assumed_noise_between_hosts() as 0.05::double;
+
 -- A spread that comes without a count is trusted like that of this many samples, as is the most.
 create macro analysis.trusted_samples() as 10;
 

@@ -48,6 +48,7 @@ select
     reason,
     cause,
     cause_reason,
+    is_cause_proven,
     note,
     owner,
     link,

@@ -94,7 +94,7 @@ def test_an_unknown_name_is_said_to_be(browser, released):
 def test_the_suspect_is_the_change_of_code_and_not_the_measured_commit(browser, released):
     _, site, shas = released
     browser.open(site)
-    assert browser.one(".cause").text.startswith("Cause: code")
+    assert browser.one(".cause").text.startswith("Cause: code (not proven)")
     suspects = [text for text in browser.texts(".facts") if text.startswith("Suspect")]
     assert suspects == [f"Suspect {shas[SLOWDOWN][:7]} #{100 + SLOWDOWN} Change {SLOWDOWN}"]
     browser.click("a[href^='#/incident']")

@@ -119,6 +119,7 @@ interface Incident extends CommitRange {
   reason: string;
   cause: string;
   cause_reason: string | null;
+  is_cause_proven: boolean;
   note: string | null;
   owner: string | null;
   link: string | null;

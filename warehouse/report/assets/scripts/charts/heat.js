@@ -29,7 +29,14 @@ const COLOR_STOPS = /** @type {const} */ ([
 /** @typedef {{ index: number, column: number }} Cell */
 
 export function heatScale() {
-  return element("span.scale", `−${FULL_COLOR_PCT}%`, element("i"), `+${FULL_COLOR_PCT}%`);
+  return element(
+    "span.scale",
+    `−${FULL_COLOR_PCT}%`,
+    element("i"),
+    `+${FULL_COLOR_PCT}%`,
+    element("i.unmeasured"),
+    "not measured",
+  );
 }
 
 /**

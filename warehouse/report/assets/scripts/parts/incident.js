@@ -75,9 +75,12 @@ export function incidentCard(incident, { isPage = false } = {}) {
 }
 
 /** @param {Incident} incident */
-function causeLine({ cause, cause_reason }) {
-  const name = cause === "unknown" ? "Cause unknown" : `Cause: ${cause}`;
-  return element("p.cause", element("strong", name), cause_reason && ` – ${cause_reason}`);
+function causeLine({ cause, cause_reason, is_cause_proven }) {
+  const name =
+    cause === "unknown"
+      ? element("strong", "Cause unknown")
+      : [element("strong", `Cause: ${cause}`), !is_cause_proven && " (not proven)"];
+  return element("p.cause", name, cause_reason && ` – ${cause_reason}`);
 }
 
 /** @param {Incident} incident */

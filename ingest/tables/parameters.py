@@ -166,7 +166,7 @@ def _tells_rows_apart(sample: Sample, roles: Roles, at: int) -> bool:
     in_runs = _groups(sample, roles)
     # A script that appends each row as it is measured gives each its own time.
     in_commits = _groups(sample, roles, ignoring=_TIMES) if "commit_sha" in roles else in_runs
-    is_usual = _varying(in_commits, at) * 2 >= len(in_commits) > 0
+    is_usual = _varying(in_commits, at) * 4 >= len(in_commits) * 3 > 0
     varies_in_a_run = _varying(in_runs, at) > 0
     if not (is_usual or (is_known and varies_in_a_run)):
         return False

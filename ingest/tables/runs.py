@@ -47,7 +47,8 @@ class RunIndex:
         return {key: self._unreported.pop(key) for key in new}
 
     def _outcome(self, row: Mapping[str, object], line: int) -> tuple[int | None, str | None]:
-        texts = {**self._defaults, **{name: self._table.text(cell) for name, cell in row.items()}}
+        texts: dict[str, str | None] = dict(self._defaults)
+        texts.update(zip(row, map(self._table.text, row.values()), strict=True))
         try:
             return self._key(self._run(texts), texts.get("run_id")), None
         except AmbiguousDateError as error:
@@ -86,7 +87,8 @@ class RunIndex:
                 fields[name] = parse(name, text)
             elif name in self._table.facts:
                 facts[self._table.facts[name]] = text
-        if marked := _DIRTY_SHA.fullmatch(fields.get("commit_sha", "")):
+        commit = fields.get("commit_sha", "")
+        if not commit.isalnum() and (marked := _DIRTY_SHA.fullmatch(commit)):
             fields |= {"commit_sha": marked[1], "is_dirty": True}
         if facts:
             fields["metadata"] = facts | fields.get("metadata", {})

@@ -132,8 +132,10 @@ def test_a_parameter_keeps_its_name():
     ]
 
 
-def test_a_remark_on_a_second_run_does_not_split_a_series():
-    rows = ["01,aaaa111,v1", "02,aaaa111,v2", "03,bbbb222,v3", "04,bbbb222,v4"]
+@pytest.mark.parametrize("tags", ["abcd", "aaab"])
+def test_a_remark_on_a_second_run_does_not_split_a_series(tags):
+    runs = ["01,aaaa111", "02,aaaa111", "03,bbbb222", "04,bbbb222"]
+    rows = map(",".join, zip(runs, tags, strict=True))
     text = "date,commit,tag,test,ms\n" + "".join(f"2025-01-{row},get,1\n" for row in rows)
     assert set(pick(read_text(text).rows, "test_id")) == {"get"}
 

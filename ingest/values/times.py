@@ -6,8 +6,6 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import Decimal
 
-from dateutil import parser
-
 _LONGEST_TIME = 100
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _REMEDY = "write it like 2024-03-31T16:47:00Z"
@@ -80,7 +78,7 @@ def _parse(text: str, day_first: bool | None) -> datetime:
         day = _from_year_last(date, day_first)
     else:
         return _from_words(text)
-    return parser.parse(f"{day.date()} {text[date.end() :].lstrip('.,T_ ')}", tzinfos=_zone)
+    return _parse_loosely(f"{day.date()} {text[date.end() :].lstrip('.,T_ ')}")
 
 
 def _from_number(whole: str, fraction: str) -> datetime:
@@ -117,12 +115,17 @@ def _from_words(text: str) -> datetime:
     if not re.search("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text, re.IGNORECASE):
         raise ValueError("no month")
     one, other = (
-        parser.parse(text, default=default, tzinfos=_zone)
-        for default in (_EPOCH, datetime(1972, 3, 3, tzinfo=UTC))
+        _parse_loosely(text, default) for default in (_EPOCH, datetime(1972, 3, 3, tzinfo=UTC))
     )
     if one != other:
         raise ValueError("incomplete")
     return one
+
+
+def _parse_loosely(text: str, default: datetime | None = None) -> datetime:
+    from dateutil import parser  # slow to import, and ISO 8601 does without it
+
+    return parser.parse(text, default=default, tzinfos=_zone)
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo:

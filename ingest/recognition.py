@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .errors import InputError
 from .near_misses import near_miss
-from .registry import FORMATS, Format, detect
+from .registry import FORMATS, Format, detect, format_named
 from .source.document import Document
 from .source.jsontext import parse_values
 from .source.logs import json_blocks
@@ -16,6 +16,7 @@ Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 _REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:')
+_OWN_HEADER = re.compile(r"(?:\w+,)*test_id,")  # which no tool writes
 _TABLE_START = 4096  # characters, which hold any header
 
 
@@ -29,6 +30,9 @@ def gathered(files: dict[str, Path]) -> dict[str, Path]:
 def recognise(document: Document, chosen: Format | None) -> Recognised | None:
     """The document, or the JSON that it holds if it is a log, with its format."""
     formats = [chosen] if chosen else FORMATS
+    is_own = not chosen and _OWN_HEADER.match(document.head)  # spares loading every other reader
+    if is_own and (found := detect(document, [format_named("csv")])):
+        return document, found
     if found := detect(document, formats):
         is_doubtful = found.is_table and not chosen
         return (

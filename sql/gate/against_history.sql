@@ -5,7 +5,8 @@ with paired as (
     select
         heads.lane_key, series_key, position, head.run_key, head.case_key as test_key, head.value,
         coalesce(head.own_baseline, base.value) as baseline_value,
-        head.mean_s, head.max_s, head.samples
+        head.mean_s, head.max_s, head.samples, head.cpu,
+        if(head.own_baseline is null, base.cpu, head.baseline_cpu) as baseline_cpu
     from readings as head
     inner join cases using (case_key)
     inner join heads using (head_key)

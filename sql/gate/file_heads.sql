@@ -3,7 +3,7 @@
 -- `incoming` has the runs of the staged files.
 create temp table heads as
 with given as (
-    select distinct * exclude (run_key, is_baseline, is_baseline_copy) from incoming
+    select distinct * exclude (run_key, is_baseline, is_baseline_copy, cpu) from incoming
 ),
 
 routed as (

@@ -8,7 +8,7 @@ with results as (
 ),
 
 placed as (
-    select head_key, heads.lane_key, heads.project, run_key, is_baseline_copy, results.*
+    select head_key, heads.lane_key, heads.project, run_key, is_baseline_copy, cpu, results.*
     from results
     inner join incoming on run = run_key and results.is_baseline = incoming.is_baseline
     inner join heads using (head_key)
@@ -29,6 +29,7 @@ select
     head_key, run_key, is_baseline, run_key as repeat, series_key,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
-    baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy
+    baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy,
+    cpu, cpu as baseline_cpu
 from placed
 left join matches using (lane_key, test_id, metric, unit)

@@ -44,7 +44,8 @@ select
     head_runs.lane_key as head_key, run_key, false as is_baseline, repeat, series_key,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
-    baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy
+    baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy,
+    cpu, main_cpu as baseline_cpu
 from store.measurements
 inner join head_runs using (run_key)
 inner join analysis.lane_tests using (lane_key, test_key)

@@ -3,7 +3,7 @@
 create temp table readings as
 with results as (
     select
-        case_key, head_key, run_key, is_baseline, repeat, mean_s, samples,
+        case_key, head_key, run_key, is_baseline, repeat, mean_s, samples, cpu, baseline_cpu,
         -- A stalled round moves neither a median nor a minimum.
         if(statistic in ('median', 'min'), null, max_s) as max_s,
         if(spread = 0, 0, spread / nullif(abs(value), 0)) as relative_spread,
@@ -28,11 +28,11 @@ both_sides as (
     select
         case_key, run_key, is_baseline, repeat, judged as value,
         if(has_baseline_files, null, own_baseline) as own_baseline,
-        mean_s, max_s, samples, relative_spread
+        mean_s, max_s, samples, relative_spread, cpu, baseline_cpu
     from results
     where judged is not null
     union all by name
-    select case_key, run_key, true as is_baseline, repeat, own_baseline as value
+    select case_key, run_key, true as is_baseline, repeat, own_baseline as value, baseline_cpu as cpu
     from results
     semi join own_baselines using (head_key, run_key)
     where own_baseline is not null

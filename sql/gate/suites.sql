@@ -75,9 +75,9 @@ limited as (
             same_host,
             coalesce(
                 repeat_limit,
-                analysis.clamp(
-                    coalesce(usual, 0), analysis.busy_host_move(), analysis.unknown_host_move()
-                )
+                analysis.clamp(usual, analysis.busy_host_move(), analysis.unknown_host_move()),
+                -- A host that makes each test noisy is busy enough to move them all.
+                greatest(detectable_size, analysis.busy_host_move())
             ),
             -- With nothing to show how much hosts differ, any move may be theirs.
             case

@@ -37,6 +37,7 @@ INCOMING = pl.Schema(
         "run_key": pl.Int32,
         "is_baseline": pl.Boolean,
         "is_baseline_copy": pl.Boolean,
+        "cpu": pl.String,
     }
 )
 
@@ -117,8 +118,8 @@ def submit_files(
         base_sha = next((each.commit_sha for each in bases.values()), None) or first.base_sha
         target = _target_branch(first, bases, branch)
         facts = (head_key, *lane, pr, commit, base_sha, target, _same_host(repeats, bases))
-        rows += [(*facts, key, False, key in own_copies) for key in repeats]
-        rows += [(*facts, key, True, False) for key in bases]
+        rows += [(*facts, key, False, key in own_copies, _cpu(runs[key])) for key in repeats]
+        rows += [(*facts, key, True, False, _cpu(bases[key])) for key in bases]
     with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
         connection.execute(sql_text("gate/file_heads"))
         connection.execute(sql_text("gate/file_results"))
@@ -144,6 +145,10 @@ def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> Side:
         if original != key:
             warnings.append(f"{run.source}: not counted, being a copy of {runs[original].source}")
     return Side({key: runs[key] for key in originals.values()}, timings, warnings)
+
+
+def _cpu(run: Run) -> str | None:
+    return run.metadata.get("cpu")
 
 
 def _target_branch(run: Run, bases: Runs, named: str | None) -> str | None:

@@ -138,6 +138,21 @@ def test_repeats_on_one_host_settle_a_move_of_the_whole_suite(warehouse):
     assert check.results.filter(pl.col("pr") > 2, verdict="regression").is_empty()
 
 
+def test_one_pair_from_a_busy_host_does_not_fail_on_the_whole_suite(warehouse):
+    def write_samples(path, times):
+        rows = [f"{test},{time},s,0.5,20" for test, time in zip(TESTS, times, strict=True)]
+        Path(path).write_text("\n".join(["test_id,value,unit,spread,samples", *rows]))
+
+    write_samples("base.csv", [1] * 12)
+    write_samples("head.csv", [0.9, 1.15, 1.4] * 4)
+    hints = Hints(project="new", baseline=Path("base.csv"), same_host=True)
+
+    check = warehouse.check("head.csv", hints=hints)
+
+    assert check.passed
+    assert check.suites.select("verdict", "more_runs").rows() == [("suite_wide", 4)]
+
+
 def test_a_large_drop_within_the_noise_is_named_in_the_first_line(warehouse):
     def none(_):
         return 0

@@ -1,19 +1,31 @@
 -- One row per stored test, with the series that it belongs to.
 -- kept
-with names as (
+with stated as (
+    select project, series_id, min(param_values) as stated_values
+    from store.tests
+    inner join store.lanes using (lane_key)
+    inner join test_ids using (project, test_id)
+    group by project, series_id
+),
+
+names as (
     select
-        project,
-        series_id,
+        *,
         analysis.id_path(series_id) as path,
         series_id[length(path) + 1:] as pathless,
-        analysis.function_name(pathless) as test_name,
+        analysis.function_name(pathless) as function_name,
+        case
+            when function_name != pathless or stated_values is null then function_name
+            else analysis.command_name(pathless, stated_values)
+        end as test_name,
         analysis.bracketed(series_id) as params
-    from (select distinct project, series_id from test_ids)
+    from stated
 ),
 
 -- People are shown an id without its path, unless only the path tells it from another.
 shortened as (
-    select *, if(count(*) over (partition by project, pathless) = 1, pathless, series_id) as short_id
+    select
+        *, if(count(*) over (partition by project, pathless) = 1, pathless, series_id) as short_id
     from names
 )
 
@@ -26,11 +38,7 @@ select
     test_name,
     path || test_name as family,
     params,
-    coalesce(
-        tests.param_values,
-        min(tests.param_values) over (partition by lanes.project, test_ids.series_id),
-        parameters.param_values
-    ) as param_values,
+    coalesce(tests.param_values, stated_values, parameters.param_values) as param_values,
     metric,
     unit,
     original_unit,

@@ -1,7 +1,10 @@
 """A test's family and name, in each tool's spelling."""
 
+import json
+
 import pytest
 
+from benchhouse import Hints
 from tests.sql.scenes import Scenes, rows, suite
 
 NAMES = {
@@ -28,6 +31,7 @@ NAMES = {
     "sha-256": ("sha-256", "sha-256"),
     "[cold]": ("[cold]", "[cold]"),
 }
+COMMANDS = {"make -j 8 all": "make -j", "./pack8 -8": "./pack8", "gcc8 -O2": "gcc8 -O2"}
 SIBLINGS = {
     "brackets": "one[{}]",
     "go": "pkg::BenchmarkOne/case{}/fast-8",
@@ -44,15 +48,23 @@ def warehouse(tmp_path_factory):
     for project, spelling in SIBLINGS.items():
         slower = {spelling.format(size): [100] * 20 + [70] * 10 for size in range(14)}
         scenes.main(project, suite([100] * 30, 9) | slower)
-    return scenes.warehouse()
+    scan = [{"command": name, "mean": 1, "parameters": {"n": "8"}} for name in COMMANDS]
+    (report := scenes.folder / "hyperfine.json").write_text(json.dumps({"results": scan}))
+    warehouse = scenes.warehouse()
+    warehouse.ingest(report, hints=Hints(project="commands", commit="4f2a9c1"))
+    return warehouse
 
 
 def test_family_and_name_leave_out_the_parameters(warehouse):
     found = warehouse.query(
-        "select test_id, family, test_name from analysis.tests"
-        " inner join store.lanes using (lane_key) where project = 'names'"
+        "select test_id, family, test_name from results where project = 'names'"
     )
     assert {test_id: (family, name) for test_id, family, name in found.rows()} == NAMES
+
+
+def test_a_commands_family_ends_before_its_first_parameter(warehouse):
+    found = rows(warehouse, "results", "commands")
+    assert {row["test_id"]: row["family"] for row in found} == COMMANDS
 
 
 @pytest.mark.parametrize("project", SIBLINGS)

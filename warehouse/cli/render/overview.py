@@ -13,7 +13,7 @@ from .branch import print_branch
 from .incident_lines import CHANGE_WIDTH, change, decision, print_heading, step_sparkline
 from .output import counted
 from .screen import Screen, Styled
-from .wording import Row, joined, lane, percent, sentence, short_sha
+from .wording import Row, cause, joined, lane, percent, sentence, short_sha
 
 if TYPE_CHECKING:
     from ...query.overview import BranchOverview, Overview

@@ -17,6 +17,11 @@ select lower(view_name) from duckdb_views()
 where schema_name = 'main' and not temporary and not internal
     and not ends_with(replace(sql, '"', ''), ' AS SELECT * FROM {VERSION}.' || view_name || ';')
 """
+_COLUMNS = f"""
+select table_name, list(column_name) from duckdb_columns()
+where schema_name = '{VERSION}' and database_name = current_database()
+group by table_name
+"""
 
 
 def publish(connection: DuckDBPyConnection, names: Iterable[str]) -> None:
@@ -25,16 +30,22 @@ def publish(connection: DuckDBPyConnection, names: Iterable[str]) -> None:
         glossary |= tomllib.loads(path.read_text(encoding="utf-8"))
     connection.execute(f"create schema if not exists {VERSION}")
     users_names = {name for (name,) in connection.sql(_USERS_NAMES).fetchall()}
+    connection.begin()  # a commit for each of some 800 comments would take a third longer
+    descriptions = {}
     for name in names:
         sql = sql_text(f"{VERSION}/{name}")
+        descriptions[name] = _description(sql)
         connection.execute(f"create or replace view {VERSION}.{name} as {sql}")
+    columns_by_view = dict(connection.sql(_COLUMNS).fetchall())
+    for name, description in descriptions.items():
         meanings = glossary["shared"] | glossary.get(name, {})
-        columns = {c: meanings[c] for c in connection.sql(f"from {VERSION}.{name}").columns}
-        _comment(connection, f"{VERSION}.{name}", _description(sql), columns)
+        columns = {column: meanings[column] for column in columns_by_view[name]}
+        _comment(connection, f"{VERSION}.{name}", description, columns)
         # A release may add a view whose name a user has given to their own. Theirs stays.
         if name not in users_names:
             connection.execute(f"create or replace view main.{name} as from {VERSION}.{name}")
-            _comment(connection, f"main.{name}", _description(sql), columns)
+            _comment(connection, f"main.{name}", description, columns)
+    connection.commit()
 
 
 def _description(sql: str) -> str:

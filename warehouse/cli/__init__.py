@@ -1,5 +1,6 @@
 """The command line: which commands there are, and how each of them fails."""
 
+import atexit
 import gc
 import os
 import re
@@ -162,3 +163,4 @@ def main() -> None:
     """
     # Imports and readers make many objects but few cycles, so frequent collection only costs time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # and the collection at exit would only free what is about to go

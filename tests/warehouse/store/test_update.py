@@ -162,7 +162,7 @@ def test_the_analysis_can_be_skipped_unless_it_is_stale(sample_copy):
 
 @pytest.mark.parametrize("name", ["store", "v1", "analysis", "main", "benchhouse", "it's é.x"])
 def test_the_files_name_does_not_matter(sample_db, name):
-    db = shutil.copy(sample_db, f"{name}.duckdb")
+    db = shutil.copy(sample_db, f"{name}.db")
     assert query(db, "select count(*) as n from results") == [{"n": 709}]
 
 

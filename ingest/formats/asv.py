@@ -41,7 +41,6 @@ _KIND = re.compile(r"(?:^|\.)(time|timeraw|mem|peakmem)(?:_|(?-i:[A-Z]))\w*$", r
 _QUARTILE_GAP = 2 * NormalDist().inv_cdf(0.75)  # in standard deviations
 _MOST_COMBINATIONS = 100_000
 _TIMING = ("seconds", "median_time")
-_STATISTICS = ("stats_q_25", "stats_q_75", "stats_repeat", "samples", "stats_min")
 _UNNAMED_UNIT = "unit"  # asv's default for a track_ benchmark
 
 
@@ -98,7 +97,7 @@ def _add_timings(
             outcomes = _outcomes(report, catalogue, name, row)
         except RECORD_ERRORS:
             outcomes = []
-        is_sound = outcomes and all((outcome[2] or 0) >= 0 for outcome in outcomes)
+        is_sound = outcomes and not [each for each in outcomes if (each[2] or 0) < 0]
         if not is_sound or _unit_and_metric(name, "") != _TIMING:
             yield line, (name, row)
             continue
@@ -139,7 +138,11 @@ def _outcomes(report: Any, catalogue: Any, name: str, row: Any) -> list[_Outcome
     figures = [None] * len(cases) if figures is None else _listed(figures)
     if len(figures) != len(cases):
         raise ValueError(f"{len(figures)} results for {len(cases)} combinations of parameters")
-    statistics = zip_longest(cases, figures, *[columns.get(key) or () for key in _STATISTICS])
+    column = columns.get
+    statistics = zip_longest(
+        cases, figures, column("stats_q_25") or (), column("stats_q_75") or (),
+        column("stats_repeat") or (), column("samples") or (), column("stats_min") or (),
+    )  # fmt: skip
     outcomes: list[_Outcome] = []
     for case, figure, low, high, repeat, samples, minimum in islice(statistics, len(cases)):
         if figure is None or isnan(value := number(figure)):

@@ -193,7 +193,7 @@ class Batch:
     """
 
     runs: dict[int, Run] = field(default_factory=dict)
-    results: pl.DataFrame = field(default_factory=result_frame)
+    results: pl.DataFrame = field(default_factory=result_frame().clone)
     rejects: list[Reject] = field(default_factory=list)
     ci_failures: list[CiFailure] = field(default_factory=list)
     pull_requests: list[PullRequest] = field(default_factory=list)

@@ -8,5 +8,6 @@ create table analysis.definitions (fingerprint varchar);
 -- One row per SQL file, in the order they run.
 create table analysis.lineage (position integer, phase varchar, step varchar, reads varchar[]);
 
--- analysis.lanes, as it was when each lane was last analysed.
-create table analysis.analysed_lanes (lane_key integer, results bigint, fingerprint varchar);
+-- Nothing has been analysed yet. record_analysed.sql fills these.
+create table analysis.analysed_windows (window_key bigint, fingerprint varchar);
+create table analysis.analysed_series (lane_key integer, fingerprint ubigint);

@@ -3,13 +3,18 @@
 create temp table against_history as
 with paired as (
     select
-        heads.lane_key, series_key, position, head.run_key, head.case_key as test_key, head.value,
+        window_key, heads.lane_key, series_key, position, head.run_key, head.case_key as test_key,
+        head.value,
         coalesce(head.own_baseline, base.value) as baseline_value,
         head.mean_s, head.max_s, head.samples, head.cpu,
         if(head.own_baseline is null, base.cpu, head.baseline_cpu) as baseline_cpu
     from readings as head
     inner join cases using (case_key)
     inner join heads using (head_key)
+    inner join analysis.windows
+        on
+            heads.lane_key = windows.lane_key
+            and coalesce(position, analysis.beyond() - 1) between core_first and core_last
     left join readings as base
         on
             base.is_baseline
@@ -19,7 +24,10 @@ with paired as (
 ),
 
 scores as (
-    select * from analysis.score_runs('paired', 'analysis.noise', 'analysis.segments')
+    select * from analysis.score_runs(
+        'paired', 'analysis.spreads', 'analysis.levels', 'analysis.peers', 'analysis.cpu_offsets',
+        'analysis.slots'
+    )
 ),
 
 pooled as (

@@ -8,7 +8,7 @@ with possible as (
         likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
     from analysis.blames
     inner join pr_landings using (run_key)
-    where not is_unmerged and if(is_placed, blames.landing = pr_landings.landing, wait <= 8)
+    where not is_unmerged and if(is_placed, blames.landing = pr_landings.landing, wait <= analysis.longest_unplaced_review())
 ),
 
 odds as (
@@ -28,7 +28,7 @@ chances as (
 
 -- Tests that dropped together were most likely slowed by one pull request.
 pooled as (
-    select *, chance * (0.02 - chance + sum(chance) over (partition by lane_key, pr)) as support
+    select *, chance * (analysis.lone_support() - chance + sum(chance) over (partition by lane_key, pr)) as support
     from chances
 )
 

@@ -5,10 +5,9 @@ with in_units as (
             analysis.unscore(level_before, scale) as level_before,
             analysis.unscore(level_after, scale) as level_after
         ),
-        noise,
         is_assumed
     from outcomes
-    inner join analysis.noise using (series_key)
+    inner join (select series_key, scale, is_assumed from analysis.noise) using (series_key)
 )
 
 select
@@ -40,7 +39,7 @@ select
     if(abs(latest_size - size) < 1e-9, change_pct, analysis.pct(latest_size)) as latest_pct,
     round(100 * noise, 2) as noise_pct,
     is_assumed as is_noise_assumed,
-    round(strength, 1) as sigma,
+    round(sigma, 1) as sigma,
     points_before,
     points_after,
     lasted,

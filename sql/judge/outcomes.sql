@@ -6,7 +6,9 @@ with steps as (
         sum(size) over (series rows between current row and unbounded following) as latest_size,
         sum(if(is_suite_wide, 0, size)) over series as own_total,
         -- What is left of a drop must be small, or within the uncertainty of its size.
-        -size * analysis.clamp(3 / strength, 0.25, 0.5) as tolerance,
+        -size * analysis.clamp(
+            analysis.outlier_sigmas() / sigma, analysis.recovered_share(), analysis.unsure_recovered_share()
+        ) as tolerance,
         -- A rise that was itself a recovery does not count: that regression has come back.
         size < 0
         and lag(size, 1, 0) over series > -size - tolerance

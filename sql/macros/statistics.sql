@@ -1,39 +1,78 @@
--- Aggregates: standard deviations of values centred on zero that ignore outliers. Each quantile is
--- divided by its value for normal noise, and used once it can leave a step or two out. The upper
--- ones are there because a two-speed test looks quiet to the median.
-create macro analysis.quantile_sd(quantiles, count) as greatest(
-    quantiles[1] / 0.6745,
-    if(count >= 4, quantiles[2] / 1.036, 0),
-    if(count >= 14, quantiles[3] / 1.44, 0)
-);
+-- DuckDB evaluates a macro's argument wherever it is named, even once for each element of a list.
+-- So these name theirs outside of lambdas, and callers give them columns or slices.
+
+-- The standard deviation of values centred on zero, whatever their outliers. Each quantile of their
+-- sizes is divided by its value for normal noise, and used once it can leave a step or two out. The
+-- upper ones are there because a two-speed test looks quiet to the median.
+create macro analysis.quantile_sd(quantiles, count) as list_max([
+    quantile / [0.6745, 1.036, 1.44][which]
+    for quantile, which in quantiles[:case when count >= 14 then 3 when count >= 4 then 2 else 1 end]
+]);
 
 create macro analysis.robust_sd(deviation) as
     analysis.quantile_sd(quantile_disc(abs(deviation), [0.5, 0.7, 0.85]), count(deviation));
 
--- For differences, of which each stall spoils two.
-create macro analysis.core_sd(deviation) as
-    analysis.quantile_sd(quantile_disc(abs(deviation), [0.5, 0.7]), count(deviation));
-
--- The variance of a level fitted to `points` points whose inverse variances sum to `weight`. The
--- second term is the chance that a short stretch is only a streak of the test's usual spikes.
-create macro analysis.level_variance(weight, points, spike) as
-    1 / weight + if(points < 8, (spike / points) ** 2, 0);
-
--- The log-likelihood of a deviation, in units of its noise, under Student's t with four degrees of
--- freedom: one stall counts for little.
-create macro analysis.log_likelihood(z) as -2.5 * ln(1 + z * z / 4);
-
-create macro analysis.is_similar(size, other_size) as size / other_size between 0.5 and 2;
-
--- An aggregate: the slope of a test on the host, given what the test does in `excess` of it. The
--- slope is shrunk towards 1, with a prior standard deviation of 0.5, until the host has moved.
-create macro analysis.sensitivity(excess, host) as analysis.clamp(
-    1 + sum(excess * host) / (sum(host * host) + avg(excess * excess) / 0.5 ** 2 + 1e-9), 0, 4
+create macro analysis.list_noise(deviations, centre) as greatest(
+    analysis.quantile_sd(
+        list_aggregate([abs(each - centre) for each in deviations], 'quantile_disc', [0.5, 0.7, 0.85]),
+        len(deviations)
+    ),
+    analysis.least_noise()
 );
+
+-- The same from differences, of which each stall spoils two, so the top quantile is left out.
+create macro analysis.difference_noise(differences) as greatest(
+    analysis.quantile_sd(
+        list_aggregate([abs(each) for each in differences], 'quantile_disc', [0.5, 0.7]), len(differences)
+    ) / sqrt(2),
+    analysis.least_noise()
+);
+
+-- An aggregate: the standard deviation of normal values centred on zero, from their median size.
+create macro analysis.median_sd(deviation) as median(abs(deviation)) / 0.6745;
+
+-- A spread taken from few samples counts for more, much as Student's t would have it.
+create macro analysis.inflation(samples) as 1 + 4 / (samples + 4);
+
+create macro analysis.differences(scores) as
+    [pair[1] - pair[2] for pair in list_zip(scores[2:], scores, true)];
+
+-- The Kullback-Leibler divergence of a share q from a smaller share p. By Chernoff's bound, n runs
+-- reach q by chance with a probability of at most exp(-n times this).
+create macro analysis.divergence(q, p) as case
+    when q <= p then 0
+    when q = 1 then -ln(p)
+    else q * ln(q / p) + (1 - q) * ln((1 - q) / (1 - p))
+end;
+
+-- The log-likelihood of a deviation, in units of its noise, under Student's t with two degrees of
+-- freedom: one stall counts for little.
+create macro analysis.log_likelihood(z) as -1.5 * ln(1 + z * z / 2);
+
+-- The sums from which a line is fitted to consecutive scores.
+create macro analysis.moments(scores) as {
+    mean: list_avg(scores),
+    stepped: len(scores) * (len(scores)::double ** 2 - 1) / 12,
+    crossed: list_sum([score * step for score, step in scores]) - list_sum(scores) * (len(scores) + 1) / 2,
+    scored: len(scores) * list_var_pop(scores)
+};
+
+-- The standard error of that line's slope, crossed / stepped.
+create macro analysis.slope_error(stepped, crossed, scored, freedom) as
+    sqrt(greatest(scored - crossed ** 2 / stepped, 1e-12) / freedom / stepped);
 
 -- An aggregate: how the typical test moved, or 0 when there are too few tests to tell.
 create macro analysis.host(move) as if(count(move) >= analysis.smallest_suite(), median(move), 0);
 
--- Noise estimated from few samples is inflated, much as Student's t would inflate it.
-create macro analysis.inflated(noise, samples) as
-    (1 + 2 / greatest(samples, 1)) * greatest(noise, analysis.least_noise());
+-- An aggregate: how many times wider than usual a run's tests scattered, given each one's sigmas.
+create macro analysis.run_noise_scale(z) as
+    if(count(z) >= analysis.smallest_suite(), greatest(analysis.median_sd(z), 1), 1);
+
+-- An aggregate: the moments of consecutive stretches are those within them plus those between them.
+create macro analysis.pooled_moments(moments, points, middle_step) as {
+    mean: sum(points * moments.mean) / sum(points),
+    stepped: sum(moments.stepped + points * middle_step ** 2) - sum(points * middle_step) ** 2 / sum(points),
+    crossed: sum(moments.crossed + points * middle_step * moments.mean)
+    - sum(points * middle_step) * sum(points * moments.mean) / sum(points),
+    scored: sum(moments.scored + points * moments.mean ** 2) - sum(points * moments.mean) ** 2 / sum(points)
+};

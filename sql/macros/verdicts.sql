@@ -1,100 +1,170 @@
--- Scores runs as if there were no later data, for both pr_verdicts and the gate.
+-- Scores single runs against the model, for both pr_verdicts and the gate.
 --
--- `results` has run_key, test_key, series_key, lane_key, position, value, baseline_value, mean_s,
--- max_s and samples. `known` is analysis.noise and `levels` is analysis.segments. A negative
--- `change` is worse, and `beyond_noise` says that it can be believed.
-create macro analysis.score_runs(results, known, levels) as table
-with stretches as (
-    select
-        series_key,
-        first_position,
-        lead(first_position, 1, analysis.beyond()) over (
-            partition by series_key order by first_position
-        ) as next_position,
-        last_position,
-        level
-    from query_table(levels)
+-- `results` has window_key, run_key, test_key, series_key, lane_key, position, value,
+-- baseline_value, mean_s, max_s, samples, cpu and baseline_cpu. The other tables are those of the
+-- same name in `analysis`. A negative `change` is worse, and `beyond_noise` says to believe it.
+create macro analysis.score_runs(results, spreads, levels, peers, cpu_offsets, slots) as table
+with base_cpus as (
+    select distinct lane_key, position, cpu as base_cpu from query_table(slots) where cpu is not null
 ),
 
 compared as materialized (
     select
-        run_key, test_key, results.series_key, results.lane_key, position,
-        is_timed, sensitivity, noise, chance_drop, noise_samples, min_size, confidence_sigma, level,
-        position + 2 <= last_position as has_later_points,
-        analysis.score(value, scale) - analysis.score(baseline_value, scale) as against_baseline,
-        analysis.score(value, scale) - level as against_main,
-        -- Where the number of rounds is not given, pytest-benchmark is assumed, which runs at
-        -- least five, and up to a second's worth.
-        coalesce(nullif(samples, 0) * mean_s, greatest(5 * mean_s, 0.5)) as total_s,
+        results.window_key, run_key, test_key, results.series_key, results.lane_key, results.position,
+        is_timed, sensitivity, min_size, adjusted, plain, spreads.samples as noise_samples,
+        level, levels.points as level_points,
+        results.position + 2 <= last_position as has_later_points,
+        analysis.score(results.value, scale) - coalesce(own.cpu_offset, 0) as score,
+        score - level as against_main,
+        score - analysis.score(baseline_value, scale) + coalesce(base.cpu_offset, 0) as against_baseline,
+        -- Nothing is known of how the test takes to a CPU model that is no part of its pool.
+        if(own.cpu is null and results.cpu != base_cpu, analysis.other_host_move(), 0) as main_doubt,
+        if(
+            (own.cpu is null or base.cpu is null) and results.cpu != baseline_cpu,
+            analysis.other_host_move(),
+            0
+        ) as baseline_doubt,
+        coalesce(
+            nullif(results.samples, 0) * mean_s,
+            greatest(analysis.least_rounds() * mean_s, analysis.least_seconds())
+        ) as total_s,
         -- The share of the mean that one stalled round may explain.
-        if(max_s > 3 * mean_s and mean_s > 0, least((max_s - mean_s) / total_s, 0.5), 0) as stall
+        if(
+            max_s > analysis.stalled_round() * mean_s and mean_s > 0,
+            least((max_s - mean_s) / total_s, analysis.most_stall()),
+            0
+        ) as stall
     from query_table(results) as results
-    inner join query_table(known) using (series_key)
-    left join stretches
+    inner join query_table(spreads) as spreads
         on
-            results.series_key = stretches.series_key
-            and position >= first_position
-            and position < next_position
+            results.window_key = spreads.window_key
+            and results.series_key = spreads.series_key
+            and coalesce(results.position, analysis.beyond() - 1)
+            between from_position and spreads.next_position - 1
+    left join query_table(levels) as levels
+        on
+            results.window_key = levels.window_key
+            and results.series_key = levels.series_key
+            and results.position between first_position and levels.next_position - 1
+    left join base_cpus on results.lane_key = base_cpus.lane_key and results.position = base_cpus.position
+    left join query_table(cpu_offsets) as own
+        on
+            results.window_key = own.window_key
+            and results.series_key = own.series_key
+            and results.cpu = own.cpu
+    left join query_table(cpu_offsets) as base
+        on
+            results.window_key = base.window_key
+            and results.series_key = base.series_key
+            and coalesce(baseline_cpu, results.cpu) = base.cpu
 ),
 
 hosts as (
     select
+        window_key,
         run_key,
-        count(*) as tests,
         analysis.host(if(is_timed, against_baseline, null)) as baseline_move,
         analysis.host(if(is_timed, against_main, null)) as main_move,
-        -- No host moves half of the suite far while a third, which follows hosts too, stays put.
+        -- Then the median test is itself a victim, and no measure of the host.
         coalesce(
-            abs(baseline_move) > 8 * avg(noise) filter (is_timed)
-            and avg((abs(against_baseline) < 3 * noise)::integer) filter (sensitivity > 0.5) > 0.3,
+            abs(baseline_move) > analysis.split_sigmas() * avg(plain.noise) filter (is_timed)
+            and avg((abs(against_baseline) < analysis.outlier_sigmas() * plain.noise)::integer)
+            filter (sensitivity > analysis.sensitivity_spread()) > analysis.split_share(),
             false
         ) as is_split,
         if(is_split, 0, baseline_move) as baseline_host,
         if(is_split, main_move - baseline_move, main_move) as main_host
     from compared
-    group by run_key
+    group by window_key, run_key
 ),
 
-adjusted as materialized (
+without_hosts as materialized (
     select
         *,
         against_baseline - sensitivity * baseline_host as paired,
-        against_main - sensitivity * main_host as unpaired,
-        if(paired is null, main_host, baseline_host) as host,
-        -- A change must hold against both the baseline and main's level, which is the steadier
-        -- of the two, unless the baseline suggests that main has moved on since.
-        coalesce(
-            paired is null
-            or (noise_samples >= 4 and (has_later_points or abs(unpaired - paired) < 4 * noise)),
-            false
-        ) as uses_main,
-        case
-            when not uses_main then paired
-            when paired is null then unpaired
-            when paired * unpaired <= 0 then 0
-            else sign(paired) * least(abs(paired), abs(unpaired))
-        end as change,
-        -- A short history understates the noise, and an unusual host does not slow all tests alike.
-        sqrt(
-            noise * noise * (if(uses_main, 1, 2) + 8 / (noise_samples + 8))
-            + if(is_timed, host * host / 16, 0)
-        ) as expected
+        against_main - sensitivity * main_host as unpaired
     from compared
-    inner join hosts using (run_key)
+    inner join hosts using (window_key, run_key)
     where coalesce(against_baseline, against_main) is not null
 ),
 
-unrest as (
+predictions as (
     select
+        peers.window_key, run_key, peers.series_key,
+        sum(share * analysis.clamp(unpaired, -bound, bound)) as predicted
+    from without_hosts
+    inner join query_table(peers) as peers
+        on without_hosts.window_key = peers.window_key and without_hosts.series_key = peer_key
+    group by all
+),
+
+without_peers as materialized (
+    select *, unpaired - coalesce(predicted, 0) as residual
+    from without_hosts
+    left join predictions using (window_key, run_key, series_key)
+),
+
+run_noises as (
+    select
+        window_key,
         run_key,
-        greatest(
-            analysis.host(if(is_timed and not is_split, abs(change) / expected, null)) / 0.6745, 1
-        ) as unrest
-    from adjusted
-    group by run_key
+        analysis.run_noise_scale(residual / adjusted.noise) as main_run_scale,
+        analysis.run_noise_scale(paired / sqrt(2) / plain.noise) as paired_run_scale
+    from without_peers
+    where is_timed and not is_split
+    group by window_key, run_key
+),
+
+limited as (
+    select
+        *,
+        sqrt(2) * if(is_timed, coalesce(paired_run_scale, 1), 1) as paired_scale,
+        -- A level of few points is itself unsure.
+        sqrt(1 + 1 / level_points) * if(is_timed, coalesce(main_run_scale, 1), 1) as main_scale,
+        analysis.limit_size(
+            adjusted, min_size, main_scale,
+            main_doubt + analysis.peer_error() * abs(coalesce(predicted, 0))
+        ) as adjusted_limit,
+        analysis.limit_size(plain, min_size, main_scale, main_doubt) as plain_limit,
+        -- Peers that one change slowed together would excuse each other, so either view can convict.
+        predicted is null or (abs(unpaired) >= plain_limit and abs(residual) < abs(unpaired)) as is_plain,
+        if(is_plain, unpaired, residual) as main_change,
+        -- A change must hold against both the baseline and main's level, which is the steadier
+        -- of the two, unless the baseline suggests that main has moved on since.
+        coalesce(
+            paired is null or (
+                level_points >= analysis.shortest_level()
+                and (has_later_points or abs(unpaired - paired) < analysis.moved_on_sigmas() * plain.noise)
+            ),
+            false
+        ) as uses_main
+    from without_peers
+    left join run_noises using (window_key, run_key)
+),
+
+decided as (
+    select
+        *,
+        case
+            when not uses_main then paired
+            when paired is null then main_change
+            when paired * main_change <= 0 then 0
+            else sign(paired) * least(abs(paired), abs(main_change))
+        end as change,
+        case
+            when not uses_main then analysis.limit_size(plain, min_size, paired_scale, baseline_doubt)
+            when is_plain then plain_limit
+            else adjusted_limit
+        end as limit_size,
+        analysis.inflation(noise_samples) * case
+            when not uses_main then plain.noise * paired_scale
+            else if(is_plain, plain, adjusted).noise * main_scale
+        end as run_noise
+    from limited
 )
 
 select
+    window_key,
     run_key,
     test_key,
     series_key,
@@ -102,15 +172,12 @@ select
     position,
     greatest(change, -10)::float as change,
     level::float as level,
-    unpaired::float as against_main,
+    main_change::float as against_main,
     against_baseline::float as against_baseline,
-    host::float as host,
+    paired::float as paired,
+    if(paired is null, main_host, baseline_host)::float as host,
     stall::float as stall,
-    (expected * if(is_timed, unrest, 1))::float as run_noise,
-    -- The confidence is set for a suite of 100. More tests get more chances to look bad.
-    greatest(
-        min_size, chance_drop, confidence_sigma * sqrt(ln(50 * tests) / ln(5000)) * run_noise
-    )::float as limit_size,
+    run_noise::float as run_noise,
+    limit_size::float as limit_size,
     abs(change) + if(change < 0, ln(1 - stall), 0) >= limit_size as beyond_noise
-from adjusted
-inner join unrest using (run_key);
+from decided;

@@ -9,13 +9,11 @@ with scored as (
         metric,
         wanted.position,
         points.position - wanted.position as distance,
-        analysis.score(value, scale) - sensitivity * coalesce(host, 0) as goodness
+        analysis.score(value, scale) - host_effect as goodness
     from wanted
     inner join analysis.series using (project, runner, environment, test_id, metric)
     inner join analysis.noise using (series_key, lane_key)
     inner join analysis.points using (series_key, lane_key)
-    left join analysis.hosts
-        on points.lane_key = hosts.lane_key and points.position = hosts.position
     where abs(distance) <= $reach and branch is not distinct from $branch
 )
 

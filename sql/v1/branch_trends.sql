@@ -4,9 +4,7 @@ select
     metric, unit, higher_is_better,
     commit_sha, commit_order, position, measured_at, is_inherited,
     value,
-    analysis.unscore(
-        analysis.score(value, scale) - sensitivity * coalesce(host, 0), scale
-    ) as adjusted_value,
+    analysis.unscore(analysis.score(value, scale) - host_effect, scale) as adjusted_value,
     median(value) over nearby as rolling_median,
     analysis.unscore(level, scale) as level,
     round(100 * noise, 2) as noise_pct,

@@ -31,7 +31,7 @@ judged as (
             when beyond_noise and later_commits >= series.confirm_runs then 'not_landed'
             when beyond_noise then 'unconfirmed'
             when not coalesce(own_change_pct <= analysis.naive_alarm_pct(), false) then 'unchanged'
-            when same_host and host < -0.15 then 'suite_wide'
+            when same_host and host < -analysis.other_host_move() then 'suite_wide'
             else 'noisy'
         end as outcome,
         case
@@ -51,13 +51,17 @@ judged as (
             )
         end as reason,
         case when is_to_blame then incident_id end as incident_id,
-        series.is_muted
+        series.is_muted,
+        series.test_name,
+        series.family,
+        is_assumed
     from store.measurements
     inner join analysis.pr_landings using (run_key)
     inner join analysis.runs using (run_key, pr)
-    inner join analysis.tests using (test_key)
+    inner join analysis.lane_tests using (lane_key, test_key)
     inner join analysis.series using (series_key)
     left join analysis.pr_scores as scores using (run_key, test_key, series_key)
+    left join (select series_key, is_assumed from analysis.noise) using (series_key)
     left join blamed using (series_key, pr)
     left join analysis.findings
         on blamed.series_key = findings.series_key and blamed.position = findings.position
@@ -83,5 +87,8 @@ select
     outcome as verdict,
     reason,
     incident_id,
-    is_muted
+    is_muted,
+    test_name,
+    family,
+    is_assumed as is_noise_assumed
 from judged

@@ -54,7 +54,8 @@ dips as (
         format('{:.1f}% worse than the commit before, but ', -change_pct) || case
             when -change_pct < min_change_pct
                 then format('that is below the minimum size of {:g}%', min_change_pct)
-            when sensitivity * host_size < size / 2
+            when is_other_cpu then 'it ran on another CPU model'
+            when plain_size > size / 2 and host_size < 0
                 then format('the whole suite ran {:.0f}% slower', -analysis.pct(host_size))
             when is_assumed then 'there is too little history to know the noise'
             when sigma < series.confidence_sigma

@@ -1,32 +1,49 @@
--- One row per series with a trend line: how noisy it is, and in what way.
+-- One row per series with a trend line: how noisy it has lately been, and in what way.
+with limited as (
+    select
+        *,
+        analysis.limit_size(limits, min_size, 1, 0) as limit_size,
+        round(100 * noise, 2) as noise_pct,
+        case
+            when summaries.points < analysis.short_history() then 'unknown'
+            when is_two_speed then 'two-speed'
+            when
+                noise > analysis.spiky_noise()
+                or limits.dip > greatest(analysis.spike_sigmas() * noise, analysis.two_speed_gap())
+                then 'spiky'
+            else 'stable'
+        end as label
+    from analysis.summaries
+    inner join analysis.series using (series_key, lane_key)
+    inner join analysis.noise using (series_key, lane_key)
+    where branch is null
+)
+
 select
     project,
     runner,
     environment,
     test_id,
     metric,
-    summaries.points,
-    round(100 * noise, 2) as noise_pct,
-    case
-        when summaries.points < 8 then 'unknown'
-        when is_two_speed then 'two-speed'
-        when noise > 0.1 or far > greatest(4 * noise, 0.05) then 'spiky'
-        else 'stable'
-    end as label,
-    -analysis.pct(
-        -greatest(series.confidence_sigma * noise, chance_drop, min_size)
-    ) as detectable_pct,
+    points,
+    noise_pct,
+    label,
+    -analysis.pct(-limit_size) as detectable_pct,
     round(sensitivity, 2) as host_sensitivity,
     false_alarms,
     is_muted,
     is_assumed as is_noise_assumed,
-    case label
-        when 'unknown' then 'too few commits to say how it varies'
-        when 'two-speed' then 'it runs at one of two speeds, whatever the commit'
-        when 'spiky' then 'now and then one run is far slower than the rest'
-        else 'its runs scatter evenly around one level'
+    -- Whichever term sets detectable_pct.
+    case
+        when is_borrowed then 'too few commits of its own, so it borrows the noise of the same test''s means'
+        when label = 'unknown' then 'too few commits to say how it varies'
+        when limit_size <= min_size then format('quieter than the minimum size of {:g}%', min_change_pct)
+        when limits.for_noise >= limits.for_stalls then format('its runs scatter by {:.1f}%', noise_pct)
+        when limits.dip >= first_stall then format(
+            'its two slowest recent runs were about {:.0f}% below its level', -analysis.pct(-limits.dip)
+        )
+        when first_stall * points <= analysis.unseen_stall() + 1e-9
+            then 'its history is too short to have shown its stalls'
+        else format('other tests on this runner stall by {:.0f}% or more', -analysis.pct(-first_stall))
     end as reason
-from analysis.summaries
-inner join analysis.series using (series_key)
-inner join analysis.noise using (series_key)
-where branch is null
+from limited

@@ -19,7 +19,7 @@ select
     round(100 * slope, 4) + 0 as slope_pct,
     round(100 * slope_error, 4) as slope_error_pct,
     analysis.pct(drift) as drift_pct,
-    abs(drift_pct) >= min_change_pct and drift != 0 as is_drifting,
+    is_drifting,
     is_muted
 from analysis.summaries
 inner join analysis.series using (series_key, lane_key)

@@ -12,9 +12,7 @@ select
     points.position,
     measured_at,
     value,
-    analysis.unscore(
-        analysis.score(value, scale) - sensitivity * coalesce(host, 0), scale
-    ) as adjusted_value,
+    analysis.unscore(analysis.score(value, scale) - host_effect, scale) as adjusted_value,
     -- Naming the series' columns here lets a filter on them apply before the window.
     median(value) over (
         partition by series.project, series.runner, environment, test_id, metric, points.series_key

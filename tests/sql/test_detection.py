@@ -121,7 +121,8 @@ def test_drift_is_reported_as_drift(warehouse, project, tests):
 
     assert len(drifting) == tests
     for row in drifting:
-        assert row["drift_pct"] == pytest.approx(-23, abs=4)
+        assert row["drift_pct"] == pytest.approx(-22, abs=5)
+        assert row["drift_pct"] == pytest.approx(row["total_change_pct"], abs=0.1)
         assert row["slope_pct"] == pytest.approx(-0.5, abs=0.1)
 
 
@@ -138,7 +139,7 @@ def test_new_hardware_is_one_incident(warehouse):
 
     assert (incident["verdict"], incident["tests"]) == ("suite_wide", 30)
     assert incident["commit_sha"] == sha(20)
-    assert "new hardware" in incident["reason"]
+    assert "new hardware" in incident["cause_reason"]
     assert "GPU did not move" in incident["reason"]
 
 
@@ -146,7 +147,7 @@ def test_a_whole_suite_dropping_on_two_runners_points_to_code(warehouse):
     [incident] = rows(warehouse, "incidents", "code")
 
     assert incident["runners"] == ["CPU", "GPU"]
-    assert "points to code" in incident["reason"]
+    assert "on CPU and GPU" in incident["reason"]
 
 
 def test_a_runner_that_measures_seldom_joins_the_narrower_range(warehouse):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..engine.sqlfiles import SQL_ROOT
 
-PHASES = ("catalog", "detect", "judge")
+PHASES = ("catalog", "detect", "stitch", "judge")
 VERSION = "v1"
 
 

@@ -17,7 +17,7 @@ from ..engine.sqlfiles import SQL_ROOT, sql_text
 from .order import PHASES, VERSION, ordered_steps, step_files
 from .publish import publish
 
-# Lanes are analysed a few at a time, which bounds memory and keeps the time linear.
+# Windows are analysed a few at a time, which bounds memory and keeps the time linear.
 RESULTS_PER_BATCH = 1_200_000
 KEPT = re.compile(r"^-- kept$", re.MULTILINE)
 APPENDED = re.compile(r"^-- appended to (\S+)$", re.MULTILINE)
@@ -35,25 +35,26 @@ def is_current(connection: DuckDBPyConnection) -> bool:
 def build(
     connection: DuckDBPyConnection, *, progress: Progress | None = None, force: bool = False
 ) -> None:
-    """Bring the analysis up to date. Only lanes whose inputs changed are analysed again."""
+    """Bring the analysis up to date. Only windows whose inputs changed are analysed again."""
     afresh = force or not is_current(connection)
     if afresh:
         _define(connection)
     _run_phase(connection, "catalog")
-    batches = list(_stale_lane_batches(connection)) or ([[]] if afresh else [])
+    batches = list(_stale_window_batches(connection)) or ([[]] if afresh else [])
     # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
     # hundred times slower than the ones written.
     connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
-    for done, lane_keys in enumerate(batches):
+    for done, window_keys in enumerate(batches):
         if progress:
             progress("Analysing", done, len(batches))
         connection.execute(
-            "create or replace temp table batch as select unnest(?::integer[]) as lane_key",
-            [lane_keys],
+            "create or replace temp table batch as select unnest(?::bigint[]) as window_key",
+            [window_keys],
         )
         _run_phase(connection, "detect", only_batch=True)
     connection.execute("reset disabled_optimizers")
-    connection.execute("create or replace table analysis.analysed_lanes as from analysis.lanes")
+    connection.execute(sql_text("build/record_analysed"))
+    _run_phase(connection, "stitch")
     _run_phase(connection, "judge")
     if afresh:
         # DuckDB binds a table macro when it is created, so these must wait for the tables.
@@ -101,7 +102,7 @@ def _keep(connection: DuckDBPyConnection, name: str, only_batch: bool) -> None:
     if only_batch:
         connection.execute(
             f"create table if not exists analysis.{name} as from temp.{name} limit 0;"
-            f"delete from analysis.{name} where lane_key in (from temp.batch);"
+            f"delete from analysis.{name} where window_key in (from temp.batch);"
             f"insert into analysis.{name} from temp.{name}"
         )
     else:
@@ -113,14 +114,14 @@ def _steps(connection: DuckDBPyConnection, phase: str) -> dict[str, list[str]]:
     return dict(connection.execute(sql, [phase]).fetchall())
 
 
-def _stale_lane_batches(connection: DuckDBPyConnection) -> Iterator[list[int]]:
+def _stale_window_batches(connection: DuckDBPyConnection) -> Iterator[list[int]]:
     batch: list[int] = []
     size = 0
-    for lane_key, results in connection.sql(sql_text("build/stale_lanes")).fetchall():
+    for window_key, results in connection.sql(sql_text("build/stale_windows")).fetchall():
         if batch and size + results > RESULTS_PER_BATCH:
             yield batch
             batch, size = [], 0
-        batch.append(lane_key)
+        batch.append(window_key)
         size += results
     if batch:
         yield batch

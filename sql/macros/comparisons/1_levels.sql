@@ -21,7 +21,7 @@ select
         -- it, which a drift or a step too small to find leaves: either end is half of that away.
         variance: level_error ** 2
         + case when series.is_timed then coalesce(host_noise, 0) ** 2 / segments.points else 0 end
-        + coalesce(raw_cross_moment / nullif(step_moment, 0) * segments.points, 0) ** 2 / 4,
+        + coalesce(slope * segments.points, 0) ** 2 / 4,
         -- A level that has not lasted may be a mere streak, and the true one that of its neighbour.
         streak: case
             when segments.points >= series.confirm_runs then 0

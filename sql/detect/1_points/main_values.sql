@@ -1,0 +1,65 @@
+-- One row per series and slot: runs of the commit, and pull requests' baselines, which are taken
+-- to have measured their base. Repeats of a commit make one point, as they prove nothing lasted.
+with runs as (
+    select
+        lane_key,
+        run_key,
+        position,
+        pr,
+        coalesce(slot_runs.cpu != slots.cpu, false) as is_unlike,
+        bool_or(is_unlike) over (partition by lane_key, position) as is_mixed
+    from analysis.slot_runs
+    semi join window_slots using (lane_key, position)
+    inner join analysis.slots using (lane_key, position)
+),
+
+tests as (
+    select lane_tests.lane_key, test_key, series_key, statistic, unit
+    from analysis.lane_tests
+    inner join analysis.series using (series_key, lane_key)
+    semi join batch_windows using (lane_key)
+),
+
+readings as not materialized (
+    select
+        series_key,
+        position,
+        pr,
+        is_unlike,
+        is_mixed,
+        if(
+            pr is null,
+            analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s),
+            analysis.judged_value(
+                statistic, unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
+            )
+        ) as reading
+    from store.measurements
+    inner join runs using (run_key)
+    inner join tests using (lane_key, test_key)
+    where reading is not null
+),
+
+-- A repeat on another CPU model than the slot's counts only for tests that have nothing else.
+comparable as (
+    from readings where not is_mixed
+    union all
+    from readings where is_mixed
+    qualify is_unlike = min(is_unlike) over (partition by series_key, position)
+)
+
+select
+    series_key,
+    position,
+    -- The median for up to four repeats and a trimmed mean beyond, at a fraction of the cost.
+    -- Dividing first keeps the largest doubles finite.
+    case
+        when count(*) <= 2 then min(reading) + (max(reading) / 2 - min(reading) / 2)
+        else analysis.six_digits(
+            (sum(reading / 1024) - min(reading) / 1024 - max(reading) / 1024) / (count(*) - 2) * 1024
+        )
+    end as value,
+    count(*)::integer as measurements,
+    count(*) = count(pr) as is_inferred
+from comparable
+group by series_key, position

@@ -1,0 +1,14 @@
+-- One row per track and peer: how much of the peer's distance from its level, up to `bound`, the
+-- test is expected to share.
+-- kept
+select
+    own.window_key,
+    own.series_key,
+    other.series_key as peer_key,
+    (slope * weight / noise)::float as share,
+    (analysis.peer_clip_sigmas() * noise)::float as bound
+from peer_weights
+inner join peer_signals using (track)
+inner join tracks as own using (track)
+inner join tracks as other on peer = other.track
+inner join residuals on peer = residuals.track

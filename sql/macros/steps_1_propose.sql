@@ -1,0 +1,174 @@
+-- Proposing steps. `tracks` has track, window_key, is_timed, positions, era_positions and scores.
+
+-- The score at `step` that the six points around it, or the nearest six, make typical.
+create macro analysis.median_of_seven(scores, step) as list_sort([
+    scores[step - 3], scores[step - 2], scores[step - 1], scores[step],
+    scores[step + 1], scores[step + 2], scores[step + 3]
+])[4];
+
+-- One row per track long enough for two levels, with each point's local noise, and its scores
+-- clipped to near their running median. That removes stalls and leaves steps as sharp as they were.
+create macro analysis.clip_stalls(tracks) as table
+with long as (
+    select track, scores, greatest(len(scores) // analysis.reach(), 1) as blocks
+    from query_table(tracks)
+    where len(scores) >= 2 * analysis.shortest_level()
+),
+
+blocks as (
+    select
+        track,
+        block,
+        analysis.differences(scores[
+            greatest((block - 1) * analysis.reach(), 1):if(block = blocks, -1, block * analysis.reach())
+        ]) as differences
+    from (select *, unnest(range(1, blocks + 1)) as block from long)
+),
+
+noises as (
+    select
+        track,
+        list(analysis.difference_noise(differences) order by block) as block_noises
+    from blocks
+    group by track
+),
+
+smoothed as materialized (
+    select
+        track,
+        scores,
+        [block_noises[least((step - 1) // analysis.reach() + 1, blocks)] for _, step in scores] as noises,
+        [analysis.median_of_seven(scores, step) for step in range(4, len(scores) - 2)] as medians
+    from long
+    inner join noises using (track)
+),
+
+centred as materialized (
+    select
+        * replace ([medians[analysis.clamp(step - 3, 1, len(medians))] for _, step in scores] as medians)
+    from smoothed
+)
+
+select
+    track,
+    noises,
+    [
+        least(
+            greatest(score, medians[step] - analysis.clip_sigmas() * noises[step]),
+            medians[step] + analysis.clip_sigmas() * noises[step]
+        )
+        for score, step in scores
+    ] as clipped
+from centred;
+
+-- One row per point, with the total of the clipped scores before it, and before the points at three
+-- distances on either side. Unnesting keeps a track's points together and in order, so these windows
+-- need no sort. Totals are integers, so other tracks' share of them cancels exactly.
+create macro analysis.running_totals(clipped_tracks) as table
+with points as (
+    select
+        track,
+        len(clipped) as points,
+        generate_subscripts(clipped, 1) as step,
+        (1e6 * unnest(noises))::bigint as noise,
+        (1e6 * unnest(clipped))::bigint as score
+    from query_table(clipped_tracks)
+),
+
+totals as (
+    select *, (sum(score) over (rows unbounded preceding))::bigint - score as total from points
+)
+
+select
+    *,
+    lag(total, analysis.shortest_level()) over () as near_before,
+    lag(total, analysis.middle_scale()) over () as middle_before,
+    lag(total, analysis.reach()) over () as far_before,
+    lead(total + score, analysis.shortest_level() - 1) over () as near_after,
+    lead(total + score, analysis.middle_scale() - 1) over () as middle_after,
+    lead(total + score, analysis.reach() - 1) over () as far_after
+from totals;
+
+-- The squared difference, in standard errors, between the means of up to `width` points on either
+-- side of a point, within a stretch.
+create macro analysis.squared_contrast(point, stretch, width, before, after) as (
+    if(
+        point.step + width <= stretch.next_step,
+        (after - point.total) / width,
+        (stretch.next_total - point.total) / (stretch.next_step - point.step)
+    ) - if(
+        point.step - width >= stretch.first_step,
+        (point.total - before) / width,
+        (point.total - stretch.first_total) / (point.step - stretch.first_step)
+    )
+) ** 2 / (
+    1 / least(width, stretch.next_step - point.step) + 1 / least(width, point.step - stretch.first_step)
+) / point.noise ** 2;
+
+-- One row per stretch of a track between proposed steps. Each stretch is cut where the contrasts at
+-- three scales are together strongest, until none is left that stands out of the noise.
+create macro analysis.propose_steps(eras, totals) as table
+with recursive whole as materialized (
+    select
+        eras.track, first_step, next_step,
+        sum(total) filter (step = first_step)::bigint as first_total,
+        sum(total + score) filter (step = next_step - 1)::bigint as next_total
+    from query_table(totals)
+    inner join query_table(eras) as eras using (track)
+    where step in (first_step, next_step - 1)
+    group by all
+),
+
+-- Most points are in flat stretches, and need not be looked at in every round.
+promising as materialized (
+    select point.*
+    from query_table(totals) as point
+    inner join whole using (track)
+    where
+        step between first_step + analysis.shortest_level() and next_step - analysis.shortest_level()
+        and greatest(
+            analysis.squared_contrast(point, whole, analysis.shortest_level(), near_before, near_after),
+            analysis.squared_contrast(point, whole, analysis.middle_scale(), middle_before, middle_after),
+            analysis.squared_contrast(point, whole, analysis.reach(), far_before, far_after)
+        ) > analysis.proposal_sigmas() ** 2 / 2
+),
+
+stretches as (
+    from whole
+    union all
+    (
+        with contrasts as (
+            select
+                stretches.*,
+                step,
+                total,
+                analysis.squared_contrast(point, stretches, analysis.shortest_level(), near_before, near_after) as near,
+                analysis.squared_contrast(point, stretches, analysis.middle_scale(), middle_before, middle_after) as middle,
+                analysis.squared_contrast(point, stretches, analysis.reach(), far_before, far_after) as far
+            from promising as point
+            inner join stretches using (track)
+            where
+                step between first_step + analysis.shortest_level()
+                and next_step - analysis.shortest_level()
+        ),
+
+        cuts as (
+            select
+                track, first_step, next_step, first_total, next_total,
+                arg_max({step: step, total: total}, ((near + middle + far)::float, -step)) as cut
+            from contrasts
+            where greatest(near, middle, far) > analysis.proposal_sigmas() ** 2
+            group by all
+        )
+
+        select
+            track,
+            unnest([first_step, cut.step]),
+            unnest([cut.step, next_step]),
+            unnest([first_total, cut.total]),
+            unnest([cut.total, next_total])
+        from cuts
+    )
+)
+
+select distinct track, first_step from stretches;

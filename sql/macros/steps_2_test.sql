@@ -1,0 +1,136 @@
+-- Testing proposed steps, each on the points within reach of it and between its neighbours.
+
+-- One row per suite: how far its levels wander. With independent runs, means of a dozen points
+-- would differ only as much as the noise of single points implies.
+create macro analysis.measure_wander(tracks, totals) as table
+with contrasts as (
+    select
+        track,
+        noise,
+        case when step between analysis.middle_scale() + 1 and points + 1 - analysis.middle_scale()
+            then (middle_after - 2 * total + middle_before) / noise / sqrt(2 * analysis.middle_scale())
+        end as z
+    from query_table(totals)
+    -- Neighbouring contrasts share most of their points.
+    where step % 3 = 1
+),
+
+scatters as (
+    select
+        track,
+        median(noise) / 1e6 as noise,
+        -- A steady slope is no wander, but only a long track can tell the two apart.
+        if(count(z) >= analysis.middle_scale(), mad(z), median(abs(z))) / 0.6745 as excess
+    from contrasts
+    group by track
+)
+
+select
+    window_key,
+    is_timed,
+    -- A history too short to tell is taken to wander.
+    coalesce(median(excess), analysis.full_wander()) as suite_excess,
+    analysis.clamp(
+        (suite_excess - analysis.wander_onset()) / (analysis.full_wander() - analysis.wander_onset()),
+        0,
+        1
+    ) as wandering,
+    wandering * least(
+        analysis.wander_margin() * suite_excess * median(noise) * sqrt(2 / analysis.middle_scale()),
+        analysis.most_wander()
+    ) as wander
+from scatters
+inner join query_table(tracks) using (track)
+where is_timed
+group by window_key, is_timed;
+
+-- How surely `inside`, the points at `level`, are more than a streak of noise such as that of
+-- `outside`, the points at the `other` level.
+create macro analysis.streak_strength(inside, level, outside, other) as len(inside) * analysis.divergence(
+    len([1 for each in inside if (each - other) / (level - other) > 0.5]) / len(inside),
+    (len([1 for each in outside if (each - other) / (level - other) > 0.5]) + 0.5) / (len(outside) + 1)
+);
+
+-- The rows of `starts` that are fixed or pass every test, with their evidence. The weakest of
+-- neighbouring failures goes first, and the others are tried again without it.
+create macro analysis.keep_credible_steps(starts, evidence) as table
+with recursive rounds as (
+    select track, first_step, is_fixed, null::double as sigma, null::double as noise, false as is_settled
+    from query_table(starts)
+    union all
+    (
+        with reaches as (
+            select
+                track, first_step, is_fixed,
+                greatest(lag(first_step) over series, first_step - analysis.reach(), 1) as first,
+                least(lead(first_step) over series, first_step + analysis.reach()) - 1 as last
+            from rounds
+            where not is_settled
+            window series as (partition by track order by first_step)
+        ),
+
+        sides as (
+            select
+                track, first_step, min_size, confidence_sigma, wander, wandering,
+                scores[first:first_step - 1] as before,
+                scores[first_step:last] as after,
+                list_median(before) as level_before,
+                list_median(after) as level_after,
+                level_after - level_before as size,
+                list_avg(clipped[first_step:last]) - list_avg(clipped[first:first_step - 1]) as contrast,
+                list_median(plain_scores[first_step:last])
+                - list_median(plain_scores[first:first_step - 1]) as plain_size
+            from query_table(evidence)
+            inner join (from reaches where not is_fixed) using (track)
+        ),
+
+        noises as (
+            select
+                *,
+                analysis.list_noise(
+                    [each - level_before for each in before] || [each - level_after for each in after], 0
+                ) as noise,
+                -- Welch's test: a level that is noisier than its neighbour is that much less sure.
+                greatest(
+                    greatest(noise, analysis.list_noise(before, level_before)) ** 2 / len(before)
+                    + greatest(noise, analysis.list_noise(after, level_after)) ** 2 / len(after),
+                    wandering * analysis.lasting_variance() * noise ** 2
+                ) * analysis.clipped_share() ** 2
+                * (1 + (2 * analysis.shortest_level() / (len(before) + len(after))) ** 2) ** 2 as variance
+            from sides
+        ),
+
+        tested as (
+            select
+                track, first_step, noise,
+                abs(contrast) / sqrt(variance + wander ** 2) as sigma,
+                case when size = 0 then 0 else least(
+                    sigma / confidence_sigma,
+                    sqrt(
+                        if(
+                            len(after) <= len(before),
+                            analysis.streak_strength(after, level_after, before, level_before),
+                            analysis.streak_strength(before, level_before, after, level_after)
+                        ) / analysis.streak_evidence()
+                    ),
+                    abs(size) / min_size,
+                    plain_size / size / analysis.own_share()
+                ) end::float as margin
+            from noises
+        )
+
+        select
+            track, first_step, is_fixed, sigma, noise,
+            coalesce(min(margin) over (partition by track), 1) >= 1
+        from reaches
+        left join tested using (track, first_step)
+        window series as (partition by track order by first_step)
+        qualify
+            is_fixed
+            or margin >= 1
+            or margin >= lag(margin) over series
+            or margin > lead(margin) over series
+    )
+)
+
+select * exclude (is_settled) from rounds where is_settled;

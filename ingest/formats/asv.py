@@ -139,7 +139,7 @@ def _outcomes(report: Any, catalogue: Any, name: str, row: Any) -> list[_Outcome
     if len(figures) != len(cases):
         raise ValueError(f"{len(figures)} results for {len(cases)} combinations of parameters")
     column = columns.get
-    statistics = zip_longest(
+    statistics: Iterator[tuple[Any, ...]] = zip_longest(
         cases, figures, column("stats_q_25") or (), column("stats_q_75") or (),
         column("stats_repeat") or (), column("samples") or (), column("stats_min") or (),
     )  # fmt: skip

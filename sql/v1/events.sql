@@ -21,7 +21,8 @@ select
     cause,
     coalesce(suspect_prs, []) as suspect_prs,
     merged_into,
-    opening_event_id
+    opening_event_id,
+    is_cause_proven
 from store.events
 inner join threads using (opening_event_id)
 left join analysis.incidents on threads.incident_id = incidents.incident_id

@@ -88,5 +88,5 @@ def test_no_pull_request_is_blamed_while_a_direct_push_could_have_done_it(github
     configure('kind = "pr-comment"', ISSUES)
     run_ok("sync", "acme/lib")
     [issue] = github.issues.values()
-    assert "Cause: code" in issue["body"]
+    assert "Cause: code, not proven" in issue["body"]
     assert github.comments == {}

@@ -55,6 +55,10 @@ create macro analysis.one_way_share() as 0.75::double;
 
 -- 3. Peers
 
+-- Peers are compared around levels fitted at this share of confidence_sigma and with no wander,
+-- because siblings whose shared step that fit missed would explain each other away.
+create macro analysis.first_fit_share() as 0.85::double;
+
 -- A test is predicted from so many others (tuned), out of so many with the nearest names.
 create macro analysis.most_peers() as 8;
 create macro analysis.peer_candidates() as 64;

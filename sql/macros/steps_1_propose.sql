@@ -1,4 +1,4 @@
--- Proposing steps. `tracks` has track, window_key, is_timed, positions, era_positions and scores.
+-- Proposing steps.
 
 -- The score at `step` that the six points around it, or the nearest six, make typical.
 create macro analysis.median_of_seven(scores, step) as list_sort([

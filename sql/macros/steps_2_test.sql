@@ -11,6 +11,7 @@ with contrasts as (
             then (middle_after - 2 * total + middle_before) / noise / sqrt(2 * analysis.middle_scale())
         end as z
     from query_table(totals)
+    semi join (from query_table(tracks) where can_wander) using (track)
     -- Neighbouring contrasts share most of their points.
     where step % 3 = 1
 ),
@@ -27,7 +28,7 @@ scatters as (
 
 select
     window_key,
-    is_timed,
+    can_wander,
     -- A history too short to tell is taken to wander.
     coalesce(median(excess), analysis.full_wander()) as suite_excess,
     analysis.clamp(
@@ -41,8 +42,7 @@ select
     ) as wander
 from scatters
 inner join query_table(tracks) using (track)
-where is_timed
-group by window_key, is_timed;
+group by window_key, can_wander;
 
 -- How surely `inside`, the points at `level`, are more than a streak of noise such as that of
 -- `outside`, the points at the `other` level.

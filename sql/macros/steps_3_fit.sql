@@ -1,4 +1,4 @@
--- One row per track and level. `tracks` has track, window_key, is_timed, positions, era_positions,
+-- One row per track and level. `tracks` has track, window_key, can_wander, positions, era_positions,
 -- scores, plain_scores, min_size and confidence_sigma. A level that starts an era `is_fixed`. For
 -- the others, `sigma` and `noise` are the evidence for the step that starts it.
 create macro analysis.fit_steps(tracks) as table
@@ -33,7 +33,7 @@ evidence as materialized (
     from query_table(tracks)
     semi join (from starts where not is_fixed) using (track)
     inner join clipped_tracks using (track)
-    left join analysis.measure_wander(tracks, 'totals') using (window_key, is_timed)
+    left join analysis.measure_wander(tracks, 'totals') using (window_key, can_wander)
 ),
 
 kept as (

@@ -12,7 +12,7 @@ select
     (row_number() over (order by window_key))::integer as track,
     *,
     scores as plain_scores,
-    true as is_timed,
+    false as can_wander,
     analysis.min_size(analysis.default_min_change_pct()) as min_size,
     analysis.default_confidence_sigma() as confidence_sigma
 from listed

@@ -4,7 +4,8 @@ select
         [
             score - coalesce(slope * signal[positions[step] - skipped], 0) for score, step in scores
         ] as scores
-    )
+    ),
+    is_timed as can_wander
 from host_adjusted
 inner join batch_windows using (window_key)
 left join peer_signals using (track)

@@ -1,16 +1,23 @@
 -- One row per timed track, with its distance from its own levels in sigmas, at every slot of the
 -- window, and 0 where it was not measured.
-with fitted as (
+with lenient as materialized (
+    select
+        * replace (analysis.first_fit_share() * confidence_sigma as confidence_sigma),
+        false as can_wander
+    from host_adjusted
+    where is_timed and len(scores) >= analysis.young_points()
+),
+
+fitted as (
     select track, analysis.level_at_each_step(level, first_step, next_step) as levels
-    from analysis.fit_steps('host_adjusted')
+    from analysis.fit_steps('lenient')
     group by track
 ),
 
 distances as materialized (
     select track, window_key, positions, [score - levels[step] for score, step in scores] as distances
-    from host_adjusted
+    from lenient
     inner join fitted using (track)
-    where is_timed and len(scores) >= analysis.young_points()
 ),
 
 standardised as materialized (

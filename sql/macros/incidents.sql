@@ -7,6 +7,9 @@ create macro analysis.sharp_step_sigma() as 3;
 create macro analysis.vague_step_reach() as 2;
 create macro analysis.suite_step_reach() as 6;
 
+-- Beside a suite-wide event, this share of its tests or fewer are stragglers, however clear.
+create macro analysis.straggler_share() as 1 / 3;
+
 -- As data arrives, a step that is not yet this clear may move as far as a suite's.
 create macro analysis.settled_step_sigma() as 5;
 
@@ -22,6 +25,9 @@ create macro analysis.reopening_loss() as 0.15;
 
 -- The commits on either side of a change that show what was usual there.
 create macro analysis.nearby_commits() as 5;
+
+-- New hardware moves at least this share of a suite far enough to be seen.
+create macro analysis.host_moved_share() as 0.25;
 
 -- Hosted runners renew their images every week or two. After this long, little is the same.
 create macro analysis.long_gap_days() as 60;

@@ -22,6 +22,7 @@ of_circumstances as (
             '{} of {} tests moved together, as on new hardware', slower + faster, suite_size
         ) as statement
     from suite_moves
+    where slower + faster >= analysis.host_moved_share() * suite_size
     union all
     select
         incident_id, 'environment', false,

@@ -11,6 +11,7 @@ spots as (
         count(*) as tests,
         list(test_id) as test_ids,
         max(abs(change_pct) / noise_pct) < analysis.sharp_step_sigma() as is_vague,
+        median(abs(change_pct) / noise_pct) < analysis.settled_step_sigma() as is_unsettled,
         row_number() over (
             partition by project
             order by
@@ -31,7 +32,14 @@ follows as (
         inner join spots as other using (project, lane_key, is_suite_wide)
         where
             abs(spots.position - other.position) <= case
-                when is_suite_wide then analysis.suite_step_reach()
+                -- Many clear steps at one commit are an event of their own, however near another.
+                when
+                    is_suite_wide
+                    and (
+                        spots.is_unsettled
+                        or spots.tests < analysis.straggler_share() * other.tests
+                    )
+                    then analysis.suite_step_reach()
                 when spots.is_vague then analysis.vague_step_reach()
                 else 0
             end

@@ -17,7 +17,11 @@ tests as (
     left join (from findings where size > 0) as rises
         on
             series.series_key = rises.series_key
-            and abs(rises.position - anchors.position) <= analysis.suite_step_reach()
+            and abs(rises.position - anchors.position) <= if(
+                rises.change_pct < analysis.settled_step_sigma() * rises.noise_pct,
+                analysis.suite_step_reach(),
+                0
+            )
     where anchors.position between first_position + 1 and last_position
     group by incident_id, series.test_id
 )

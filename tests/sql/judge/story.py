@@ -169,6 +169,7 @@ def _histories(folder):
         ),
         ("eased", "CPU", {"test": levels((100, 10), (30, 15), (50, 15))}),
         ("blip", "CPU", {"test": levels((100, 20), (50, 2), (100, 18))}),
+        ("twice", "CPU", suite(levels((100, 15), (60, 5), (30, 20)), 12)),
         ("orphan", "CPU", {"test": drop}),
         ("young", "CPU", {"test": [100, 100, 30]}),
     ]

@@ -31,6 +31,14 @@ def test_a_loss_amid_gains_is_typically_a_loss(story):
     assert "1 slower and 24 faster, of 25 tests" in incident["reason"]
 
 
+def test_two_steps_of_the_whole_suite_close_together_are_two_incidents(story):
+    found = story.rows(
+        "select commit_order, tests from incidents where project = 'twice' order by 1"
+    )
+
+    assert found == [{"commit_order": 16, "tests": 12}, {"commit_order": 21, "tests": 12}]
+
+
 def test_a_runner_that_got_faster_is_not_said_to_have_stood_still(story):
     reasons = story.rows(
         "select project, reason from regressions where test_id = 'shared' and is_counted"
@@ -97,7 +105,7 @@ DAMAGE = {
     ],
     "incidents_are_in_order": ["update analysis.incidents set is_stale = true where rank = 1"],
     "verdicts_have_evidence": ["delete from analysis.incident_members"],
-    "drift_reaches_the_present": ["update analysis.summaries set drift = -1"],
+    "drift_reaches_the_present": ["update analysis.summaries set drift = -1, is_drifting = true"],
 }
 
 

@@ -117,7 +117,7 @@ def stopped(rows: pl.DataFrame) -> Iterator[str]:
     if rest := recent.height - len(parts):
         parts.append(f"{rest:,} more")
     if old := rows.height - recent.height:
-        parts.append(f"{old:,} long ago")
+        parts.append(f"{old:,} that did so long ago")
     if parts:
         yield f"Stopped reporting: {joined(parts)} (the view `stopped`)."
 

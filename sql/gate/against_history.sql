@@ -3,8 +3,9 @@
 create temp table against_history as
 with paired as (
     select
-        window_key, heads.lane_key, series_key, position, head.run_key, head.case_key as test_key,
-        head.value,
+        window_key, heads.lane_key, series_key, head.run_key, head.case_key as test_key, head.value,
+        -- A borrowed series lends its noise, but has no level to compare with.
+        if(is_borrowed, null, heads.position) as position,
         coalesce(head.own_baseline, base.value) as baseline_value,
         head.mean_s, head.max_s, head.samples, head.cpu,
         if(head.own_baseline is null, base.cpu, head.baseline_cpu) as baseline_cpu
@@ -14,7 +15,7 @@ with paired as (
     inner join analysis.windows
         on
             heads.lane_key = windows.lane_key
-            and coalesce(position, analysis.beyond() - 1) between core_first and core_last
+            and coalesce(heads.position, analysis.beyond() - 1) between core_first and core_last
     left join readings as base
         on
             base.is_baseline
@@ -38,7 +39,7 @@ pooled as (
         list_sort(list(change))[(count(*) + if(median(change) < 0, 2, 1)) // 2]::double as change,
         median(change)::double as likely_change,
         -- `change` errs towards none, so the interval is that of the plain difference.
-        avg(coalesce(against_baseline - host, against_main)) as plain_change,
+        avg(coalesce(scores.paired, against_main)) as plain_change,
         if(count(against_baseline) > 0, sqrt(2), 1) as plain_noise_ratio,
         var_samp(change) as variance,
         analysis.robust_sd(change - typical_change) as scatter,
@@ -94,6 +95,7 @@ select
     if(repeats = 1, are_most_beyond_noise, abs(change) >= detectable_size) as beyond_noise,
     analysis.unscore(level, noise.scale) as level,
     noise.is_assumed,
+    repeats = 1 or not noise.is_assumed as is_enough,
     if(repeats = 1, reason, null) as reason
 from shares
 inner join (select series_key, scale, is_assumed from analysis.noise) as noise using (series_key)

@@ -4,6 +4,7 @@ with measured as (
     select
         head_key, test_id, metric, unit,
         min(series_key) as series_key,
+        bool_or(is_borrowed) as is_borrowed,
         bool_and(higher_is_better) as higher_is_better,
         if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null)
             as status,
@@ -51,6 +52,7 @@ select
     row_number() over (order by head_key, given_id, metric, unit)::integer as case_key,
     head_key,
     series_key,
+    is_borrowed,
     given_id as test_id,
     metric,
     unit,
@@ -58,6 +60,7 @@ select
     analysis.is_timed(unit) as is_timed,
     status,
     case
+        when is_borrowed then null
         when series_key is not null then series_statistic
         when list_contains(given_statistics, statistic) then statistic
     end as statistic,

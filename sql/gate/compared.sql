@@ -14,7 +14,7 @@ with measured as (
 -- History knows a test better than a few runs do. Enough of them overrule it if they see finer.
 evidence as (
     from (
-        select *, 'history' as judged_by, true as is_enough from against_history
+        select *, 'history' as judged_by from against_history
         union all by name
         select *, limit_size as detectable_size, abs(change) >= limit_size as beyond_noise
         from (

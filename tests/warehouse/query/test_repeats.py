@@ -64,7 +64,7 @@ def test_the_stored_repeats_of_the_head_are_pooled(warehouse):
     assert results.filter(verdict="regression")["test_id"].to_list() == ["t0"]
     assert set(results["repeats"]) == set(results["baseline_repeats"]) == {6}
     slowed = results.row(0, named=True)
-    assert slowed["low_pct"] < -18 < slowed["high_pct"] < -5
+    assert slowed["low_pct"] < slowed["adjusted_change_pct"] < slowed["high_pct"] < -5
     assert slowed["detectable_pct"] < 15
 
 
@@ -88,6 +88,16 @@ def test_repeats_do_not_average_out_what_they_share(warehouse):
     write("pr.csv", pairs("acme/lib", 1, 10, {"t0": 0.88}, noise=quiet, has_baseline=False))
 
     assert warehouse.check("pr.csv").passed
+
+
+def test_a_median_with_no_history_borrows_the_noise_of_the_mean(warehouse):
+    rows = [f"{test},median_ops,ops/s,{300 if test == 't0' else 500},500" for test in TESTS]
+    Path("pr.csv").write_text("\n".join(["test_id,metric,unit,value,baseline_value", *rows]))
+
+    check = warehouse.check("pr.csv")
+
+    assert check.results["verdict"].to_list() == ["regression"] + ["unchanged"] * 11
+    assert check.warnings == []
 
 
 def test_a_stall_in_one_of_two_runs_is_no_regression(warehouse):
@@ -157,19 +167,21 @@ def test_a_large_drop_within_the_noise_is_named_in_the_first_line(warehouse):
     def none(_):
         return 0
 
-    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.86, "t4": 0.95}, noise=none))
+    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.89, "t4": 0.95}, noise=none))
 
     first_line = run_ok("check", "pr.csv", "--db", warehouse.db).stdout.splitlines()[0]
 
     row = of(warehouse.check("pr.csv").results, "t3").row(0, named=True)
     assert first_line == (
-        "Passed: no credible regression, but the check cannot tell whether t3 (-14.0%) got worse:"
+        "Passed: no credible regression, but the check cannot tell whether t3 (-11.0%) got worse:"
         f" there it could only see a drop of {row['detectable_pct']:.0f}%."
         f" Run it about {row['more_runs']} more times, in turn with the baseline."
     )
     advised = 1 + row["more_runs"]
-    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.86}) for pr in range(1, 151)))
-    assert (of(warehouse.check("prs.csv").results, "t3")["verdict"] == "regression").mean() > 0.5
+    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.89}) for pr in range(1, 151)))
+    again = of(warehouse.check("prs.csv").results, "t3")
+    assert (again["verdict"] == "regression").mean() > 0.5
+    assert ((again["low_pct"] < -11) & (again["high_pct"] > -11)).mean() > 0.88
 
 
 def write_go(path, slowdown, count, seed=0):

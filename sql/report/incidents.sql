@@ -22,11 +22,14 @@ culprits as (
     group by incident_id
 ),
 
--- A card has room for three, and the incident's own page lists them all.
+-- A card has room for three, and the incident's own page lists them all. To pick three out of
+-- dozens would be a guess, so then the card only counts them.
 likeliest as (
     select
         incident_id,
-        list(struct_pack(commit_sha, pr, title) order by rank)[:3] as suspects,
+        case
+            when count(*) <= 12 then list(struct_pack(commit_sha, pr, title) order by rank)[:3]
+        end as suspects,
         count(*) as suspect_count
     from v1.suspects
     where not is_cleared

@@ -103,3 +103,19 @@ def test_the_suspect_is_the_change_of_code_and_not_the_measured_commit(browser, 
     assert "For: " in browser.one(".cases").text
     browser.open(site, "pr", pr=100 + SLOWDOWN + 1)
     assert browser.texts(".standing .badge") == ["not measured"]
+
+
+def test_a_card_does_not_pick_three_suspects_out_of_many(browser, tmp_path):
+    repository, rows = Repository(tmp_path / "clone"), []
+    for index in range(34):
+        (repository.path / "sort.py").write_text(str(index))
+        repository.git("add", ".")
+        commit = repository.commit(f"Change {index}")
+        if not 10 <= index < 24:
+            rows.append(["acme/lib", commit, "test_sort", 100 if index < 10 else 50])
+    history = write_table(tmp_path / "history.csv", "project commit_sha test_id ops", rows)
+    run_ok("ingest", "--git", repository.path, history)
+    run_ok("report", "site")
+    browser.open(tmp_path / "site")
+    assert "Change" not in browser.one(".story").text
+    assert browser.texts(".facts")[0] == "15 suspects"

@@ -97,7 +97,7 @@ function scalingFigure(series, curves) {
     layout: {
       dragmode: false,
       xaxis: { ...axisStyle(), type: "log", tickformat: "~s", minorloglabels: "complete" },
-      yaxis: { ...axisStyle(), type: "log", range, tickvals, ticktext },
+      yaxis: { ...axisStyle(), type: "log", range, tickvals, ticktext, ticklabelstandoff: 6 },
     },
   };
 }

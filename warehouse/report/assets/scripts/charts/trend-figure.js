@@ -192,7 +192,8 @@ export function trendLegend(lanes, histories) {
     point: points.length > 0 && (isAdjusted ? "main, allowing for the host" : "main"),
     ghost: isAdjusted && "as measured",
     level: points.length > 0 && "fitted level",
-    band: lanes.some(({ noise_pct }) => noise_pct !== null) && `noise (±${BAND_DEVIATIONS}σ)`,
+    band:
+      lanes.some(({ noise_pct }) => noise_pct !== null) && `recent noise (±${BAND_DEVIATIONS}σ)`,
     change: histories.some(({ changes }) => changes.length) && "change point",
     pull:
       pulls.some(({ incident_id }) => !incident_id) &&

@@ -11,7 +11,7 @@ import { badge, glossary, remark } from "../parts/text.js";
 
 /** @type {[Content, Content][]} */
 const TERMS = [
-  ["Noise", "The usual spread from run to run, once slow and fast hosts are allowed for."],
+  ["Noise", "The recent spread from run to run, once slow and fast hosts are allowed for."],
   ["False alarms", "Dips that a plain 5% rule would have reported."],
   [badge("spiky"), "Now and then a run lies far from the rest, or all of them are widely spread."],
   [badge("two-speed"), "Runs fall on one of two speeds, and switch between them."],

@@ -104,7 +104,11 @@ function suspectLines(incident) {
     element("p.facts", "Suspect ", suspectName(project, one)),
   );
   const rest = suspect_count - lines.length;
-  const more = element("a", { href: incidentAddress(incident) }, counted(rest, "more suspect"));
+  const more = element(
+    "a",
+    { href: incidentAddress(incident) },
+    counted(rest, lines.length ? "more suspect" : "suspect"),
+  );
   return [lines, rest > 0 && element("p.facts", more)];
 }
 

@@ -116,10 +116,10 @@ def stopped(rows: pl.DataFrame) -> Iterator[str]:
         parts.append(f"{metrics}{what} {place} after {last}")
     if rest := recent.height - len(parts):
         parts.append(f"{rest:,} more")
-    if old := rows.height - recent.height:
-        parts.append(f"{old:,} that did so long ago")
     if parts:
         yield f"Stopped reporting: {joined(parts)} (the view `stopped`)."
+    if old := rows.height - recent.height:
+        yield f"Tests and runners that stopped long ago: {old:,} (the view `stopped`)."
 
 
 def _period(times: pl.Series) -> str:

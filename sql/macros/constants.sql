@@ -101,6 +101,9 @@ create macro analysis.lasting_variance() as 0.18::double;
 -- This much of a step must show before peers are allowed for, or it is one of theirs.
 create macro analysis.own_share() as 0.5::double;
 
+-- A step is usually placed within this many commits, and nearly always within twice as many.
+create macro analysis.misplaced_commits() as 3;
+
 -- The weight of a test's own opinion of a commit or culprit, where each test that agrees adds 1.
 create macro analysis.lone_support() as 0.1::double;
 
@@ -126,23 +129,24 @@ create macro analysis.young_points() as 12;
 
 -- One run is beyond normal noise at this share of confidence_sigma, in a suite of so many tests,
 -- of whose runs one in so many then fails by chance.
-create macro analysis.single_run_share() as 0.7::double;
+create macro analysis.single_run_share() as 0.6::double;
 create macro analysis.usual_suite() as 25;
 create macro analysis.runs_per_false_failure() as 50;
 
 -- The deeper a test has dipped, the further its next dip may pass that record: by this much of
 -- its depth for each log unit of it, up to the second (both tuned).
-create macro analysis.record_growth() as 4.5::double;
+create macro analysis.record_growth() as 5::double;
 create macro analysis.most_record_growth() as 1.5::double;
 
 -- A test that has never stalled may do so next, as deep as this quantile of its runner's tests
 -- have, up to the second (tuned). In a history of n points it is also the third over n.
 create macro analysis.first_stall_quantile() as 0.75::double;
-create macro analysis.most_first_stall() as 0.066::double;
+create macro analysis.most_first_stall() as 0.064::double;
 create macro analysis.unseen_stall() as 0.4::double;
 
--- What is taken out of one run for its peers may be wrong by this share (tuned).
-create macro analysis.peer_error() as 0.25::double;
+-- A run that its peers excuse still fails at this many times the limit without them, because peers
+-- that one change slowed together would excuse each other.
+create macro analysis.unexcused_margin() as 1.5::double;
 
 -- A test has two speeds if one empty gap, of at least the second, is this share of its range.
 create macro analysis.two_speed_share() as 0.7::double;
@@ -155,12 +159,10 @@ create macro analysis.spiky_noise() as 0.1::double;
 -- 6. Changes
 
 -- A commit is suite-wide if this share of the tests moved, or the second when the suite's median
--- moved too or tests went both ways. Tests may place it this many commits off, or twice as many
--- if their step is under the last in sigmas.
+-- moved too or tests went both ways. A test may place it off by the last over its step's sigmas.
 create macro analysis.suite_share() as 1 / 2;
 create macro analysis.backed_suite_share() as 1 / 4;
-create macro analysis.misplaced_commits() as 3;
-create macro analysis.sharp_step_sigmas() as 6;
+create macro analysis.exact_step_sigmas() as 24;
 
 -- Steps are a drift if the levels between them slope the same way, by this many standard errors
 -- less one for each step, and the slope accounts for this share of a step.

@@ -5,6 +5,7 @@ create macro analysis.spread(residuals, young_noise) as {
     noise: if(
         len(residuals) < analysis.young_points(), young_noise, analysis.list_noise(residuals, 0)
     ),
+    deepest_dip: greatest(-list_min(residuals), 0),
     dip: coalesce(sqrt(list_avg([least(each, 0) ** 2 for each in list_sort(residuals)[:2]])), 0)
 };
 
@@ -12,6 +13,8 @@ create macro analysis.spread(residuals, young_noise) as {
 create macro analysis.run_limits(spread, first_stall, strictness) as {
     noise: spread.noise,
     dip: spread.dip,
+    deepest_dip: spread.deepest_dip,
+    first_stall: first_stall,
     for_noise: strictness * analysis.single_run_share() * analysis.default_confidence_sigma() * spread.noise,
     for_stalls: strictness * sqrt(
         first_stall ** 2
@@ -23,6 +26,15 @@ create macro analysis.run_limits(spread, first_stall, strictness) as {
 -- and `doubt` is what else may be wrong with it.
 create macro analysis.limit_size(limits, min_size, run_noise_scale, doubt) as
     greatest(min_size, limits.for_noise * run_noise_scale, sqrt(limits.for_stalls ** 2 + doubt ** 2));
+
+-- The same against a level of so many points. One of few is unsure, and has yet to show its stalls.
+create macro analysis.limit_from_level(limits, min_size, run_noise_scale, points, doubt) as
+    analysis.limit_size(
+        limits,
+        min_size,
+        run_noise_scale * sqrt(1 + 1 / points),
+        doubt + least(limits.first_stall, analysis.most_first_stall()) * sqrt(analysis.shortest_level() / points)
+    );
 
 -- One row per track and period of recent_points, counted back from its end, with its limits once
 -- peers are allowed for (`adjusted`) and before (`plain`). `trimmed` points are left off each end.
@@ -85,7 +97,7 @@ suites as (
 )
 
 select
-    track, age, from_position, next_position, samples, first_stall,
+    track, age, from_position, next_position, samples,
     analysis.run_limits(adjusted, first_stall, strictness) as adjusted,
     analysis.run_limits(plain, first_stall, strictness) as plain,
     points >= analysis.young_points() and list_max(analysis.differences(ladder))

@@ -119,15 +119,11 @@ limited as (
     select
         *,
         sqrt(2) * if(is_timed, coalesce(paired_run_scale, 1), 1) as paired_scale,
-        -- A level of few points is itself unsure.
-        sqrt(1 + 1 / level_points) * if(is_timed, coalesce(main_run_scale, 1), 1) as main_scale,
-        analysis.limit_size(
-            adjusted, min_size, main_scale,
-            main_doubt + analysis.peer_error() * abs(coalesce(predicted, 0))
-        ) as adjusted_limit,
-        analysis.limit_size(plain, min_size, main_scale, main_doubt) as plain_limit,
-        -- Peers that one change slowed together would excuse each other, so either view can convict.
-        predicted is null or (abs(unpaired) >= plain_limit and abs(residual) < abs(unpaired)) as is_plain,
+        if(is_timed, coalesce(main_run_scale, 1), 1) as main_scale,
+        analysis.limit_from_level(adjusted, min_size, main_scale, level_points, main_doubt) as adjusted_limit,
+        analysis.unexcused_margin()
+        * analysis.limit_from_level(plain, min_size, main_scale, level_points, main_doubt) as plain_limit,
+        abs(unpaired) >= plain_limit and abs(residual) < abs(unpaired) as is_plain,
         if(is_plain, unpaired, residual) as main_change,
         -- A change must hold against both the baseline and main's level, which is the steadier
         -- of the two, unless the baseline suggests that main has moved on since.
@@ -158,7 +154,7 @@ decided as (
         end as limit_size,
         analysis.inflation(noise_samples) * case
             when not uses_main then plain.noise * paired_scale
-            else if(is_plain, plain, adjusted).noise * main_scale
+            else if(is_plain, plain, adjusted).noise * main_scale * sqrt(1 + 1 / level_points)
         end as run_noise
     from limited
 )

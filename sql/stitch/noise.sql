@@ -18,7 +18,6 @@ select
     spread.sensitivity,
     spread.adjusted.noise,
     spread.adjusted as limits,
-    spread.first_stall,
     spread.min_size,
     spread.is_two_speed,
     spread.is_assumed,

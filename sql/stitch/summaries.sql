@@ -9,6 +9,7 @@ with whole as (
         max(last_position) as last_position,
         arg_min(level, first_position) as first_level,
         arg_max(level, first_position) as last_level,
+        arg_max(points, first_position) as last_level_points,
         analysis.pooled_moments(moments, points, middle_step) as moments
     from segments
     group by series_key, lane_key
@@ -19,8 +20,7 @@ drifts as (
         series_key,
         coalesce(sum(size) filter (is_gradual), 0) as drift,
         list(if(is_gradual, size, 0) order by position desc)[:2] as last_steps,
-        arg_max(points_before, position) as last_tread,
-        arg_max(points_after, position) as last_points
+        arg_max(points_before, position) as last_tread
     from changes
     group by series_key
 ),
@@ -39,7 +39,7 @@ select
     coalesce(
         abs(drift) >= min_size
         and list_min([sign(drift) * step for step in last_steps]) >= min_size / 2
-        and last_points <= 2 * last_tread,
+        and last_level_points <= 2 * last_tread,
         false
     ) as is_drifting,
     coalesce(false_alarms, 0) as false_alarms

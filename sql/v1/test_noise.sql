@@ -2,7 +2,7 @@
 with limited as (
     select
         *,
-        analysis.limit_size(limits, min_size, 1, 0) as limit_size,
+        analysis.limit_from_level(limits, min_size, 1, last_level_points, 0) as limit_size,
         round(100 * noise, 2) as noise_pct,
         case
             when summaries.points < analysis.short_history() then 'unknown'
@@ -38,12 +38,13 @@ select
         when is_borrowed then 'too few commits of its own, so it borrows the noise of the same test''s means'
         when label = 'unknown' then 'too few commits to say how it varies'
         when limit_size <= min_size then format('quieter than the minimum size of {:g}%', min_change_pct)
+        when last_level_points < analysis.shortest_level() then 'its level has only just changed'
         when limits.for_noise >= limits.for_stalls then format('its runs scatter by {:.1f}%', noise_pct)
-        when limits.dip >= first_stall then format(
-            'its two slowest recent runs were about {:.0f}% below its level', -analysis.pct(-limits.dip)
+        when limits.dip >= limits.first_stall then format(
+            'a recent run was {:.0f}% below its level by chance', -analysis.pct(-limits.deepest_dip)
         )
-        when first_stall * points <= analysis.unseen_stall() + 1e-9
+        when limits.first_stall * points <= analysis.unseen_stall() + 1e-9
             then 'its history is too short to have shown its stalls'
-        else format('other tests on this runner stall by {:.0f}% or more', -analysis.pct(-first_stall))
+        else format('other tests on this runner stall by {:.0f}% or more', -analysis.pct(-limits.first_stall))
     end as reason
 from limited

@@ -49,9 +49,7 @@ class Asking(Handle):
         self, *, project: str | None = None, runner: str | None = None, limit: int | None = None
     ) -> pl.DataFrame:
         """Each series' noise, noisiest first."""
-        from ..query.questions import noise
-
-        return noise(self.db, project=project, runner=runner, limit=limit)
+        return self._noise_ranking(project, runner, limit).drop("short_id")
 
     def trend(
         self,
@@ -73,6 +71,13 @@ class Asking(Handle):
         from ..query.overview import overview
 
         return overview(self.db, filters)
+
+    def _noise_ranking(
+        self, project: str | None, runner: str | None, limit: int | None = None
+    ) -> pl.DataFrame:
+        from ..query.questions import noise
+
+        return noise(self.db, project=project, runner=runner, limit=limit)
 
     def _charts(
         self,

@@ -1,7 +1,5 @@
 """Finding the project, runner or test that someone means, and saying what exists on a miss."""
 
-import re
-from collections import Counter
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
@@ -61,18 +59,6 @@ def only_project(projects: Iterable[str], subject: str) -> str:
     if others:
         raise BenchhouseError(f"{subject} is in {listed([first, *others])}: pass --project")
     return first
-
-
-def without_path(test_id: str) -> str:
-    """The id as a bot's comment prints it: `dir/test_a.py::test_b[1]` is `test_b[1]`."""
-    return re.sub(r"^[^\[]*?\.\w+::", "", test_id)
-
-
-def short_names(test_ids: Iterable[str]) -> dict[str, str]:
-    """Each id without its path, unless only the path tells it from another."""
-    names = {test_id: without_path(test_id) for test_id in set(test_ids)}
-    uses = Counter(names.values())
-    return {test_id: name if uses[name] == 1 else test_id for test_id, name in names.items()}
 
 
 def is_named(test_id: str, name: str) -> bool:

@@ -55,7 +55,7 @@ def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
 def noise(
     db: Path, *, project: str | None = None, runner: str | None = None, limit: int | None = None
 ) -> pl.DataFrame:
-    """Rows of `v1.test_noise`, noisiest first."""
+    """Rows of `v1.test_noise`, noisiest first, with each test's `short_id`."""
     with reading(db) as connection:
         require_history(connection, project, runner)
         parameters = {"project": project, "runner": runner, "limit": limit}

@@ -12,14 +12,12 @@ limits as materialized (
 ),
 
 run_noises as (
-    select window_key, positions[-age] as position,
-        analysis.run_noise_scale(plain_residuals[-age] / last_limits.noise) as run_noise_scale
+    select window_key, positions[-age] as position, analysis.median_sd(plain_residuals[-age]) as run_noise
     from residual_tracks
-    inner join limits using (track)
     cross join range(1, analysis.shortest_level()) as ages (age)
-    -- A young test's limit already allows for what it has not shown.
-    where is_timed and len(positions) >= analysis.young_points()
+    where is_timed
     group by all
+    having count(*) >= analysis.smallest_suite()
 ),
 
 -- What led up to an upheaval is as recent as the upheaval is.
@@ -35,7 +33,7 @@ last_levels as (
 
 tails as (
     select
-        track, window_key, min_size, length, last_limits as limits,
+        track, window_key, is_timed, min_size, confidence_sigma, length, last_limits as limits,
         len(positions) as points,
         (next_step - length)::integer as step,
         positions[step] as position,
@@ -55,7 +53,7 @@ recent as (
         -- Two points cannot say which of them is the odd one, and one fast run is no news.
         points > 2
         and greatest(level - list_max(edge), if(length > 1, list_min(edge) - level, 0))
-        >= analysis.limit_size(limits, min_size, coalesce(run_noise_scale, 1), 0)
+        >= analysis.limit_size(limits, min_size, 1, if(is_timed, confidence_sigma * coalesce(run_noise, 0), 0))
 ),
 
 -- Pull requests made on those commits inherit a real change. If they lack it, a baseline stalled.

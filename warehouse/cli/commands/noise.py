@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from ...api import Warehouse
-from ...query.lookup import short_names
 from ..options import format_option, with_warehouse
 from ..render.output import print_frame
 from ..render.screen import Screen, Styled
@@ -18,8 +17,9 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 20
 LEGEND = (
-    "noise: the standard deviation between runs, once the host is allowed for. shows: the smallest"
-    " slowdown that one run can show. alarms: drops of 5% or more that were only noise."
+    "shows: the smallest slowdown that one run can show, which sets the order. noise: the standard"
+    " deviation of recent runs, once the host is allowed for; it leaves out stalls, which shows"
+    " counts. alarms: drops of 5% or more where the level did not change."
 )
 
 
@@ -43,14 +43,13 @@ def noise(
 ) -> None:
     """Rank the tests by how noisy they are."""
     if output_format == "table":
-        _print_ranking(warehouse.noise(project=project, runner=runner), limit or TABLE_ROWS)
+        _print_ranking(warehouse._noise_ranking(project, runner), limit or TABLE_ROWS)
     else:
         print_frame(warehouse.noise(project=project, runner=runner, limit=limit), output_format)
 
 
 def _print_ranking(series: pl.DataFrame, limit: int) -> None:
     screen = Screen()
-    names = short_names(series["test_id"])
     rows = series.head(limit).to_dicts()
     has_projects = series["project"].n_unique() > 1
     places = [f"{row['project']} " * has_projects + lane(row) for row in rows]
@@ -59,12 +58,14 @@ def _print_ranking(series: pl.DataFrame, limit: int) -> None:
     heading = layout.format("noise", "shows", "alarms", "kind", "runner")
     screen.entry([Styled(heading, bold=True)], Styled("test", bold=True))
     for row, place in zip(rows, places, strict=True):
-        sizes = _size(row["noise_pct"]), _size(row["detectable_pct"])
+        is_measured = not row["is_noise_assumed"]
+        figures = row["noise_pct"], row["detectable_pct"]
+        sizes = [_size(figure if is_measured else None) for figure in figures]
         has_metrics = series.filter(test_id=row["test_id"])["metric"].n_unique() > 1
         remarks = ", ".join([row["metric"]] * has_metrics + ["muted"] * row["is_muted"])
         screen.entry(
             [layout.format(*sizes, row["false_alarms"], row["label"], place)],
-            names[row["test_id"]] + f" ({remarks})" * bool(remarks),
+            row["short_id"] + f" ({remarks})" * bool(remarks),
         )
     screen.line()
     screen.paragraph(_summary(series, len(rows)))
@@ -80,5 +81,8 @@ def _summary(series: pl.DataFrame, shown: int) -> str:
     kinds = ", ".join(f"{count:,} {label}" for label, count in labels.iter_rows())
     text = f"The {shown:,} noisiest of {series.height:,} series ({kinds})."
     if "unknown" in labels["label"]:
-        text += " Where the kind is unknown, the history is short and the figures are rough."
+        text += (
+            " Where the kind is unknown, the history is short: its figures are rough, or ? if"
+            " none could be measured."
+        )
     return text

@@ -92,9 +92,7 @@ def _doubt_of_suite(outcome: Check) -> list[str]:
         return []
     drops = _span(-suite["suite_change_pct"] for suite in suites)
     sizes = [suite["suite_detectable_pct"] for suite in suites]
-    sight = (
-        "no size would tell them apart" if None in sizes else f"it could see {_span(sizes)}%"
-    )
+    sight = "no size would tell them apart" if None in sizes else f"it could see {_span(sizes)}%"
     return [
         f"cannot tell why the whole suite is {drops}% slower, which may be the host: {sight}."
         f" Run the suite {_more_times(suite['more_runs'] for suite in suites)},"

@@ -1,19 +1,46 @@
+-- A file that only pins versions.
+create macro analysis.is_lock_file(path) as regexp_matches(
+    path,
+    '[.-]lock(\.json|\.yaml|b|file)?$|-requirements\.txt$'
+    || '|(^|/)((requirements|constraints)[^/]*\.(txt|in)|go\.(mod|sum)|Manifest\.toml)$'
+);
+
+-- A file that names dependencies among other things, such as the project's own version.
+create macro analysis.is_manifest(path) as parse_filename(path) in (
+    'pyproject.toml', 'setup.py', 'setup.cfg', 'Pipfile', 'environment.yml', 'environment.yaml',
+    'Cargo.toml', 'rust-toolchain', 'rust-toolchain.toml', 'package.json', 'Project.toml',
+    'Gemfile', 'composer.json', 'pom.xml', 'libs.versions.toml', 'vcpkg.json', 'conanfile.txt',
+    'conanfile.py', 'MODULE.bazel'
+);
+
 -- What a file of a repository is, unless [[causes]] says otherwise. In doubt it is code, since
 -- calling it anything else would clear the commit that changed it.
 create macro analysis.path_kind(path) as case
-    when regexp_matches(path, '(?i)\.(md|mdx|rst|adoc|rdoc|pdf|cff)$') then 'docs'
-    when regexp_matches(path, '(^|/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS)(\.txt|-[A-Z]+)?$') then 'docs'
-    when regexp_matches(path, '(^|/)docs/|^(doc|documentation|tutorials?|examples?|website)/|^(mkdocs|\.readthedocs)\.ya?ml$') then 'docs'
-    when regexp_matches(path, '^\.(gitmodules|python-version|tool-versions|nvmrc)$') then 'dependency'
+    when regexp_matches(
+        path,
+        '\.(?i:md|mdx|rst|adoc|rdoc|pdf|cff)$|^(mkdocs|\.readthedocs)\.ya?ml$'
+        || '|(^|/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS)(\.txt|-[A-Z]+)?$'
+        || '|(^|/)docs/|^(doc|documentation|tutorials?|examples?|website)/'
+    ) then 'docs'
+    when path in ('.gitmodules', '.python-version', '.tool-versions', '.nvmrc') then 'dependency'
     when starts_with(path, '.cargo/') then 'code'
-    when regexp_matches(path, '^\.|^ci/|(^|/)(Jenkinsfile|CODEOWNERS|Dockerfile[^/]*|\.gitignore)$|^(azure-pipelines|appveyor|codecov|docker-compose)[^/]*\.ya?ml$') then 'ci'
-    when regexp_matches(path, '^(tests?|spec)/') and not regexp_matches(path, '(?i)bench|/perf') then 'tests'
-    when regexp_matches(path, '[.-]lock(\.json|\.yaml|b|file)?$|(^|/)((requirements|constraints)[^/]*\.(txt|in)|[^/]*-requirements\.txt|go\.(mod|sum)|Manifest\.toml)$') then 'dependency'
-    when regexp_matches(path, '(^|/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml|Cargo\.toml|rust-toolchain(\.toml)?|package\.json|Project\.toml|Gemfile|composer\.json)$') then 'dependency'
-    when regexp_matches(path, '(^|/)(pom\.xml|libs\.versions\.toml|vcpkg\.json|conanfile\.(txt|py)|MODULE\.bazel)$|^(vendor|third[_-]party|requirements)/') then 'dependency'
-    when regexp_matches(path, '(?i)(^|[/_.-])bench(es|marks?)?([/_.-]|$)|^(tests?/)?perf(ormance)?/|/jmh/|(^|/)asv\.conf\.json$') then 'benchmark'
-    when regexp_matches(path, 'Benchmarks?\.\w+$') then 'benchmark'
-    when regexp_matches(path, '(^|/)(tests|__tests__|testdata|src/test)/|(^|/)test_[^/]*\.py$|[_.](test|spec)\.\w+$') then 'tests'
+    when regexp_matches(
+        path,
+        '^\.|^ci/|(^|/)(Jenkinsfile|CODEOWNERS|Dockerfile[^/]*|\.gitignore)$'
+        || '|^(azure-pipelines|appveyor|codecov|docker-compose)[^/]*\.ya?ml$'
+    ) then 'ci'
+    when regexp_matches(path, '^(tests?|spec)/') and not regexp_matches(path, '(?i)bench|/perf')
+        then 'tests'
+    when analysis.is_lock_file(path) or analysis.is_manifest(path) then 'dependency'
+    when regexp_matches(path, '^(vendor|third[_-]party|requirements)/') then 'dependency'
+    when regexp_matches(
+        path,
+        '(^|[/_.-])(?i:bench(es|marks?)?)([/_.-]|$)|Benchmarks?\.\w+$'
+        || '|^(tests?/)?perf(ormance)?/|/jmh/|(^|/)asv\.conf\.json$'
+    ) then 'benchmark'
+    when regexp_matches(
+        path, '(^|/)(tests|__tests__|testdata|src/test)/|(^|/)test_[^/]*\.py$|[_.](test|spec)\.\w+$'
+    ) then 'tests'
     else 'code'
 end;
 
@@ -21,7 +48,8 @@ end;
 -- them, or builds the image, or is the whole pipeline. A workflow named `lint` or `wheels` is not.
 create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
     path,
-    '(?i)bench|perf|asv|docker|^\.github/actions/|Jenkinsfile|^\.(gitlab-ci|travis|cirrus)\.yml$|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
+    '(?i)bench|perf|asv|docker|^\.github/actions/|Jenkinsfile|^\.(gitlab-ci|travis|cirrus)\.yml$'
+    || '|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
 );
 
 -- Whether a file is named as one of tests or benchmarks, rather than as a helper that they share.

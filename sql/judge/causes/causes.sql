@@ -1,13 +1,25 @@
 -- One row per incident, with its cause: the one that a person recorded, else the one with decisive
 -- evidence, else the only one that is possible. Where several are, it is unknown. Only a proven
 -- cause clears the commits that could otherwise have done it.
-with adaptations as (
-    -- Source that changes only along with a benchmark or a lock file is most often adapting to it.
+with source_changes as (
+    select
+        incident_id,
+        -- A manifest, a helper or a sub-project's lock file changes for too many other reasons.
+        bool_or(
+            defines_them
+            or kind = 'dependency' and analysis.is_lock_file(path) and not contains(path, '/')
+        ) is true as is_adaptation
+    from incident_paths
+    group by incident_id, sha
+    having bool_or(kind = 'code')
+),
+
+-- Source that changes only along with the benchmark or the lock file is taken to adapt to it.
+adaptations as (
     select incident_id, 'code' as cause
-    from incident_commits
-    where 'code' in felt_kinds
+    from source_changes
     group by incident_id
-    having bool_and(list_has_any(felt_kinds, ['benchmark', 'dependency']))
+    having bool_and(is_adaptation)
 ),
 
 possible as (

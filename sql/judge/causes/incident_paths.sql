@@ -52,6 +52,8 @@ select
         when is_go_test or named.kind = 'benchmark'
             then known_names.name is null or named.name in own_names
         else named.is_felt
-    end as is_felt
+    end as is_felt,
+    is_own_file or (is_go_test or named.kind = 'benchmark') and named.name in own_names
+        as defines_them
 from named
 left join known_names using (project, name)

@@ -39,6 +39,7 @@ DROPS = {
     39: ("gained", ["README.md"]),
     42: ("upstream", ["app/core.py"]),
     45: ("helper", ["benchmarks/conftest.py"]),
+    48: ("release", ["pyproject.toml", "app/core.py"]),
     52: ("parser", ["app/parser.py"]),
     62: ("fixed", ["app/core.py"]),
 }

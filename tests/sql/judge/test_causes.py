@@ -17,6 +17,7 @@ from tests.support import run, run_ok, sha
         ("neighbour", "code", "(app/core.py)"),
         ("lock", "dependency", "uv.lock"),
         ("adapted", "dependency", "(uv.lock); source changed"),
+        ("release", "unknown", "a lock file or manifest changed"),
         ("workflow", "environment", ".github/workflows/benchmarks.yml"),
         ("configured", "environment", "changes only docs"),
         ("mixed", "unknown", "(app/core.py); the CI set-up changed"),

@@ -2,6 +2,7 @@
 
 -- Append-only: one row per event, with the facts as they stood. The events of one incident form a
 -- thread, which outlives the incident's id: a row of kind `renumbered` hands it on to another.
+-- `returned` and `lapsed` time how long an incident that was declared over has been back.
 create table store.events (
     event_id varchar not null,
     opening_event_id varchar not null,

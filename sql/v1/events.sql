@@ -26,5 +26,5 @@ select
 from store.events
 inner join threads using (opening_event_id)
 left join analysis.incidents on threads.incident_id = incidents.incident_id
-where kind != 'renumbered'
+where analysis.is_told(kind)
 order by noticed_at, step, threads.incident_id, event_id

@@ -5,8 +5,8 @@ with threads as (
         opening_event_id,
         max(step) as step,
         arg_max(incident_id, step) as incident_id,
-        arg_max(kind, step) filter (kind != 'renumbered') in ('confirmed', 'reopened') as is_open,
-        arg_max(noticed_order, step) as noticed_order,
+        arg_max(kind, step) filter (analysis.is_told(kind)) in ('confirmed', 'reopened') as is_open,
+        arg_max_null(if(kind = 'returned', noticed_order, null), step) as returned_order,
         bool_or(kind = 'reopened') as was_reopened
     from store.events
     where kind != 'stopped'

@@ -25,10 +25,11 @@ turned as (
             when is_renumbered then 'renumbered'
             when is_open and incidents.incident_id is null then 'withdrawn'
             when is_open and is_recovered then 'recovered'
-            when
-                not (is_open or is_recovered or was_reopened) and is_confirmed
-                and latest_order >= noticed_order + analysis.quiet_commits()
-                then 'reopened'
+            when is_open or was_reopened then null
+            when (is_confirmed and not is_recovered) is not true
+                then if(returned_order is null, null, 'lapsed')
+            when returned_order is null then 'returned'
+            when latest_order >= returned_order + analysis.reopening_commits() then 'reopened'
         end as kind,
         if(is_renumbered, heir_id, event_threads.incident_id) as incident_id,
         if(is_renumbered, null, heir_id) as merged_into

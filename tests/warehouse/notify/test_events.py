@@ -1,69 +1,72 @@
 """Which events a history gives as it is lived."""
 
+import shutil
+from pathlib import Path
+
 import duckdb
+import pytest
 
 from tests.support import query, run_ok, sha, write_history
 from tests.warehouse.notify.story import DB, LEVEL, WEBHOOK, configure
 
 
-def kinds(project):
-    return [row["kind"] for row in query(DB, f"from events where project = '{project}'")]
-
-
-def test_what_is_over_when_first_seen_is_no_event_and_a_rebuild_adds_none(troubled):
-    events = query(DB, "from events")
-    assert sorted(event["project"] for event in events) == ["acme/lib", "acme/old", "acme/small"]
-    run_ok("rebuild")
-    assert query(DB, "from events") == events
-
-
-def test_a_verdict_that_flickers_is_told_once_and_again_only_if_it_lasts(troubled):
-    def measure(levels, start):
-        series = {"test_dump": levels}
-        run_ok("ingest", write_history("more.csv", series, project="acme/small", start=start))
-
-    def set_minimum(size):
-        (DB.parent / "benchhouse.toml").write_text(f"[[detection]]\nmin_change_pct = {size}")
-
-    for start, size in enumerate([30, 5, 30, 5], 36):
-        set_minimum(size)
-        measure([80], start)
-    assert kinds("acme/small") == ["confirmed", "withdrawn"]
-    measure([80] * 10, 40)
-    assert kinds("acme/small") == ["confirmed", "withdrawn", "reopened"]
-
-
-def test_an_incident_that_gets_a_new_id_as_its_commit_moves_is_not_told_again(troubled):
-    [before] = query(DB, "from events where project = 'acme/old'")
-    with duckdb.connect(DB) as connection:  # as if it had first been placed eight commits later
+@pytest.fixture(scope="module")
+def rebuilt_db(troubled_db, tmp_path_factory):
+    """As if acme/old's drop had first been placed later, and acme/lib's had been seen as two."""
+    db = shutil.copyfile(troubled_db, tmp_path_factory.mktemp("rebuilt") / DB)
+    with duckdb.connect(db) as connection:
         connection.execute(
-            "update store.incident_ledger set commit_ref = ?, previous_ref = ?"
-            " where project = 'acme/old'",
-            [sha(38), sha(37)],
-        )
-    run_ok("rebuild")
-    [incident] = query(DB, "from incidents where project = 'acme/old'")
-    assert incident["incident_id"] != before["incident_id"]
-    assert query(DB, "from events where project = 'acme/old'") == [
-        before | {"incident_id": incident["incident_id"]}
-    ]
-
-
-def test_an_incident_that_is_folded_into_another_is_withdrawn_in_its_favour(troubled):
-    [kept] = query(DB, "from events where project = 'acme/old'")
-    with duckdb.connect(DB) as connection:  # as if the drop had once been seen as two
-        connection.execute(
+            f"update store.incident_ledger set commit_ref = '{sha(38)}', previous_ref = '{sha(37)}'"
+            " where project = 'acme/old';"
             "insert into store.incident_ledger select * replace (99 as incident_id)"
-            " from store.incident_ledger where project = 'acme/old';"
+            " from store.incident_ledger where project = 'acme/lib';"
             "insert into store.events"
             " select * replace ('e' as event_id, 'e' as opening_event_id, 99 as incident_id)"
-            " from store.events where project = 'acme/old'"
+            " from store.events where project = 'acme/lib'"
         )
-    run_ok("rebuild")
-    assert query(DB, "select kind, merged_into from events where incident_id = 99") == [
+    run_ok("rebuild", "--db", db)
+    return db
+
+
+def events(db, project):
+    return query(db, f"from events where project = '{project}'")
+
+
+def test_what_is_over_when_first_seen_is_no_event_and_a_rebuild_adds_none(troubled_db, rebuilt_db):
+    assert events(rebuilt_db, "acme/over") == []
+    [event] = events(troubled_db, "acme/small")
+    assert events(rebuilt_db, "acme/small") == [event]
+
+
+def test_an_incident_that_gets_a_new_id_as_its_commit_moves_is_not_told_again(
+    troubled_db, rebuilt_db
+):
+    [before] = events(troubled_db, "acme/old")
+    [incident] = query(rebuilt_db, "from incidents where project = 'acme/old'")
+    assert incident["incident_id"] != before["incident_id"]
+    assert events(rebuilt_db, "acme/old") == [before | {"incident_id": incident["incident_id"]}]
+
+
+def test_an_incident_that_is_folded_into_another_is_withdrawn_in_its_favour(
+    troubled_db, rebuilt_db
+):
+    [kept] = events(troubled_db, "acme/lib")
+    assert query(rebuilt_db, "select kind, merged_into from events where incident_id = 99") == [
         {"kind": "confirmed", "merged_into": None},
         {"kind": "withdrawn", "merged_into": kept["incident_id"]},
     ]
+
+
+def test_a_verdict_that_flickers_is_told_once_and_again_only_if_it_lasts(troubled):
+    def measure(start, commits, min_change_pct):
+        Path("benchhouse.toml").write_text(f"[[detection]]\nmin_change_pct = {min_change_pct}")
+        series = {"test_dump": [80] * commits}
+        run_ok("ingest", write_history("more.csv", series, project="acme/small", start=start))
+        return [row["kind"] for row in events(DB, "acme/small")]
+
+    assert measure(36, 1, min_change_pct=30) == ["confirmed", "withdrawn"]
+    assert measure(37, 12, min_change_pct=5) == ["confirmed", "withdrawn"]
+    assert measure(49, 10, min_change_pct=5) == ["confirmed", "withdrawn", "reopened"]
 
 
 def test_tests_that_stop_together_are_one_event_and_so_is_a_runner(hook):

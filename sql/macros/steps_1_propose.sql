@@ -1,10 +1,34 @@
 -- Proposing steps.
 
--- The score at `step` that the six points around it, or the nearest six, make typical.
-create macro analysis.median_of_seven(scores, step) as list_sort([
-    scores[step - 3], scores[step - 2], scores[step - 1], scores[step],
-    scores[step + 1], scores[step + 2], scores[step + 3]
-])[4];
+-- The running median of seven, from the fourth point to the fourth last. It is the middle point,
+-- held between the third and fourth of the sorted triples on either side, which needs no sort.
+create macro analysis.running_medians(tracks) as table
+with triples as materialized (
+    select
+        track,
+        scores,
+        [least(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)] as low,
+        [greatest(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)] as high,
+        [
+            greatest(least(scores[i], scores[i + 1]), least(greatest(scores[i], scores[i + 1]), scores[i + 2]))
+            for i in range(1, len(scores) - 1)
+        ] as middle
+    from query_table(tracks)
+)
+
+select
+    track,
+    [
+        least(
+            greatest(
+                scores[i + 3],
+                least(high[i], high[i + 4], greatest(low[i], middle[i + 4]), greatest(middle[i], low[i + 4]))
+            ),
+            greatest(low[i], low[i + 4], least(middle[i], high[i + 4]), least(high[i], middle[i + 4]))
+        )
+        for i in range(1, len(scores) - 5)
+    ] as medians
+from triples;
 
 -- One row per track long enough for two levels, with each point's local noise, and its scores
 -- clipped to near their running median. That removes stalls and leaves steps as sharp as they were.
@@ -38,15 +62,10 @@ smoothed as materialized (
         track,
         scores,
         [block_noises[least((step - 1) // analysis.reach() + 1, blocks)] for _, step in scores] as noises,
-        [analysis.median_of_seven(scores, step) for step in range(4, len(scores) - 2)] as medians
+        repeat(medians[:1], 3) || medians || repeat(medians[-1:], 3) as centres
     from long
     inner join noises using (track)
-),
-
-centred as materialized (
-    select
-        * replace ([medians[analysis.clamp(step - 3, 1, len(medians))] for _, step in scores] as medians)
-    from smoothed
+    inner join analysis.running_medians('long') using (track)
 )
 
 select
@@ -54,12 +73,12 @@ select
     noises,
     [
         least(
-            greatest(score, medians[step] - analysis.clip_sigmas() * noises[step]),
-            medians[step] + analysis.clip_sigmas() * noises[step]
+            greatest(score, centres[step] - analysis.clip_sigmas() * noises[step]),
+            centres[step] + analysis.clip_sigmas() * noises[step]
         )
         for score, step in scores
     ] as clipped
-from centred;
+from smoothed;
 
 -- One row per point, with the total of the clipped scores before it, and before the points at three
 -- distances on either side. Unnesting keeps a track's points together and in order, so these windows

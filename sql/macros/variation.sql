@@ -62,7 +62,8 @@ spreads as (
         if(len(sampled) < analysis.young_points(), young_samples, len(sampled)) as samples,
         analysis.spread(sampled, young_noise) as adjusted,
         analysis.spread(plain_sampled, young_noise) as plain,
-        list_aggregate(plain_sampled, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]) as ladder
+        case when age = 0 then list_aggregate(plain_sampled, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]) end
+            as ladder
     from (
         select
             *,

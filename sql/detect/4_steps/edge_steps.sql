@@ -1,7 +1,14 @@
 -- One row per step too near an end of its track to be fitted. Each of the one to three points
 -- beyond it is further from the level next to them than a single run strays by chance.
-with residual_tracks as materialized (
-    from analysis.measure_residuals('peer_adjusted', 'fitted_levels', 'young_noises')
+with ending as (
+    select peer_adjusted.*
+    from peer_adjusted
+    inner join batch_windows using (window_key)
+    qualify is_latest or bool_or(positions[1] >= core_first) over (partition by window_key)
+),
+
+residual_tracks as materialized (
+    from analysis.measure_residuals('ending', 'fitted_levels', 'young_noises')
 ),
 
 -- Those points are left out of the noise, or they would excuse themselves.

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from benchhouse import Warehouse
-from benchmarks.noise import Matrix, Noise, recorded, simulated
+from benchmarks.histories import Matrix
+from benchmarks.noise import Noise, recorded, simulated
 from benchmarks.peers import PEERS, Detector
 from benchmarks.planted import Change, long_table, plant, sha
 
@@ -58,12 +59,13 @@ def score(
 
     tests = histories * len(noise.test_ids)
     mains = [table for table in tables if table["project"][0].startswith("main")]
-    peers = {
-        name: f1(
-            [report for table in mains for report in _reports(table, detect)], truth("main"), NEAR
-        )
-        for name, detect in (PEERS if with_peers else {}).items()
-    }
+    peers = {}
+    for name, settings in (PEERS if with_peers else {}).items():
+        scores = [
+            f1([each for table in mains for each in _reports(table, detect)], truth("main"), NEAR)
+            for detect in settings
+        ]
+        peers |= {name: scores[0], f"{name} best": max(scores)}
     return peers | {
         "changes": f1(changes, truth("main"), NEAR),
         "persistent": f1(persistent, truth("main", drops=True, lasting=True), NEAR),

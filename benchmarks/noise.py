@@ -1,18 +1,13 @@
 """Noise to plant changes in: made up, or taken from a real history."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
-from benchhouse import Warehouse
+from benchmarks.histories import History, Matrix, read_histories
 
-Matrix = NDArray[np.floating[Any]]  # one row per run, one column per test
 NEIGHBOURS = 10
 
 
@@ -45,28 +40,13 @@ def simulated(name: str, tests: int, host_sd: float) -> Noise:
 
 def recorded(path: Path) -> Iterator[Noise]:
     """The noise of each runner in a history. Resampling whole runs leaves no real change."""
-    with tempfile.TemporaryDirectory() as folder:
-        warehouse = Warehouse(Path(folder, "noise.duckdb"))
-        for error in warehouse.ingest(path).errors:
-            raise error
-        points = warehouse.query(
-            "select runner, position, test_id, ln(value) * if(higher_is_better, 1, -1) as score"
-            " from trends where value > 0 and unit in ('s', 'ops/s', 'B/s') order by all"
-        )
-    for (runner,), rows in points.group_by("runner", maintain_order=True):
-        table = rows.pivot("test_id", index="position", values="score", aggregate_function="first")
-        usual = [column for column in table[:, 1:] if column.null_count() <= table.height / 10]
-        scores = pl.DataFrame(usual).drop_nulls()
-        if scores.height > NEIGHBOURS:
-            yield _resampled(f"{path.name.split('.')[0]} {runner}", scores)
+    return (_resampled(each) for each in read_histories(path) if len(each.scores) > NEIGHBOURS)
 
 
-def _resampled(name: str, scores: pl.DataFrame) -> Noise:
-    values = scores.to_numpy()
+def _resampled(history: History) -> Noise:
+    name, test_ids, values = history
     residuals = np.empty_like(values)
     for run in range(len(values)):
         others = np.r_[values[max(run - NEIGHBOURS, 0) : run], values[run + 1 :][:NEIGHBOURS]]
         residuals[run] = values[run] - np.median(others, axis=0)
-    return Noise(
-        name, scores.columns, lambda random, runs: residuals[random.choice(len(values), runs)]
-    )
+    return Noise(name, test_ids, lambda random, runs: residuals[random.choice(len(values), runs)])

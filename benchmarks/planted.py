@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from benchmarks.noise import Matrix, Noise
+from benchmarks.histories import Matrix
+from benchmarks.noise import Noise
 
 SHORTEST_LEVEL = 10
 POINTS_PER_EVENT = 1000

@@ -1,118 +1,110 @@
-"""Replay real histories run by run: how soon verdicts come, how they hold, and how the gate does.
-
-Every prefix of a history is loaded as a project of its own, so one build stands for the whole
-replay.
-"""
+"""Replay real histories in their real order. The scores are explained in docs/detection.md."""
 
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
+import numpy as np
 import polars as pl
 
 from benchhouse import Warehouse
+from benchmarks import peers
+from benchmarks.histories import read_histories
+from benchmarks.lived import FIRST_LOOK, FUTURE, Drop, Lived, Told, outcomes, relive
+from benchmarks.mechanisms import MECHANISMS, without
+from benchmarks.planted import long_table
 
-FIRST_VERDICTS_AT = 8
-FIRST_GATED_RUN = 16
-SLOWED_TO = 0.8
-SAME_CHANGE = 4  # a change placed within this many commits of another is the same one
-SERIES = ["test_id", "metric"]
-MAIN_RUNS = """
-    select
-        runner,
-        dense_rank() over (partition by runner order by commit_order, run_at, run_id) as run,
-        commit_sha, run_at, committed_at, test_id, metric, unit, higher_is_better, value
-    from results
-    where pr is null and commit_order is not null and status = 'ok'
-"""
-SLOWDOWNS = """
-    select project::integer as runs, test_id, metric, position, verdict, points_after
+SHORTEST_HISTORY = FIRST_LOOK + 4 * FUTURE
+CONFIRMED_AFTER = 4
+ALERTS = f"""
+    select project::integer, test_id, position - 1, ln(1 + greatest(change_pct, -99) / 100)
     from regressions
-    where verdict in ('persistent', 'recovered')
+    where verdict = 'persistent' or (verdict = 'suite_wide' and points_after >= {CONFIRMED_AFTER})
 """
+# Otava's p-value and minimum size, from its defaults up, each beside a simple gate's sigmas.
+PEER_SETTINGS = [(0.001, 0.0, 3), (0.001, 0.05, 4), (0.00001, 0.05, 5), (0.00001, 0.1, 6)]
+PEER_COMMITS = 60
 
 
-def replay(path: Path) -> Iterator[tuple[str, dict[str, float]]]:
+def ask_benchhouse(lived: Lived, ablated: tuple[str, ...]) -> Iterator[tuple[str, Told]]:
+    """Each look is a project of its own, so that one build stands for them all."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        whole = Warehouse(folder / "whole.duckdb")
-        for error in whole.ingest(path).errors:
-            raise error
-        lanes = whole.query(MAIN_RUNS).sort("runner", "run").partition_by("runner")
-        for number, rows in enumerate(lanes):
-            last = rows["run"][-1]
-            if last < FIRST_GATED_RUN:
-                continue
-            lengths = pl.DataFrame({"project": range(FIRST_VERDICTS_AT, last + 1)})
-            prefixes = lengths.join_where(rows, pl.col("run") <= pl.col("project"))
-            warehouse = Warehouse(folder / f"{number}.duckdb")
-            warehouse.ingest(_saved(prefixes.sort("project", "run"), folder), strict=True)
-            figures = _verdicts(warehouse.query(SLOWDOWNS), last) | _gate(warehouse, rows, folder)
-            yield f"{path.name.split('.')[0]} {rows['runner'][0]}", figures
+        main, pulls = Path(name, "main.parquet"), Path(name, "pulls.parquet")
+        looks = [long_table(str(n), "CPU", lived.test_ids, lived.scores[:n]) for n in lived.looks]
+        pl.concat(looks).drop("run").write_parquet(main)
+        results = np.array([lived.results(pull) for pull in lived.pulls])
+        bases = pl.Series([str(pull.commit) for pull in lived.pulls])
+        rows = long_table("", "CPU", lived.test_ids, results)
+        rows = rows.with_columns(project=bases.gather(rows["run"]), pr=pl.col("run") + 1)
+        rows.drop("run", "commit_sha").write_parquet(pulls)
+
+        warehouse = Warehouse(Path(name, "replay.duckdb"))
+        warehouse.ingest(main, strict=True)
+        yield "benchhouse", _told(warehouse, lived, pulls)
+        for mechanism in ablated:
+            copy = without(mechanism, warehouse, Path(name, "ablated.duckdb"))
+            yield f"without {mechanism}", _told(copy, lived, pulls)
 
 
-def _verdicts(slowdowns: pl.DataFrame, last: int) -> dict[str, float]:
-    """Of each `persistent` verdict when first given: its age, and whether it stands at the end."""
-
-    def seen_in(rows: pl.DataFrame, others: pl.DataFrame, when: pl.Expr) -> pl.DataFrame:
-        is_same = (pl.col("position") - pl.col("position_right")).abs() <= SAME_CHANGE
-        return rows.join(others, on=SERIES).filter(is_same, when).select(rows.columns)
-
-    key = [*SERIES, "runs", "position"]
-    given = slowdowns.filter(verdict="persistent")
-    repeats = seen_in(given, given, pl.col("runs_right") < pl.col("runs"))
-    first = given.join(repeats, on=key, how="anti")
-    standing = seen_in(first, slowdowns, pl.col("runs_right") == last)
-    return {
-        "persistent": first.height,
-        "median runs to confirm": first.select(pl.median("points_after").fill_null(0)).item(),
-        "withdrawn": first.join(standing, on=key, how="anti").height,
-    }
+def _told(warehouse: Warehouse, lived: Lived, pulls: Path) -> Told:
+    told = Told({seen: [] for seen in lived.looks}, [set() for _ in lived.pulls])
+    for seen, test_id, commit, size in warehouse.query(ALERTS).rows():
+        told.drops[seen].append(Drop(lived.test_ids.index(test_id), commit, size))
+    failed = warehouse.check(pulls).results.filter(verdict="regression")
+    for pr, test_id in failed.select("pr", "test_id").rows():
+        told.failures[pr - 1].add(lived.test_ids.index(test_id))
+    return told
 
 
-def _gate(warehouse: Warehouse, rows: pl.DataFrame, folder: Path) -> dict[str, float]:
-    """Judge each run from the runs before it: as it was, and with each test in turn slowed."""
-    gated = rows.filter(pl.col("run") >= FIRST_GATED_RUN).with_columns(project=pl.col("run") - 1)
-    check = warehouse.check(_saved(gated.with_columns(pr=1), folder))
-    verdicts = pl.concat(
-        rows.select("project", "verdict") for rows in (check.results, check.suites)
-    )
-    failed = verdicts.filter(verdict="regression")["project"].n_unique()
-
-    victims = gated.filter(pl.col("value") > 0).select("project", *SERIES).with_row_index("pr", 1)
-    is_victim = pl.all_horizontal(pl.col(name) == pl.col(f"{name}_right") for name in SERIES)
-    factor = pl.when("higher_is_better").then(SLOWED_TO).otherwise(1 / SLOWED_TO)
-    slowed = gated.join(victims, on="project").with_columns(
-        value=pl.col("value") * pl.when(is_victim).then(factor).otherwise(1)
-    )
-    results = warehouse.check(_saved(slowed.select(*gated.columns, "pr"), folder)).results
-    caught = results.filter(verdict="regression").join(victims, on=["pr", *SERIES], how="semi")
-
-    ratio = pl.col("value") / pl.col("value").shift().over(SERIES)
-    is_flagged = pl.when("higher_is_better").then(ratio).otherwise(1 / ratio) < 0.95
-    flagged = rows.filter(is_flagged, pl.col("run") >= FIRST_GATED_RUN)["run"].n_unique()
-    runs = gated["run"].n_unique()
-    return {
-        "gated runs": runs,
-        "failed%": 100 * failed / runs,
-        "failed by a 5% rule%": 100 * flagged / runs,
-        "caught%": 100 * caught.height / victims.height,
-    }
-
-
-def _saved(rows: pl.DataFrame, folder: Path) -> Path:
-    path = folder / "rows.parquet"
-    rows.drop("run").with_columns(pl.col("project").cast(pl.String)).write_parquet(path)
-    return path
+def ask_peers(lived: Lived) -> Iterator[tuple[str, Told]]:
+    """Otava's alerts, and a gate on the mean and standard deviation of the last 30 commits."""
+    for p_value, min_size, sigmas in PEER_SETTINGS:
+        told = Told({seen: [] for seen in lived.looks}, [])
+        for seen in lived.looks:
+            first = max(seen - PEER_COMMITS, 0)
+            for test, ops in enumerate(np.exp(lived.scores[first:seen]).T.tolist()):
+                told.drops[seen] += [
+                    Drop(test, first + commit, size)
+                    for commit, size in peers.otava_steps(ops, p_value, min_size)
+                    if size < 0 and CONFIRMED_AFTER <= len(ops) - commit <= PEER_COMMITS / 2
+                ]
+        for pull in lived.pulls:
+            past = lived.scores[pull.commit - FIRST_LOOK : pull.commit]
+            is_slow = lived.results(pull) < past.mean(axis=0) - sigmas * past.std(axis=0)
+            told.failures.append(set(np.flatnonzero(is_slow).tolist()))
+        yield f"Otava p={p_value:g} {min_size:.0%}; {sigmas} sigmas", told
 
 
 @click.command(help=__doc__)
 @click.argument("history", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(history: tuple[Path, ...]) -> None:
-    for path in history:
-        for name, figures in replay(path):
-            click.echo(f"{name:30}" + "  ".join(f"{k} {v:.0f}" for k, v in figures.items()))
+@click.option("--seed", "seeds", multiple=True, type=int, default=[1], show_default=True)
+@click.option("--peers", "with_peers", is_flag=True, help="Also score Otava, if it is installed.")
+@click.option("--without", "ablated", multiple=True, type=click.Choice(list(MECHANISMS)))
+def main(
+    history: tuple[Path, ...], seeds: tuple[int, ...], with_peers: bool, ablated: tuple[str, ...]
+) -> None:
+    rows = []
+    for each in (each for path in history for each in read_histories(path)):
+        if len(each.scores) < SHORTEST_HISTORY:
+            continue
+        pooled: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for lived in (relive(each, seed) for seed in seeds):
+            answers = [*ask_benchhouse(lived, ablated), *(ask_peers(lived) if with_peers else [])]
+            for tool, told in answers:
+                for score, values in outcomes(lived, told).items():
+                    pooled[tool][score] += values
+        for tool, scores in pooled.items():
+            means = {score: float(np.mean(values)) for score, values in scores.items()}
+            rows.append({"tool": tool, **means})
+            _show(f"{each.name} {each.scores.shape}: {tool}", means)
+    for row in pl.DataFrame(rows).group_by("tool", maintain_order=True).mean().to_dicts():
+        _show(f"mean: {row.pop('tool')}", row)
+
+
+def _show(label: str, scores: dict[str, float]) -> None:
+    click.echo(f"{label:70}" + "  ".join(f"{name} {value:4.1f}" for name, value in scores.items()))
 
 
 if __name__ == "__main__":

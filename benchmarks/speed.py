@@ -25,13 +25,15 @@ start = time.perf_counter()
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
 peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(time.perf_counter() - start, peak, os.waitstatus_to_exitcode(status))
+cpu = usage.ru_utime + usage.ru_stime
+print(time.perf_counter() - start, peak, cpu, os.waitstatus_to_exitcode(status))
 """
 
 
 class Cost(NamedTuple):
     seconds: float
     peak_bytes: float
+    cpu_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.peak_bytes / MEGABYTE:,.0f} MB peak"
@@ -44,10 +46,10 @@ def python(*arguments: object, repeats: int = 1, memory_limit: str = "") -> Cost
     costs = []
     for _ in range(repeats):
         done = subprocess.run(command, capture_output=True, text=True, check=True, env=environment)
-        seconds, peak, status = map(float, done.stdout.split())
+        seconds, peak, cpu_seconds, status = map(float, done.stdout.split())
         if status != 0 and not (status == 1 and "check" in arguments):
             raise click.ClickException(done.stderr)
-        costs.append(Cost(seconds, peak))
+        costs.append(Cost(seconds, peak, cpu_seconds))
     return min(costs)
 
 
@@ -89,12 +91,19 @@ def _questions(db: Path, test_id: str, pull: Path) -> None:
     bare = python("-c", f"{connect}; connection.execute('select 1').fetchall()", db, repeats=7)
     questions: dict[str, list[object]] = {
         "regressions": ["regressions"],
+        "explain": ["explain", 1],
+        "compare": ["compare", "2024-01-02", "main"],
+        "digest": ["digest", "--since", "2024-03-18"],
         "trend": ["trend", test_id],
         "check --pr": ["check", "--pr", 1],
         "check FILE": ["check", pull],
     }
-    for name, arguments in questions.items():
-        show(name, benchhouse(*arguments, "--db", db, repeats=7), "select 1", bare)
+    costs = {name: benchhouse(*line, "--db", db, repeats=5) for name, line in questions.items()}
+    for name, cost in costs.items():
+        if name in ("explain", "compare", "digest"):
+            show(name, cost, "regressions", costs["regressions"])
+        else:
+            show(name, cost, "select 1", bare)
 
 
 def _export(db: Path, folder: Path) -> None:
@@ -133,6 +142,25 @@ def growth(folder: Path, _runners: int) -> None:
     )
 
 
+def history_length(folder: Path, _runners: int) -> None:
+    """The CPU time of adding one run after 4,000 commits, against the same after 100."""
+    rows = inputs.history(0, TESTS, 4001)
+    seconds = {}
+    for commits in (100, 4000):
+        db, copy = folder / f"after-{commits}.duckdb", folder / "copy.duckdb"
+        past = inputs.save(rows.filter(pl.col("run") < commits), folder / "past.csv")
+        benchhouse("ingest", "--db", db, past)
+        run = inputs.save(rows.filter(run=commits), folder / "run.csv")
+        seconds[commits] = min(
+            benchhouse("ingest", "--db", shutil.copyfile(db, copy), run).cpu_seconds
+            for _ in range(3)
+        )
+    click.echo(
+        f"add one run after 4,000 commits: {seconds[4000]:.2f} CPU s;"
+        f" {seconds[4000] / seconds[100]:.2f}x after 100 ({seconds[100]:.2f} s)"
+    )
+
+
 def otava(folder: Path, _runners: int) -> None:
     """A million results ingested and analysed, against Apache Otava's detector alone."""
     rows = pl.concat(inputs.history(runner, TESTS // 4, COMMITS) for runner in range(4))
@@ -154,6 +182,7 @@ CASES: dict[str, Callable[[Path, int], None]] = {
     "scale": scale,
     "formats": formats,
     "growth": growth,
+    "history": history_length,
     "otava": otava,
 }
 

@@ -109,3 +109,28 @@ def test_gate_matches_a_full_id_to_the_bare_name_in_the_history(scenes, warehous
 def test_gate_refuses_a_project_without_history(scenes, warehouse):
     with pytest.raises(BenchhouseError, match="nothing to judge it against"):
         warehouse.check(scenes.pull("typo", 9, 29, STEADY, is_stored=False))
+
+
+def test_medians_with_no_history_borrow_the_noise_of_the_means(tmp_path):
+    scenes = Scenes(tmp_path)
+    scenes.main("medians", suite([100] * 40, 10, jumpy=[100, 60, 100, 100] * 10))
+    pairs = suite((130, 130), 10, test_3=(115, 130), jumpy=(90, 130))
+    pull = scenes.pull("medians", 1, 39, pairs)
+    header, *lines = pull.read_text().splitlines()
+    header = header.replace("ops", "value") + ",metric,unit"
+    pull.write_text("\n".join([header, *(f"{line},median_ops,ops/s" for line in lines)]))
+
+    judged = rows(scenes.warehouse(), "pr_verdicts", "medians", "verdict != 'unchanged'")
+
+    assert {row["test_id"]: row["verdict"] for row in judged} == {
+        "test_3": "unconfirmed",
+        "jumpy": "noisy",
+    }
+
+
+def test_a_pull_request_based_on_the_drop_is_not_to_blame_for_it(tmp_path):
+    scenes = Scenes(tmp_path)
+    scenes.main("based", suite([100] * 40, 10, a=DROP))
+    scenes.pull("based", 1, 20, suite((100, 100), 10, a=(69, 70)))
+
+    assert not rows(scenes.warehouse(), "pr_verdicts", "based", "incident_id is not null")

@@ -40,6 +40,14 @@ def warehouse(tmp_path_factory):
     scenes.main("drift", {"a": DRIFT})
     scenes.main("drift in suite", suite([100] * 60, a=DRIFT))
     scenes.main("drift of suite", suite(DRIFT))
+    scenes.main("old drift", suite([100] * 160, a=DRIFT + DRIFT[-1:] * 100))
+    scenes.main("young", suite(FLAT, 10, a=levels((None, 10), (900, 1), (100, 29))))
+    scenes.main("young, faster", suite(FLAT, 10, a=levels((None, 10), (100, 1), (860, 29))))
+    scenes.main("second commit", suite([100, 100], a=[100, 40]), noise=0.05)
+    scenes.main("over", suite([100] * 28, 10, a=levels((100, 20), (70, 6), (100, 2))))
+    scenes.main("huge", {"a": [1.7e308] * 12, "b": levels((1.7e308, 6), (1e308, 6))}, noise=0.001)
+    calm = [chance.gauss(100, 12) for _ in range(150)] + [100] * 70
+    scenes.main("new hosts", {"calmed": calm, "stirred": calm[::-1]})
     scenes.main("two-speed", suite([100] * 80, a=chance.choices([100, 100, 60], k=80)))
     scenes.main("spiky", suite([100] * 80, a=[70 if i % 16 == 5 else 100 for i in range(80)]))
 
@@ -84,6 +92,12 @@ def warehouse(tmp_path_factory):
         ("drift", {}),
         ("drift in suite", {}),
         ("drift of suite", {}),
+        ("young", {("a", 11): "persistent"}),
+        ("young, faster", {}),
+        ("second commit", {}),
+        ("over", {("a", 20): "recovered"}),
+        ("huge", {("b", 6): "persistent"}),
+        ("new hosts", {}),
         ("two-speed", {}),
         ("spiky", {}),
         ("shared", {("a", 20): "persistent"}),
@@ -114,7 +128,7 @@ def test_noise_is_listed_with_its_cause(warehouse, project, cause):
 
 @pytest.mark.parametrize(
     ("project", "tests"),
-    [("drift", 1), ("drift in suite", 1), ("drift of suite", 30), ("single", 0)],
+    [("drift", 1), ("drift in suite", 1), ("drift of suite", 30), ("single", 0), ("old drift", 0)],
 )
 def test_drift_is_reported_as_drift(warehouse, project, tests):
     drifting = rows(warehouse, "trend_summary", project, "is_drifting")
@@ -132,6 +146,45 @@ def test_noise_is_labelled(warehouse, label):
 
     assert labels.pop("a") == label
     assert set(labels.values()) == {"stable"}
+
+
+def test_a_change_after_a_first_point_is_no_noise(warehouse):
+    [change] = rows(warehouse, "change_points", "young, faster")
+    [noise] = rows(warehouse, "test_noise", "young, faster", "test_id = 'a'")
+
+    assert (change["commit_sha"], change["change_pct"]) == (sha(11), pytest.approx(760, abs=30))
+    assert noise["label"] == "stable"
+    assert noise["detectable_pct"] < 8
+
+
+@pytest.mark.parametrize("view", ["trends", "test_noise", "regressions"])
+def test_assumed_noise_is_marked(warehouse, view):
+    assert {row["is_noise_assumed"] for row in rows(warehouse, view, "second commit")} == {True}
+    assert {row["is_noise_assumed"] for row in rows(warehouse, view, "single")} == {False}
+
+
+def test_noise_follows_a_change_of_hosts(warehouse):
+    noise = {row["test_id"]: row["noise_pct"] for row in rows(warehouse, "test_noise", "new hosts")}
+
+    assert noise == {"calmed": pytest.approx(1, abs=0.4), "stirred": pytest.approx(12, abs=4)}
+
+
+def test_the_largest_doubles_stay_finite(warehouse):
+    points = rows(warehouse, "trends", "huge")
+
+    assert len(points) == 24
+    for column in ("adjusted_value", "rolling_median", "level"):
+        assert all(0.9e308 < row[column] < 1.8e308 for row in points)
+
+
+def test_one_low_point_before_an_annotation_is_no_incident(tmp_path):
+    scenes = Scenes(tmp_path)
+    scenes.main("annotated", suite(FLAT, 10, a=levels((100, 2), (80, 1), (100, 37))))
+    warehouse = scenes.warehouse()
+
+    warehouse.annotate(runner="CPU", commit=sha(3), note="new hosts")
+
+    assert slowdowns(warehouse, "annotated") == {}
 
 
 def test_new_hardware_is_one_incident(warehouse):

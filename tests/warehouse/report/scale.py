@@ -1,8 +1,8 @@
 """Times the report on 300 tests by 2,000 commits: `python -m tests.warehouse.report.scale`."""
 
+import os
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from tests.support import run_ok, run_process, write_history
@@ -15,6 +15,7 @@ PAGES = {
     "first screen": ("", {}),
     "list of tests": ("tests", {}),
     "chart": ("test", {"project": "acme/lib", "test": "test_30"}),
+    "comparison": ("compare", {}),
     "heat map": ("heatmap", {}),
     "heat map of every commit": ("heatmap", {"older": "all"}),
 }
@@ -26,27 +27,39 @@ def history():
     return {f"test_{test}": [1000] * at + [800] * (COMMITS - at) for test, at in drops.items()}
 
 
-def seconds(action, *arguments, **options):
-    start = time.perf_counter()
-    action(*arguments, **options)
-    return time.perf_counter() - start
-
-
-def write(db, site):
+def writing_time(db, site):
+    """The CPU seconds of one `benchhouse report` process."""
+    before = os.times()
     outcome = run_process("report", "--db", db, site)
     assert outcome.status == 0, outcome.stderr
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 def opening_time(browser, site, page, parameters):
-    browser.driver.get("about:blank")
-    return seconds(browser.open, site, page, **parameters)
+    """The CPU seconds of the page's thread, which depend less on a busy machine than a clock's."""
+
+    def thread_time():
+        metrics = browser.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+
+    # Unlike about:blank, another file keeps the same process, whose counter runs on.
+    blank = site.parent / "blank.html"
+    blank.touch()
+    browser.driver.get(blank.as_uri())
+    browser.driver.execute_cdp_cmd("Performance.enable", {})
+    before = thread_time()
+    browser.open(site, page, **parameters)
+    return thread_time() - before
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         db, site = Path(folder, "large.duckdb"), Path(folder, "site")
         run_ok("ingest", "--db", db, write_history(Path(folder, "large.csv"), history()))
-        print(f"writing: {seconds(write, db, site):.1f} s")
+        print(f"writing: {writing_time(db, site):.1f} s")
         print(f"size: {sum(path.stat().st_size for path in site.glob('*/*')) / 1e6:.0f} MB")
         with chromium() as browser:
             for name, address in PAGES.items():

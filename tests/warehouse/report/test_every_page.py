@@ -38,6 +38,13 @@ def test_axe_finds_no_fault(browser, axe, whole_site, page, width, scheme):
     assert axe() == []
 
 
+def test_axe_finds_no_fault_where_links_stand_in_a_tables_text(browser, axe, whole_site):
+    browser.open(whole_site, project=TIMED)
+    browser.click(".incident a[href^='#/incident']")
+    assert browser.all("td a[href^='#/pr']")
+    assert axe() == []
+
+
 @every_page
 def test_a_phone_shows_names_and_numbers_without_sideways_scrolling(browser, whole_site, page):
     browser.emulate(width=360, height=640)

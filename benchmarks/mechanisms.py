@@ -13,7 +13,7 @@ NEVER = 1_000_000
 MECHANISMS: dict[str, dict[str, float]] = {
     "host": {"most_sensitivity": 0},
     "peers": {"most_peers": 0},
-    "own share": {"own_share": 1 / NEVER},
+    "own share": {"own_share": -NEVER},
     "clipping": {"clip_sigmas": NEVER},
     "streaks": {"streak_evidence": 1 / NEVER},
     "wander": {"most_wander": 0, "lasting_variance": 0},

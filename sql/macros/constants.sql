@@ -141,7 +141,7 @@ create macro analysis.most_record_growth() as 1.5::double;
 -- A test that has never stalled may do so next, as deep as this quantile of its runner's tests
 -- have, up to the second (tuned). In a history of n points it is also the third over n.
 create macro analysis.first_stall_quantile() as 0.75::double;
-create macro analysis.most_first_stall() as 0.064::double;
+create macro analysis.most_first_stall() as 0.065::double;
 create macro analysis.unseen_stall() as 0.4::double;
 
 -- A run that its peers excuse still fails at this many times the limit without them, because peers

@@ -114,7 +114,7 @@ with recursive rounds as (
                         ) / analysis.streak_evidence()
                     ),
                     abs(size) / min_size,
-                    plain_size / size / analysis.own_share()
+                    1 + plain_size / size - analysis.own_share()
                 ) end::float as margin
             from noises
         )

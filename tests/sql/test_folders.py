@@ -60,7 +60,8 @@ def test_main_names_the_test_though_a_pull_request_came_first(warehouse):
 )
 def test_a_run_that_is_not_stored_is_matched_by_the_same_rule(warehouse, offered, known):
     found = warehouse.query(
-        f"with offered as (select 'longer later' as project, 0 as run, unnest({offered}) as test_id)"
+        "with offered as"
+        f" (select 'longer later' as project, 0 as run, unnest({offered}) as test_id)"
         " select test_id, series_id from analysis.known_ids('offered', 'analysis.test_ids')"
     )
     assert dict(found.rows()) == known

@@ -62,8 +62,9 @@ slopes as (
 judged as (
     select
         track, window_key, position, size,
-        steepness * least((points_before + points_after) / 2, 2 * least(points_before, points_after))
-        >= analysis.drift_share() * abs(size) as is_gradual
+        steepness * least(
+            (points_before + points_after) / 2, 2 * points_before, 2 * points_after, analysis.reach()
+        ) >= analysis.drift_share() * abs(size) as is_gradual
     from stairs
     left join slopes using (track, staircase)
 )

@@ -77,9 +77,8 @@ def warehouse(tmp_path_factory):
     cache = times(FLAT, scatter(0.1))
     scenes.main("own share", {"a": times(cache, step(1.1)), "b": cache})
 
-    scenes.main(
-        "clipping", {"a": times(FLAT, step(0.9), [1 / 3 if i in (12, 22, 33) else 1 for i in range(60)])}
-    )
+    stalls = [1 / 3 if i in (12, 22, 33) else 1 for i in range(60)]
+    scenes.main("clipping", {"a": times(FLAT, step(0.9), stalls)})
 
     two_speed = [70 if i in (12, 19, 25, 31) or 36 <= i < 40 else 100 for i in range(40)]
     scenes.main("streaks", {"a": two_speed})

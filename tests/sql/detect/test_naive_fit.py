@@ -69,7 +69,7 @@ def margin(scores, clipped, previous, at, following):
     beyond = [sum((score - median(long)) / size > 0.5 for score in side) for side in (short, long)]
     q, p = beyond[0] / len(short), (beyond[1] + 0.5) / (len(long) + 1)
     divergence = sum(a * math.log(a / b) for a, b in [(q, p), (1 - q, 1 - p)] if a and q > p)
-    return min(sigma / CONFIDENCE, math.sqrt(len(short) * divergence / 9), abs(size) / MIN_SIZE, 2)
+    return min(sigma / CONFIDENCE, math.sqrt(len(short) * divergence / 9), abs(size) / MIN_SIZE)
 
 
 def naive_steps(scores):

@@ -56,6 +56,77 @@ create table store.directions (
     higher_is_better boolean not null
 );
 
+-- What it takes to say why something got slower, and who is looking into it.
+
+alter table store.acks add column owner varchar;
+alter table store.acks add column link varchar;
+alter table store.acks add column cause varchar;
+
+alter table store.mutes add column metric varchar; -- NULL mutes every metric
+
+-- One row per pattern or project that a [[causes]] table of benchhouse.toml lists under `setting`.
+create table store.cause_rules (
+    position integer not null,
+    project varchar,
+    setting varchar not null,
+    value varchar not null
+);
+
+-- One row per commit after `previous_sha` up to `commit_sha`, oldest first, as GitHub listed them.
+-- It stands in for git's history where there is no clone.
+create table store.fetched_ranges (
+    project varchar not null,
+    previous_sha varchar not null,
+    commit_sha varchar not null,
+    position integer not null,
+    sha varchar not null,
+    committed_at timestamp,
+    title varchar,
+    trailer_pr integer
+);
+
+-- What else a [[detection]] rule can say.
+
+alter table store.settings add column metric varchar;
+alter table store.settings add column statistic varchar; -- mean, median or min
+alter table store.settings add column is_gated boolean;
+alter table store.settings add column limit_value double;
+alter table store.settings add column limit_unit varchar; -- NULL for the series' own
+
+-- What there has been to tell, and who has been told. Timestamps are in UTC.
+
+-- Append-only: one row per event, with the facts as they stood. The events of one incident form a
+-- thread, which outlives the incident's id: a row of kind `renumbered` hands it on to another.
+-- `returned` and `lapsed` time how long an incident that was declared over has been back.
+create table store.events (
+    event_id varchar not null,
+    opening_event_id varchar not null,
+    step integer not null, -- the place in its thread, from 1
+    kind varchar not null,
+    noticed_at timestamp not null,
+    noticed_order integer, -- the project's latest commit at the time
+    project varchar not null,
+    incident_id integer,
+    merged_into integer,
+    runners varchar[] not null,
+    environment varchar,
+    test_ids varchar[] not null,
+    worst_change_pct double,
+    previous_sha varchar,
+    commit_sha varchar,
+    stopped_after varchar -- a short name for the last commit that was measured
+);
+
+-- One row per event that a target is owed, written before the first attempt to send it.
+create table store.deliveries (
+    target varchar not null, -- never an address
+    event_id varchar not null,
+    queued_at timestamp not null,
+    delivered_at timestamp,
+    number integer, -- of the issue or pull request that holds the thread
+    text_digest varchar -- of what was last written there
+);
+
 -- What loading now notes, for the rows that are stored already.
 update store.runs set is_misdated = true
 where run_at > (now() at time zone 'UTC') + interval 1 day;

@@ -74,8 +74,8 @@ def warehouse(tmp_path_factory):
     scenes.main("peers", {"a": times(cache, step(0.92)), "b": cache, "c": cache})
     scenes.pull("peers", 1, 59, {"a": (46, 92), "b": (50, 100), "c": (50, 100)})
 
-    cache = times(FLAT, scatter(0.1))
-    scenes.main("own share", {"a": times(cache, step(1.1)), "b": cache})
+    cache = [100 + 25 * math.sin(2.4 * i) for i in range(60)]
+    scenes.main("own share", {"a": times(cache, step(1.15)), "b": cache})
 
     stalls = [1 / 3 if i in (12, 22, 33) else 1 for i in range(60)]
     scenes.main("clipping", {"a": times(FLAT, step(0.9), stalls)})

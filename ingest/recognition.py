@@ -30,7 +30,9 @@ def gathered(files: dict[str, Path]) -> dict[str, Path]:
 def recognise(document: Document, chosen: Format | None) -> Recognised | None:
     """The document, or the JSON that it holds if it is a log, with its format."""
     formats = [chosen] if chosen else FORMATS
-    is_own = not chosen and _OWN_HEADER.match(document.head)  # spares loading every other reader
+    is_folder = document.path is not None and document.path.is_dir()
+    # Our own header spares loading every other reader.
+    is_own = not (chosen or is_folder) and _OWN_HEADER.match(document.head)
     if is_own and (found := detect(document, [format_named("csv")])):
         return document, found
     if found := detect(document, formats):

@@ -100,7 +100,7 @@ def test_a_link_back_into_a_folder_is_followed_once():
         (bytes(range(256)), "not in a known benchmark format"),
         (gzip.compress(PAGE.encode())[:-20], "gzip data is truncated"),
         (fixture("data.js")[:700], "the file may be truncated"),
-        ('{\n"a": 1,\n}', "bad:3: not valid JSON"),
+        ('{\n"a": 1,\n?}', "bad:3: not valid JSON"),
         (fixture("pytest-benchmark.json") * 2, "more text follows the JSON"),
         (f"```json\n{fixture('comments.json')}```", "holds no rows of a bot"),
         ("window.BENCHMARK_DATA = []", 'has no "entries" object'),

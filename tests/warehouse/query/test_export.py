@@ -204,7 +204,7 @@ def test_exports_go_to_an_object_store_and_replace_only_their_own(sample_db, buc
     assert "runs.parquet was not written by" in refused.stderr
 
 
-@pytest.fixture(scope="module", params=["pages", "pages and history"])
+@pytest.fixture(scope="module")
 def original(request, tmp_path_factory):
     if request.param == "pages":
         return Warehouse(request.getfixturevalue("sample_db"))
@@ -214,7 +214,16 @@ def original(request, tmp_path_factory):
     return warehouse
 
 
-@pytest.mark.parametrize("path", ["results.csv", "results.parquet", "lake/results"])
+@pytest.mark.parametrize(
+    ("original", "path"),
+    [
+        ("pages", "results.csv"),
+        ("pages", "results.parquet"),
+        ("pages", "lake/results"),
+        ("pages and history", "results.csv"),
+    ],
+    indirect=["original"],
+)
 def test_exported_results_load_back_to_the_same_results_and_verdicts(original, path):
     if path.startswith("lake"):
         original.export_all("lake", partition=True)

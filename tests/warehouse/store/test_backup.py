@@ -55,7 +55,7 @@ def test_every_view_is_restored_and_a_second_ingest_adds_nothing(original, lake)
     assert first.stderr == second.stderr == ""
     assert_same_views(Warehouse(), original)
     assert Warehouse().query("select count(*) from triage").item() == 5
-    assert Warehouse().forget(commit=sha(2), undo=True).height == 1
+    assert Warehouse().query("select count(forgotten_at) from store.runs").item() == 1
 
 
 def test_a_partitioned_csv_export_restores_from_an_object_store(original, bucket):  # noqa: F811

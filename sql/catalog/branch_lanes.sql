@@ -18,12 +18,12 @@ with measured as (
     group by all
 ),
 
--- CI that measures every push leaves hundreds of branches behind, each with a commit or two.
 alive as (
     from measured
     qualify
-        commits >= 3
-        or row_number() over (partition by main_lane_key order by latest_at desc, branch) <= 10
+        commits >= analysis.least_branch_commits()
+        or row_number() over (partition by main_lane_key order by latest_at desc, branch)
+        <= analysis.latest_branches()
 )
 
 select
@@ -35,8 +35,7 @@ select
     runner,
     environment,
     branch,
-    -- Enough to learn each test's noise and level, without analysing all of main for each branch.
-    greatest(coalesce(fork.position, 0) - 100, 0) + 1 as first_inherited,
+    greatest(coalesce(fork.position, 0) - analysis.inherited_commits(), 0) + 1 as first_inherited,
     coalesce(fork.position, 0) as last_inherited
 from alive
 asof left join (from main_slots where git_position is not null) as fork

@@ -30,11 +30,12 @@ followed as (
         *,
         bool_or(is_newer_than_last_run) over (
             partition by lane_key order by run_at, commit_ref
-            rows between 5 preceding and 5 following
+            rows between analysis.tip_following_runs() preceding
+            and analysis.tip_following_runs() following
         ) as follows_the_tip,
         -- One job that measures several commits may take them in any order. Runs that are close
         -- together are separate jobs only where that is the lane's usual pace.
-        gap > interval 4 hours
+        gap > analysis.longest_job()
         or (
             avg(is_newer_than_last_run::integer) over (partition by lane_key) > 0.5
             and 2 * epoch(gap) >= median(epoch(gap)) over (partition by lane_key)

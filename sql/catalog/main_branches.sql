@@ -17,8 +17,9 @@ candidates as (
         branch,
         case
             when branch in ('main', 'master') then 1
-            when branch in ('trunk', 'default', 'mainline', 'develop', 'development', 'devel', 'dev')
-                then 2
+            when branch in (
+                'trunk', 'default', 'mainline', 'develop', 'development', 'devel', 'dev'
+            ) then 2
             when branch is null then 3
             when not regexp_matches(branch, '/|\d') then 4
             else 5

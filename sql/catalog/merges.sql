@@ -16,7 +16,8 @@ by_commit as (
     select listed.project, pr, min(commit_order)
     from merge_commits
     inner join store.fetched_ranges as listed using (project, sha)
-    inner join ordered on listed.project = ordered.project and listed.commit_sha = ordered.commit_sha
+    inner join ordered
+        on listed.project = ordered.project and listed.commit_sha = ordered.commit_sha
     group by listed.project, pr, sha
 ),
 

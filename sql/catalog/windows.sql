@@ -5,7 +5,8 @@
 with lanes as (
     select
         lane_key,
-        greatest((count(position) - analysis.recent_points()) // analysis.window_commits(), 0) as last
+        greatest((count(position) - analysis.recent_points()) // analysis.window_commits(), 0)
+            as last
     from (select distinct lane_key from series)
     left join slots using (lane_key)
     group by lane_key

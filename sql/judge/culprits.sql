@@ -3,23 +3,24 @@
 -- kept
 with possible as (
     select
-        series_key, blames.lane_key, drop_position, size, pr, is_alike,
-        -- With no merge commit to go by, a pull request most likely landed soon after its base.
-        likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
+        series_key, blames.lane_key, drop_position, pr, is_alike,
+        likelihood + if(is_placed, 0, analysis.unplaced_prior(wait)) as likelihood
     from analysis.blames
     inner join pr_landings using (run_key)
-    where not is_unmerged and if(is_placed, blames.landing = pr_landings.landing, wait <= analysis.longest_unplaced_review())
+    where not is_unmerged and if(
+        is_placed, blames.landing = pr_landings.landing, wait <= analysis.longest_unplaced_review()
+    )
 ),
 
 odds as (
     select
-        series_key, lane_key, drop_position, size, pr,
+        series_key, lane_key, drop_position, pr,
         arg_max(is_alike, likelihood) as is_alike,
         exp(
             max(likelihood) - max(max(likelihood)) over (partition by series_key, drop_position)
         ) as odds
     from possible
-    group by series_key, lane_key, drop_position, size, pr
+    group by series_key, lane_key, drop_position, pr
 ),
 
 chances as (
@@ -28,8 +29,9 @@ chances as (
 
 -- Tests that dropped together were most likely slowed by one pull request.
 pooled as (
-    select *, chance * (analysis.lone_support() - chance + sum(chance) over (partition by lane_key, pr)) as support
+    select *, chance * (analysis.lone_support() - chance + sum(chance) over crowd) as support
     from chances
+    window crowd as (partition by lane_key, pr)
 )
 
 select series_key, drop_position as position, pr

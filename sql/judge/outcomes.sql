@@ -7,12 +7,14 @@ with steps as (
         sum(if(is_suite_wide, 0, size)) over series as own_total,
         -- What is left of a drop must be small, or within the uncertainty of its size.
         -size * analysis.clamp(
-            analysis.outlier_sigmas() / sigma, analysis.recovered_share(), analysis.unsure_recovered_share()
+            analysis.outlier_sigmas() / sigma,
+            analysis.recovered_share(),
+            analysis.unsure_recovered_share()
         ) as tolerance,
         -- A rise that was itself a recovery does not count: that regression has come back.
         size < 0
         and lag(size, 1, 0) over series > -size - tolerance
-        and lag(size, 2, 0) over series > size / 2 as undoes_rise
+        and lag(size, 2, 0) over series > analysis.relapse_share() * size as undoes_rise
     from analysis.changes
     where not is_gradual
     window series as (partition by series_key order by position)

@@ -33,7 +33,7 @@ create macro analysis.function_name(short_id) as regexp_replace(
     '\1\2\3\4\5'
 );
 
--- A command line up to the first argument that holds one of its parameters: make -j 8 gives make -j.
+-- A command line up to the first argument with one of its parameters: make -j 8 gives make -j.
 create macro analysis.command_name(command, param_values) as array_to_string(
     string_split(command, ' ')[:coalesce(list_position([
         len([value for value in param_values if value != '' and contains(word, value)]) > 0

@@ -4,7 +4,8 @@
 -- it: project, test_id, run, pr, commit_sha and run_at.
 
 -- The folders before a test's file: benchmarks/envs/ in benchmarks/envs/test_a.py::test_b.
-create macro analysis.folders(test_id) as regexp_extract(test_id, '^([^\[:]*/)[^/\[:]*\.[a-z]+::', 1);
+create macro analysis.folders(test_id) as
+    regexp_extract(test_id, '^([^\[:]*/)[^/\[:]*\.[a-z]+::', 1);
 
 create macro analysis.without_folders(test_id) as test_id[length(analysis.folders(test_id)) + 1:];
 
@@ -43,7 +44,10 @@ seen as not materialized (
 -- Two ids are two tests if one run holds both, or if each has folders of its own and jobs measured
 -- both at one commit.
 clashes as (
-    select project, ending from seen group by project, ending, run having min(test_id) < max(test_id)
+    select project, ending
+    from seen
+    group by project, ending, run
+    having min(test_id) < max(test_id)
     union
     select project, ending
     from seen
@@ -109,7 +113,8 @@ cut as (
 matches as (
     select ids.project, test_id, shortened.full_id
     from ids
-    inner join shortened on ids.project = shortened.project and analysis.unnumbered(test_id) = short_id
+    inner join shortened
+        on ids.project = shortened.project and analysis.unnumbered(test_id) = short_id
     union
     select project, test_id, full_id
     from cut
@@ -143,7 +148,9 @@ group by project, test_id;
 
 -- One row per stored result, as `sightings`.
 create macro analysis.stored_sightings() as table
-select project, test_id, run_key::bigint as run, pr, commit_sha, coalesce(run_at, committed_at) as run_at
+select
+    project, test_id, run_key::bigint as run, pr, commit_sha,
+    coalesce(run_at, committed_at) as run_at
 from store.measurements
 inner join (select * exclude (lane_key) from store.runs where forgotten_at is null) using (run_key)
 inner join store.tests using (test_key)

@@ -4,7 +4,9 @@
 create macro analysis.scale(direction, lowest, smallest) as {
     direction: direction,
     shift: if(lowest < 0, least(-2 * lowest, 1e308), 0),
-    floor: greatest(if(lowest <= 0, smallest / 2, smallest / 1000), if(smallest > 0, 1e-308, 1e-15))
+    floor: greatest(
+        if(lowest <= 0, smallest / 2, smallest / 1000), if(smallest > 0, 1e-308, 1e-15)
+    )
 };
 
 create macro analysis.clamp(value, low, high) as

@@ -6,15 +6,23 @@
 -- upper ones are there because a two-speed test looks quiet to the median.
 create macro analysis.quantile_sd(quantiles, count) as list_max([
     quantile / [0.6745, 1.036, 1.44][which]
-    for quantile, which in quantiles[:case when count >= 14 then 3 when count >= 4 then 2 else 1 end]
+    for quantile, which in quantiles[:case
+        when count >= analysis.samples_for_p85() then 3
+        when count >= analysis.samples_for_p70() then 2
+        else 1
+    end]
 ]);
 
+-- An aggregate: that standard deviation, of a column.
 create macro analysis.robust_sd(deviation) as
     analysis.quantile_sd(quantile_disc(abs(deviation), [0.5, 0.7, 0.85]), count(deviation));
 
+-- The same of a list around a centre, and never zero.
 create macro analysis.list_noise(deviations, centre) as greatest(
     analysis.quantile_sd(
-        list_aggregate([abs(each - centre) for each in deviations], 'quantile_disc', [0.5, 0.7, 0.85]),
+        list_aggregate(
+            [abs(each - centre) for each in deviations], 'quantile_disc', [0.5, 0.7, 0.85]
+        ),
         len(deviations)
     ),
     analysis.least_noise()
@@ -23,7 +31,8 @@ create macro analysis.list_noise(deviations, centre) as greatest(
 -- The same from differences, of which each stall spoils two, so the top quantile is left out.
 create macro analysis.difference_noise(differences) as greatest(
     analysis.quantile_sd(
-        list_aggregate([abs(each) for each in differences], 'quantile_disc', [0.5, 0.7]), len(differences)
+        list_aggregate([abs(each) for each in differences], 'quantile_disc', [0.5, 0.7]),
+        len(differences)
     ) / sqrt(2),
     analysis.least_noise()
 );
@@ -32,7 +41,8 @@ create macro analysis.difference_noise(differences) as greatest(
 create macro analysis.median_sd(deviation) as median(abs(deviation)) / 0.6745;
 
 -- A spread taken from few samples counts for more, much as Student's t would have it.
-create macro analysis.inflation(samples) as 1 + 4 / (samples + 4);
+create macro analysis.inflation(samples) as
+    1 + analysis.few_samples() / (samples + analysis.few_samples());
 
 create macro analysis.differences(scores) as
     [pair[1] - pair[2] for pair in list_zip(scores[2:], scores, true)];
@@ -49,11 +59,18 @@ end;
 -- freedom: one stall counts for little.
 create macro analysis.log_likelihood(z) as -1.5 * ln(1 + z * z / 2);
 
--- The sums from which a line is fitted to consecutive scores.
+-- How much better `level` explains a score than `other` does, as a log-likelihood ratio.
+create macro analysis.evidence_for(level, other, score, noise) as
+    analysis.log_likelihood((score - level) / noise)
+    - analysis.log_likelihood((score - other) / noise);
+
+-- The sums from which a line is fitted to consecutive scores: their mean, and the centred sums of
+-- step * step (`stepped`), step * score (`crossed`) and score * score (`scored`).
 create macro analysis.moments(scores) as {
     mean: list_avg(scores),
     stepped: len(scores) * (len(scores)::double ** 2 - 1) / 12,
-    crossed: list_sum([score * step for score, step in scores]) - list_sum(scores) * (len(scores) + 1) / 2,
+    crossed: list_sum([score * step for score, step in scores])
+    - list_sum(scores) * (len(scores) + 1) / 2,
     scored: len(scores) * list_var_pop(scores)
 };
 
@@ -68,11 +85,13 @@ create macro analysis.host(move) as if(count(move) >= analysis.smallest_suite(),
 create macro analysis.run_noise_scale(z) as
     if(count(z) >= analysis.smallest_suite(), greatest(analysis.median_sd(z), 1), 1);
 
--- An aggregate: the moments of consecutive stretches are those within them plus those between them.
+-- An aggregate: the moments of consecutive stretches, as those within them plus those between.
 create macro analysis.pooled_moments(moments, points, middle_step) as {
     mean: sum(points * moments.mean) / sum(points),
-    stepped: sum(moments.stepped + points * middle_step ** 2) - sum(points * middle_step) ** 2 / sum(points),
+    stepped: sum(moments.stepped + points * middle_step ** 2)
+    - sum(points * middle_step) ** 2 / sum(points),
     crossed: sum(moments.crossed + points * middle_step * moments.mean)
     - sum(points * middle_step) * sum(points * moments.mean) / sum(points),
-    scored: sum(moments.scored + points * moments.mean ** 2) - sum(points * moments.mean) ** 2 / sum(points)
+    scored: sum(moments.scored + points * moments.mean ** 2)
+    - sum(points * moments.mean) ** 2 / sum(points)
 };

@@ -8,11 +8,15 @@ with triples as materialized (
         track,
         scores,
         [least(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)] as low,
-        [greatest(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)] as high,
         [
-            greatest(least(scores[i], scores[i + 1]), least(greatest(scores[i], scores[i + 1]), scores[i + 2]))
+            greatest(
+                least(scores[i], scores[i + 1]),
+                least(greatest(scores[i], scores[i + 1]), scores[i + 2])
+            )
             for i in range(1, len(scores) - 1)
-        ] as middle
+        ] as middle,
+        [greatest(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)]
+            as high
     from query_table(tracks)
 )
 
@@ -22,16 +26,21 @@ select
         least(
             greatest(
                 scores[i + 3],
-                least(high[i], high[i + 4], greatest(low[i], middle[i + 4]), greatest(middle[i], low[i + 4]))
+                least(
+                    high[i], high[i + 4],
+                    greatest(low[i], middle[i + 4]), greatest(middle[i], low[i + 4])
+                )
             ),
-            greatest(low[i], low[i + 4], least(middle[i], high[i + 4]), least(high[i], middle[i + 4]))
+            greatest(
+                low[i], low[i + 4], least(middle[i], high[i + 4]), least(high[i], middle[i + 4])
+            )
         )
         for i in range(1, len(scores) - 5)
     ] as medians
 from triples;
 
 -- One row per track long enough for two levels, with each point's local noise, and its scores
--- clipped to near their running median. That removes stalls and leaves steps as sharp as they were.
+-- clipped to near their running median. That removes stalls and leaves steps just as sharp.
 create macro analysis.clip_stalls(tracks) as table
 with long as (
     select track, scores, greatest(len(scores) // analysis.reach(), 1) as blocks
@@ -43,16 +52,20 @@ blocks as (
     select
         track,
         block,
-        analysis.differences(scores[
-            greatest((block - 1) * analysis.reach(), 1):if(block = blocks, -1, block * analysis.reach())
-        ]) as differences
-    from (select *, unnest(range(1, blocks + 1)) as block from long)
+        analysis.differences(scores[greatest(start, 1):if(block = blocks, -1, stop)])
+            as differences
+    from (
+        select
+            *,
+            unnest(range(1, blocks + 1)) as block,
+            block * analysis.reach() as stop,
+            stop - analysis.reach() as start
+        from long
+    )
 ),
 
 noises as (
-    select
-        track,
-        list(analysis.difference_noise(differences) order by block) as block_noises
+    select track, list(analysis.difference_noise(differences) order by block) as block_noises
     from blocks
     group by track
 ),
@@ -61,7 +74,8 @@ smoothed as materialized (
     select
         track,
         scores,
-        [block_noises[least((step - 1) // analysis.reach() + 1, blocks)] for _, step in scores] as noises,
+        [block_noises[least((step - 1) // analysis.reach() + 1, blocks)] for _, step in scores]
+            as noises,
         repeat(medians[:1], 3) || medians || repeat(medians[-1:], 3) as centres
     from long
     inner join noises using (track)
@@ -81,8 +95,8 @@ select
 from smoothed;
 
 -- One row per point, with the total of the clipped scores before it, and before the points at three
--- distances on either side. Unnesting keeps a track's points together and in order, so these windows
--- need no sort. Totals are integers, so other tracks' share of them cancels exactly.
+-- distances on either side. Unnesting keeps a track's points together and in order, so these
+-- windows need no sort. Totals are integers, so other tracks' share of them cancels exactly.
 create macro analysis.running_totals(clipped_tracks) as table
 with points as (
     select
@@ -121,11 +135,25 @@ create macro analysis.squared_contrast(point, stretch, width, before, after) as 
         (point.total - stretch.first_total) / (point.step - stretch.first_step)
     )
 ) ** 2 / (
-    1 / least(width, stretch.next_step - point.step) + 1 / least(width, point.step - stretch.first_step)
+    1 / least(width, stretch.next_step - point.step)
+    + 1 / least(width, point.step - stretch.first_step)
 ) / point.noise ** 2;
 
--- One row per stretch of a track between proposed steps. Each stretch is cut where the contrasts at
--- three scales are together strongest, until none is left that stands out of the noise.
+-- That contrast at each of the three widths.
+create macro analysis.squared_contrasts(point, stretch) as {
+    near: analysis.squared_contrast(
+        point, stretch, analysis.shortest_level(), point.near_before, point.near_after
+    ),
+    middle: analysis.squared_contrast(
+        point, stretch, analysis.middle_scale(), point.middle_before, point.middle_after
+    ),
+    far: analysis.squared_contrast(
+        point, stretch, analysis.reach(), point.far_before, point.far_after
+    )
+};
+
+-- One row per start of an era or proposed step. Each stretch of a track is cut where the three
+-- contrasts are together strongest, until none is left that stands out of the noise.
 create macro analysis.propose_steps(eras, totals) as table
 with recursive whole as materialized (
     select
@@ -140,16 +168,16 @@ with recursive whole as materialized (
 
 -- Most points are in flat stretches, and need not be looked at in every round.
 promising as materialized (
-    select point.*
-    from query_table(totals) as point
-    inner join whole using (track)
-    where
-        step between first_step + analysis.shortest_level() and next_step - analysis.shortest_level()
-        and greatest(
-            analysis.squared_contrast(point, whole, analysis.shortest_level(), near_before, near_after),
-            analysis.squared_contrast(point, whole, analysis.middle_scale(), middle_before, middle_after),
-            analysis.squared_contrast(point, whole, analysis.reach(), far_before, far_after)
-        ) > analysis.proposal_sigmas() ** 2 / 2
+    select * exclude (near, middle, far)
+    from (
+        select point.*, unnest(analysis.squared_contrasts(point, whole))
+        from query_table(totals) as point
+        inner join whole using (track)
+        where
+            step between first_step + analysis.shortest_level()
+            and next_step - analysis.shortest_level()
+    )
+    where greatest(near, middle, far) > analysis.promising_share() * analysis.proposal_sigmas() ** 2
 ),
 
 stretches as (
@@ -157,13 +185,7 @@ stretches as (
     union all
     (
         with contrasts as (
-            select
-                stretches.*,
-                step,
-                total,
-                analysis.squared_contrast(point, stretches, analysis.shortest_level(), near_before, near_after) as near,
-                analysis.squared_contrast(point, stretches, analysis.middle_scale(), middle_before, middle_after) as middle,
-                analysis.squared_contrast(point, stretches, analysis.reach(), far_before, far_after) as far
+            select stretches.*, step, total, unnest(analysis.squared_contrasts(point, stretches))
             from promising as point
             inner join stretches using (track)
             where

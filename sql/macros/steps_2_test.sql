@@ -7,13 +7,12 @@ with contrasts as (
     select
         track,
         noise,
-        case when step between analysis.middle_scale() + 1 and points + 1 - analysis.middle_scale()
-            then (middle_after - 2 * total + middle_before) / noise / sqrt(2 * analysis.middle_scale())
+        case when step - 1 between analysis.middle_scale() and points - analysis.middle_scale() then
+            (middle_after - 2 * total + middle_before) / noise / sqrt(2 * analysis.middle_scale())
         end as z
     from query_table(totals)
     semi join (from query_table(tracks) where can_wander) using (track)
-    -- Neighbouring contrasts share most of their points.
-    where step % 3 = 1
+    where step % analysis.wander_stride() = 1
 ),
 
 scatters as (
@@ -32,30 +31,39 @@ select
     -- A history too short to tell is taken to wander.
     coalesce(median(excess), analysis.full_wander()) as suite_excess,
     analysis.clamp(
-        (suite_excess - analysis.wander_onset()) / (analysis.full_wander() - analysis.wander_onset()),
+        (suite_excess - analysis.wander_onset())
+        / (analysis.full_wander() - analysis.wander_onset()),
         0,
         1
     ) as wandering,
     wandering * least(
-        analysis.wander_margin() * suite_excess * median(noise) * sqrt(2 / analysis.middle_scale()),
+        analysis.wander_margin() * suite_excess * median(noise)
+        * sqrt(2 / analysis.middle_scale()),
         analysis.most_wander()
     ) as wander
 from scatters
 inner join query_table(tracks) using (track)
 group by window_key, can_wander;
 
+-- How many of the scores are past the midpoint, on the way from `other` to `level`.
+create macro analysis.count_nearer(scores, level, other) as
+    len([1 for each in scores if (each - other) / (level - other) > 0.5]);
+
 -- How surely `inside`, the points at `level`, are more than a streak of noise such as that of
 -- `outside`, the points at the `other` level.
-create macro analysis.streak_strength(inside, level, outside, other) as len(inside) * analysis.divergence(
-    len([1 for each in inside if (each - other) / (level - other) > 0.5]) / len(inside),
-    (len([1 for each in outside if (each - other) / (level - other) > 0.5]) + 0.5) / (len(outside) + 1)
-);
+create macro analysis.streak_strength(inside, level, outside, other) as
+    len(inside) * analysis.divergence(
+        analysis.count_nearer(inside, level, other) / len(inside),
+        (analysis.count_nearer(outside, level, other) + 0.5) / (len(outside) + 1)
+    );
 
 -- The rows of `starts` that are fixed or pass every test, with their evidence. The weakest of
 -- neighbouring failures goes first, and the others are tried again without it.
 create macro analysis.keep_credible_steps(starts, evidence) as table
 with recursive rounds as (
-    select track, first_step, is_fixed, null::double as sigma, null::double as noise, false as is_settled
+    select
+        track, first_step, is_fixed,
+        null::double as sigma, null::double as noise, false as is_settled
     from query_table(starts)
     union all
     (
@@ -77,7 +85,8 @@ with recursive rounds as (
                 list_median(before) as level_before,
                 list_median(after) as level_after,
                 level_after - level_before as size,
-                list_avg(clipped[first_step:last]) - list_avg(clipped[first:first_step - 1]) as contrast,
+                list_avg(clipped[first_step:last])
+                - list_avg(clipped[first:first_step - 1]) as contrast,
                 list_median(plain_scores[first_step:last])
                 - list_median(plain_scores[first:first_step - 1]) as plain_size
             from query_table(evidence)
@@ -88,7 +97,9 @@ with recursive rounds as (
             select
                 *,
                 analysis.list_noise(
-                    [each - level_before for each in before] || [each - level_after for each in after], 0
+                    [each - level_before for each in before]
+                    || [each - level_after for each in after],
+                    0
                 ) as noise,
                 -- Welch's test: a level that is noisier than its neighbour is that much less sure.
                 greatest(
@@ -96,7 +107,8 @@ with recursive rounds as (
                     + greatest(noise, analysis.list_noise(after, level_after)) ** 2 / len(after),
                     wandering * analysis.lasting_variance() * noise ** 2
                 ) * analysis.clipped_share() ** 2
-                * (1 + (2 * analysis.shortest_level() / (len(before) + len(after))) ** 2) ** 2 as variance
+                * (1 + (2 * analysis.shortest_level() / (len(before) + len(after))) ** 2) ** 2
+                    as variance
             from sides
         ),
 
@@ -104,6 +116,7 @@ with recursive rounds as (
             select
                 track, first_step, noise,
                 abs(contrast) / sqrt(variance + wander ** 2) as sigma,
+                -- Welch's, streak, size and own share, each scaled so that 1 just passes.
                 case when size = 0 then 0 else least(
                     sigma / confidence_sigma,
                     sqrt(

@@ -1,6 +1,6 @@
--- One row per track and level. `tracks` has track, window_key, can_wander, positions, era_positions,
--- scores, plain_scores, min_size and confidence_sigma. A level that starts an era `is_fixed`. For
--- the others, `sigma` and `noise` are the evidence for the step that starts it.
+-- One row per track and level. `tracks` has track, window_key, can_wander, positions,
+-- era_positions, scores, plain_scores, min_size and confidence_sigma. A level that starts an era
+-- `is_fixed`. For the others, `sigma` and `noise` are the evidence for the step that starts it.
 create macro analysis.fit_steps(tracks) as table
 with eras as materialized (
     select
@@ -11,7 +11,7 @@ with eras as materialized (
         select distinct
             track, len(positions) as points,
             1 + len([1 for position in positions if position < start]) as first_step
-        from (select track, positions, unnest([0] || era_positions) as start from query_table(tracks))
+        from (select *, unnest([0] || era_positions) as start from query_table(tracks))
     )
     where first_step <= points
 ),
@@ -47,6 +47,6 @@ select
 from query_table(tracks)
 inner join kept using (track);
 
--- An aggregate over a track's levels.
+-- An aggregate: a track's levels as a list, with one for each of its points.
 create macro analysis.level_at_each_step(level, first_step, next_step) as
     flatten(list(repeat([level], next_step - first_step) order by first_step));

@@ -5,20 +5,25 @@
 -- same name in `analysis`. A negative `change` is worse, and `beyond_noise` says to believe it.
 create macro analysis.score_runs(results, spreads, levels, peers, cpu_offsets, slots) as table
 with base_cpus as (
-    select distinct lane_key, position, cpu as base_cpu from query_table(slots) where cpu is not null
+    select distinct lane_key, position, cpu as base_cpu
+    from query_table(slots)
+    where cpu is not null
 ),
 
 compared as materialized (
     select
-        results.window_key, run_key, test_key, results.series_key, results.lane_key, results.position,
+        results.window_key, run_key, test_key,
+        results.series_key, results.lane_key, results.position,
         is_timed, sensitivity, min_size, adjusted, plain, spreads.samples as noise_samples,
         level, levels.points as level_points,
-        results.position + 2 <= last_position as has_later_points,
+        results.position + analysis.held_commits() <= last_position as has_later_points,
         analysis.score(results.value, scale) - coalesce(own.cpu_offset, 0) as score,
         score - level as against_main,
-        score - analysis.score(baseline_value, scale) + coalesce(base.cpu_offset, 0) as against_baseline,
+        score - analysis.score(baseline_value, scale) + coalesce(base.cpu_offset, 0)
+            as against_baseline,
         -- Nothing is known of how the test takes to a CPU model that is no part of its pool.
-        if(own.cpu is null and results.cpu != base_cpu, analysis.other_host_move(), 0) as main_doubt,
+        if(own.cpu is null and results.cpu != base_cpu, analysis.other_host_move(), 0)
+            as main_doubt,
         if(
             (own.cpu is null or base.cpu is null) and results.cpu != baseline_cpu,
             analysis.other_host_move(),
@@ -46,7 +51,8 @@ compared as materialized (
             results.window_key = levels.window_key
             and results.series_key = levels.series_key
             and results.position between first_position and levels.next_position - 1
-    left join base_cpus on results.lane_key = base_cpus.lane_key and results.position = base_cpus.position
+    left join base_cpus
+        on results.lane_key = base_cpus.lane_key and results.position = base_cpus.position
     left join query_table(cpu_offsets) as own
         on
             results.window_key = own.window_key
@@ -65,7 +71,7 @@ hosts as (
         run_key,
         analysis.host(if(is_timed, against_baseline, null)) as baseline_move,
         analysis.host(if(is_timed, against_main, null)) as main_move,
-        -- Then the median test is itself a victim, and no measure of the host.
+        -- When some tests moved far and others not at all, the median is no measure of the host.
         coalesce(
             abs(baseline_move) > analysis.split_sigmas() * avg(plain.noise) filter (is_timed)
             and avg((abs(against_baseline) < analysis.outlier_sigmas() * plain.noise)::integer)
@@ -120,9 +126,11 @@ limited as (
         *,
         sqrt(2) * if(is_timed, coalesce(paired_run_scale, 1), 1) as paired_scale,
         if(is_timed, coalesce(main_run_scale, 1), 1) as main_scale,
-        analysis.limit_from_level(adjusted, min_size, main_scale, level_points, main_doubt) as adjusted_limit,
+        analysis.limit_from_level(adjusted, min_size, main_scale, level_points, main_doubt)
+            as adjusted_limit,
         analysis.unexcused_margin()
-        * analysis.limit_from_level(plain, min_size, main_scale, level_points, main_doubt) as plain_limit,
+        * analysis.limit_from_level(plain, min_size, main_scale, level_points, main_doubt)
+            as plain_limit,
         abs(unpaired) >= plain_limit and abs(residual) < abs(unpaired) as is_plain,
         if(is_plain, unpaired, residual) as main_change,
         -- A change must hold against both the baseline and main's level, which is the steadier
@@ -130,7 +138,10 @@ limited as (
         coalesce(
             paired is null or (
                 level_points >= analysis.shortest_level()
-                and (has_later_points or abs(unpaired - paired) < analysis.moved_on_sigmas() * plain.noise)
+                and (
+                    has_later_points
+                    or abs(unpaired - paired) < analysis.moved_on_sigmas() * plain.noise
+                )
             ),
             false
         ) as uses_main
@@ -148,7 +159,8 @@ decided as (
             else sign(paired) * least(abs(paired), abs(main_change))
         end as change,
         case
-            when not uses_main then analysis.limit_size(plain, min_size, paired_scale, baseline_doubt)
+            when not uses_main
+                then analysis.limit_size(plain, min_size, paired_scale, baseline_doubt)
             when is_plain then plain_limit
             else adjusted_limit
         end as limit_size,
@@ -166,7 +178,7 @@ select
     series_key,
     lane_key,
     position,
-    greatest(change, -10)::float as change,
+    greatest(change, analysis.worst_change())::float as change,
     level::float as level,
     main_change::float as against_main,
     against_baseline::float as against_baseline,

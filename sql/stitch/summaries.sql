@@ -32,14 +32,16 @@ alarms as (
 select
     whole.* exclude (moments),
     if(points > 1, moments.crossed / moments.stepped, null) as slope,
-    if(points > 2, analysis.slope_error(moments.stepped, moments.crossed, moments.scored, points - 2), null)
-        as slope_error,
+    case when points > 2
+        then analysis.slope_error(moments.stepped, moments.crossed, moments.scored, points - 2)
+    end as slope_error,
     coalesce(drift, 0) as drift,
     -- It is still going if its last two steps went its way, and the next is not long overdue.
     coalesce(
         abs(drift) >= min_size
-        and list_min([sign(drift) * step for step in last_steps]) >= min_size / 2
-        and last_level_points <= 2 * last_tread,
+        and list_min([sign(drift) * step for step in last_steps])
+        >= analysis.live_drift_share() * min_size
+        and last_level_points <= analysis.flat_treads() * last_tread,
         false
     ) as is_drifting,
     coalesce(false_alarms, 0) as false_alarms

@@ -19,4 +19,6 @@ inner join analysis.noise using (series_key, lane_key)
 inner join analysis.segments using (series_key, lane_key)
 left join analysis.hosts using (lane_key, position)
 where position between first_position and last_position
-window nearby as (partition by series_key order by position rows between 3 preceding and 3 following)
+window nearby as (
+    partition by series_key order by position rows between 3 preceding and 3 following
+)

@@ -30,7 +30,8 @@ sides as materialized (
     select
         *,
         -- Without what every test's name has, and so says nothing of likeness.
-        regexp_replace(lower(analysis.short_id(test_id)), '^(test|bench(mark)?|time|bm)_?', '') as name,
+        regexp_replace(lower(analysis.short_id(test_id)), '^(test|bench(mark)?|time|bm)_?', '')
+            as name,
         analysis.family(name) as function_name,
         analysis.without_folders(test_id) as file_id
     from (
@@ -51,7 +52,7 @@ sorted as materialized (
         series_key, lane_key, metric, unit, gap, is_new, is_from_end,
         count(*) filter (is_new) over (
             partition by lane_key, metric, unit, gap, is_from_end
-            order by case when is_from_end then reverse(name) else name end, file_id, is_new, test_id
+            order by if(is_from_end, reverse(name), name), file_id, is_new, test_id
             rows unbounded preceding
         ) as place
     from sides
@@ -63,7 +64,8 @@ neighbours as (
     from (
         select * replace (place + unnest(range(-11, 13)) as place) from sorted where not is_new
     ) as old
-    inner join (from sorted where is_new) as new using (lane_key, metric, unit, gap, is_from_end, place)
+    inner join (from sorted where is_new) as new
+        using (lane_key, metric, unit, gap, is_from_end, place)
 ),
 
 pairs as materialized (
@@ -91,7 +93,7 @@ pairs as materialized (
     from neighbours
     inner join sides as old on old_key = old.series_key and not old.is_new
     inner join sides as new on new_key = new.series_key and neighbours.gap = new.gap
-    where name_likeness >= 0.72
+    where name_likeness >= analysis.least_name_likeness()
 ),
 
 gaps as materialized (
@@ -100,7 +102,9 @@ gaps as materialized (
 
 levels as materialized (
     from (
-        select series_key, lane_key, level, unnest(range(first_position, last_position + 1)) as position
+        select
+            series_key, lane_key, level,
+            unnest(range(first_position, last_position + 1)) as position
         from analysis.segments
         semi join gaps using (lane_key)
     )
@@ -150,9 +154,11 @@ compared as (
     group by pairs.project, old_test_id, new_test_id
 ),
 
--- A level twice or half as high costs about as much as a different name.
 scored as (
-    select *, name_likeness + 0.2 * is_likeliest::integer - 0.3 * abs(own_shift) as score
+    select
+        *,
+        name_likeness + analysis.likeliest_rename_bonus() * is_likeliest::integer
+        - analysis.rename_shift_cost() * abs(own_shift) as score
     from compared
 )
 
@@ -166,7 +172,7 @@ select
     round(name_likeness, 2) as name_likeness,
     analysis.pct(own_shift) as change_pct
 from scored
-where score >= 0.65
+where score >= analysis.least_rename_score()
 window choices as (partition by project, old_test_id order by round(score, 6) desc, new_test_id)
 qualify rank <= 3
 order by project, old_test_id, rank

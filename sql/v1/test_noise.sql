@@ -9,7 +9,8 @@ with limited as (
             when is_two_speed then 'two-speed'
             when
                 noise > analysis.spiky_noise()
-                or limits.dip > greatest(analysis.spike_sigmas() * noise, analysis.two_speed_gap())
+                or limits.dip
+                > greatest(analysis.spike_sigmas() * noise, analysis.least_labelled_size())
                 then 'spiky'
             else 'stable'
         end as label
@@ -35,16 +36,22 @@ select
     is_assumed as is_noise_assumed,
     -- Whichever term sets detectable_pct.
     case
-        when is_borrowed then 'too few commits of its own, so it borrows the noise of the same test''s means'
+        when is_borrowed
+            then 'too few commits of its own, so it borrows the noise of the same test''s means'
         when label = 'unknown' then 'too few commits to say how it varies'
-        when limit_size <= min_size then format('quieter than the minimum size of {:g}%', min_change_pct)
+        when limit_size <= min_size
+            then format('quieter than the minimum size of {:g}%', min_change_pct)
         when last_level_points < analysis.shortest_level() then 'its level has only just changed'
-        when limits.for_noise >= limits.for_stalls then format('its runs scatter by {:.1f}%', noise_pct)
+        when limits.for_noise >= limits.for_stalls
+            then format('its runs scatter by {:.1f}%', noise_pct)
         when limits.dip >= limits.first_stall then format(
             'a recent run was {:.0f}% below its level by chance', -analysis.pct(-limits.deepest_dip)
         )
         when limits.first_stall * points <= analysis.unseen_stall() + 1e-9
             then 'its history is too short to have shown its stalls'
-        else format('other tests on this runner stall by {:.0f}% or more', -analysis.pct(-limits.first_stall))
+        else format(
+            'other tests on this runner stall by {:.0f}% or more',
+            -analysis.pct(-limits.first_stall)
+        )
     end as reason
 from limited

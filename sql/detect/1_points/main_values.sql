@@ -56,7 +56,8 @@ select
     case
         when count(*) <= 2 then min(reading) + (max(reading) / 2 - min(reading) / 2)
         else analysis.six_digits(
-            (sum(reading / 1024) - min(reading) / 1024 - max(reading) / 1024) / (count(*) - 2) * 1024
+            (sum(reading / 1024) - min(reading) / 1024 - max(reading) / 1024)
+            / (count(*) - 2) * 1024
         )
     end as value,
     count(*)::integer as measurements,

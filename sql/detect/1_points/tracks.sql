@@ -5,7 +5,10 @@ with windowed as (
         window_key,
         series_key,
         list(
-            {position: position, value: value, measurements: measurements, is_inferred: is_inferred}
+            {
+                position: position, value: value,
+                measurements: measurements, is_inferred: is_inferred
+            }
             order by position
         ) as readings,
         min(value) as lowest,
@@ -31,8 +34,9 @@ select
     lane_key,
     series_key,
     is_timed,
-    is_timed and row_number() over siblings
-    <= greatest(analysis.smallest_suite(), analysis.family_share() * count(*) over suite) as is_voter,
+    is_timed and row_number() over siblings <= greatest(
+        analysis.smallest_suite(), analysis.family_share() * count(*) over suite
+    ) as is_voter,
     analysis.min_size(min_change_pct) as min_size,
     confidence_sigma,
     lowest,

@@ -2,7 +2,9 @@
 -- pool's reference model, going by neighbouring commits that ran on the two.
 -- kept
 with models as (
-    select window_key, cpu, count(*) as slots from window_slots where cpu is not null
+    select window_key, cpu, count(*) as slots
+    from window_slots
+    where cpu is not null
     group by window_key, cpu
     qualify count(*) over (partition by window_key) > 1
 ),

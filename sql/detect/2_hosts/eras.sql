@@ -1,6 +1,8 @@
--- One row per window, with the commits across which no level is fitted: annotated ones and upheavals.
+-- One row per window, with the commits that no level spans: annotated ones and upheavals.
 with starts as (
-    select window_key, position from analysis.restarts inner join window_slots using (lane_key, position)
+    select window_key, position
+    from analysis.restarts
+    inner join window_slots using (lane_key, position)
     union
     select window_key, position from upheavals
 )

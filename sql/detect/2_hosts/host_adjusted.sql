@@ -1,5 +1,5 @@
 -- One row per track, with the host taken out of its scores. Its sensitivity is its slope on the
--- host, from differences, which its own steps hardly disturb, and shrunk towards 1.
+-- suite's speed, from differences, which its own steps hardly disturb, and shrunk towards 1.
 with window_hosts as (
     select
         window_key,
@@ -37,9 +37,14 @@ excesses as materialized (
     from moves
 ),
 
+bounds as (
+    select *, analysis.outlier_sigmas() * analysis.list_noise(excesses, 0) as bound from excesses
+),
+
 clipped as materialized (
-    select track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
-    from (select *, analysis.outlier_sigmas() * analysis.list_noise(excesses, 0) as bound from excesses)
+    select
+        track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
+    from bounds
 ),
 
 slopes as (
@@ -47,7 +52,8 @@ slopes as (
         track,
         1 + list_dot_product(excesses, host_moves) / (
             list_dot_product(host_moves, host_moves) + 1e-9
-            + list_dot_product(excesses, excesses) / len(excesses) / analysis.sensitivity_spread() ** 2
+            + list_dot_product(excesses, excesses) / len(excesses)
+            / analysis.sensitivity_spread() ** 2
         ) as slope
     from clipped
 ),
@@ -63,6 +69,6 @@ sensitive as (
 
 select
     * exclude (scores, own_speeds),
-    [score - sensitivity * hosts[step] for score, step in sensitive.scores] as scores,
-    [score - sensitivity * hosts[step] for score, step in sensitive.scores] as plain_scores
+    [score - sensitivity * hosts[step] for score, step in sensitive.scores] as plain_scores,
+    plain_scores as scores
 from sensitive

@@ -1,5 +1,5 @@
--- One row per slot with enough timed tests: how much faster than usual the whole suite ran. The
--- suite's own steps are changes to all its tests, so the host is only what varies around them.
+-- One row per window and slot with enough timed tests: how much faster than usual the suite ran.
+-- Its own steps are changes to all its tests, so the host is only what varies around them.
 with points as (
     select
         window_key, level, is_fixed, positions[first_step] as level_position,

@@ -1,10 +1,11 @@
--- One row per slot with enough timed tests: the speed of its median test. Tests are centred afresh
--- in each block of commits, so that their own steps do not pile up, and the blocks are chained.
+-- One row per window and slot with enough timed tests: the speed of its median test. Tests are
+-- centred afresh in each block of commits, so that their steps do not pile up, and blocks chained.
 with points as materialized (
     select
         track, window_key, position, score,
-        least((position - skipped - 1) // analysis.reach(), greatest(slots // analysis.reach() - 1, 0))
-            as block
+        least(
+            (position - skipped - 1) // analysis.reach(), greatest(slots // analysis.reach() - 1, 0)
+        ) as block
     from (
         select track, window_key, unnest(positions) as position, unnest(scores) as score
         from like_scores
@@ -19,11 +20,15 @@ centres as materialized (
     group by track, block
 ),
 
+shifts as (
+    select *, centre - lag(centre) over (partition by track order by block) as shift from centres
+),
+
 chained as (
     select
         window_key, block,
         coalesce(sum(median(shift)) over (partition by window_key order by block), 0) as base
-    from (select *, centre - lag(centre) over (partition by track order by block) as shift from centres)
+    from shifts
     group by window_key, block
 ),
 

@@ -36,6 +36,9 @@ shares as (
 select window_key, arg_max(position, (risen + fallen, position)) as position
 from shares
 where
-    (least(risen, fallen) >= analysis.each_way_share() and risen + fallen >= analysis.suite_share())
+    (
+        least(risen, fallen) >= analysis.each_way_share()
+        and risen + fallen >= analysis.suite_share()
+    )
     or (age > 0 and fallen >= analysis.one_way_share())
 group by window_key

@@ -2,7 +2,8 @@
 select
     host_adjusted.* replace (
         [
-            score - coalesce(slope * signal[positions[step] - skipped], 0) for score, step in scores
+            score - coalesce(slope * signal[positions[step] - skipped], 0)
+            for score, step in scores
         ] as scores
     ),
     is_timed as can_wander

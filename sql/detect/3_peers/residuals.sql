@@ -1,5 +1,5 @@
--- One row per timed track, with its distance from its own levels in sigmas, at every slot of the
--- window, and 0 where it was not measured.
+-- One row per timed track that is long enough to have peers, with its distance from its own levels
+-- in sigmas at every slot of the window, and 0 where it was not measured.
 with lenient as materialized (
     select
         * replace (analysis.first_fit_share() * confidence_sigma as confidence_sigma),
@@ -15,7 +15,8 @@ fitted as (
 ),
 
 distances as materialized (
-    select track, window_key, positions, [score - levels[step] for score, step in scores] as distances
+    select
+        track, window_key, positions, [score - levels[step] for score, step in scores] as distances
     from lenient
     inner join fitted using (track)
 ),

@@ -19,7 +19,10 @@ limits as materialized (
 ),
 
 run_noises as (
-    select window_key, positions[-age] as position, analysis.median_sd(plain_residuals[-age]) as run_noise
+    select
+        window_key,
+        positions[-age] as position,
+        analysis.median_sd(plain_residuals[-age]) as run_noise
     from residual_tracks
     cross join range(1, analysis.shortest_level()) as ages (age)
     where is_timed
@@ -49,18 +52,22 @@ tails as (
     from peer_adjusted
     inner join last_levels using (track)
     inner join limits using (track)
-    inner join range(1, analysis.shortest_level()) as lengths (length) on length < next_step - first_step
+    inner join range(1, analysis.shortest_level()) as lengths (length)
+        on length < next_step - first_step
 ),
 
 recent as (
-    select track, window_key, step, position, list_median(edge) - level as size, limits.noise, length
+    select
+        track, window_key, step, position, length, limits.noise, list_median(edge) - level as size
     from tails
     left join run_noises using (window_key, position)
     where
         -- Two points cannot say which of them is the odd one, and one fast run is no news.
         points > 2
         and greatest(level - list_max(edge), if(length > 1, list_min(edge) - level, 0))
-        >= analysis.limit_size(limits, min_size, 1, if(is_timed, confidence_sigma * coalesce(run_noise, 0), 0))
+        >= analysis.limit_size(
+            limits, min_size, 1, if(is_timed, confidence_sigma * coalesce(run_noise, 0), 0)
+        )
 ),
 
 -- Pull requests made on those commits inherit a real change. If they lack it, a baseline stalled.
@@ -71,7 +78,8 @@ refuted as (
     inner join pr_rows using (window_key, series_key)
     where pr_rows.position >= recent.position
     group by track, step, size
-    having median(analysis.score(value, scale) - analysis.score(baseline_value, scale)) / size < -0.5
+    having
+        median(analysis.score(value, scale) - analysis.score(baseline_value, scale)) / size < -0.5
 ),
 
 heads as (
@@ -100,7 +108,8 @@ early as (
         )
 )
 
-select track, step as first_step, max(abs(size) / noise * sqrt(length)) as sigma, max(noise) as noise
+select
+    track, step as first_step, max(abs(size) / noise * sqrt(length)) as sigma, max(noise) as noise
 from (
     (
         from recent anti join refuted using (track, step)

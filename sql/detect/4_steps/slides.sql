@@ -13,8 +13,9 @@ with long_levels as (
 slopes as (
     select
         *,
-        least(points // analysis.reach(), floor(abs(crossed / stepped) * points / min_size))::integer
-            as treads
+        least(
+            points // analysis.reach(), floor(abs(crossed / stepped) * points / min_size)
+        )::integer as treads
     from (select * exclude (level_scores), unnest(analysis.moments(level_scores)) from long_levels)
     where
         abs(crossed / stepped)

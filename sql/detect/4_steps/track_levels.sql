@@ -19,7 +19,8 @@ select
     positions[first_step] as first_position,
     positions[next_step - 1] as last_position,
     -- Peers that moved too would explain part of a level so short that the first fit missed it.
-    list_median(if(points < analysis.shortest_level(), plain_scores, scores)[first_step:next_step - 1])
-        as level
+    list_median(
+        if(points < analysis.shortest_level(), plain_scores, scores)[first_step:next_step - 1]
+    ) as level
 from peer_adjusted
 inner join stretches using (track)

@@ -1,7 +1,9 @@
 -- One row per track: its noise while its history is short. That comes from differences, between
 -- commits and between pull requests and their baselines, and is shrunk towards the suite's.
 with young as (
-    select track, window_key, series_key, is_timed, scale, sensitivity, plain_scores, positions, era_positions
+    select
+        track, window_key, series_key, is_timed, scale, sensitivity,
+        plain_scores, positions, era_positions
     from host_adjusted
     inner join (select track, series_key, scale from tracks) using (track)
     where len(positions) < analysis.young_points() + 2 * analysis.shortest_level()
@@ -23,15 +25,19 @@ pairs as (
     window run as (partition by window_key, run_key)
 ),
 
+neighbours as (
+    select
+        track,
+        era_positions,
+        unnest(positions[2:]) as position,
+        unnest(analysis.differences(plain_scores)) as difference
+    from young
+),
+
 own as (
     select track, count(*) as samples, analysis.difference_noise(list(difference)) as noise
     from (
-        select track, difference
-        from (
-            select *, unnest(positions[2:]) as position, unnest(analysis.differences(plain_scores)) as difference
-            from young
-        )
-        where not list_contains(era_positions, position)
+        select track, difference from neighbours where not list_contains(era_positions, position)
         union all
         select track, difference - sensitivity * host from pairs
     )

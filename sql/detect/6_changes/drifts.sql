@@ -20,7 +20,9 @@ staircases as (
         min(previous_position) as tread_from,
         max(position) as tread_to,
         -- Long flats at either end would hide the slope between them.
-        coalesce(2 * max(points_before) filter (not is_turn), analysis.beyond()) as longest_tread
+        coalesce(
+            analysis.flat_treads() * max(points_before) filter (not is_turn), analysis.beyond()
+        ) as longest_tread
     from stairs
     group by track, staircase
 ),
@@ -63,7 +65,9 @@ judged as (
     select
         track, window_key, position, size,
         steepness * least(
-            (points_before + points_after) / 2, 2 * points_before, 2 * points_after, analysis.reach()
+            (points_before + points_after) / 2,
+            analysis.flat_treads() * least(points_before, points_after),
+            analysis.reach()
         ) >= analysis.drift_share() * abs(size) as is_gradual
     from stairs
     left join slopes using (track, staircase)

@@ -7,8 +7,9 @@ select
         from suite_steps
         where
             suite_steps.window_key = moves.window_key
-            and abs(suite_steps.position - moves.position)
-            <= least(analysis.exact_step_sigmas() * noise / abs(size), 2 * analysis.misplaced_commits())
+            and abs(suite_steps.position - moves.position) <= least(
+                analysis.exact_step_sigmas() * noise / abs(size), 2 * analysis.misplaced_commits()
+            )
     ) as is_suite_wide
 from moves
 left join drifts using (track, position)

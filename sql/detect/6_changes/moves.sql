@@ -12,7 +12,7 @@ with paired as (
 
 sized as (
     select
-        track, paired.window_key, lane_key, series_key, is_voter, paired.first_step,
+        track, paired.window_key, lane_key, series_key, is_voter,
         first_position as position,
         previous_position,
         level_before,
@@ -23,7 +23,8 @@ sized as (
         is_fixed as is_upheaval,
         is_slide,
         coalesce(paired.noise, plain.noise) as noise,
-        coalesce(sigma, abs(size) / plain.noise / sqrt(1 / points_before + 1 / paired.points)) as sigma,
+        coalesce(sigma, abs(size) / plain.noise / sqrt(1 / points_before + 1 / paired.points))
+            as sigma,
         min_size
     from paired
     inner join (select track, lane_key, series_key, is_voter from tracks) using (track)

@@ -1,6 +1,10 @@
 -- One row per commit at which much of a window's suite changed level.
 with movers as (
-    select window_key, position, count(*) filter (size > 0) as risen, count(*) filter (size < 0) as fallen
+    select
+        window_key,
+        position,
+        count(*) filter (size > 0) as risen,
+        count(*) filter (size < 0) as fallen
     from moves
     where is_voter and not is_slide and points_after >= analysis.shortest_level()
     group by window_key, position
@@ -18,7 +22,8 @@ crowds as (
     left join movers using (window_key, position)
     window nearby as (
         partition by window_key order by position
-        range between analysis.misplaced_commits() preceding and analysis.misplaced_commits() following
+        range between analysis.misplaced_commits() preceding
+        and analysis.misplaced_commits() following
     )
 )
 

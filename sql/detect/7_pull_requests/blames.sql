@@ -21,12 +21,13 @@ heads as (
         -- A pull request that slows everything looks like a slow host, so it is taken as measured.
         if(is_suite_wide, against_baseline, paired) as own_change,
         if(is_suite_wide, level_before + against_baseline, level + against_main) as score,
-        analysis.log_likelihood((score - level_after) / run_noise)
-        - analysis.log_likelihood((score - level_before) / run_noise) as evidence,
+        analysis.evidence_for(level_after, level_before, score, run_noise) as evidence,
         -- Its own results show the drop, and its base does not have it yet.
-        score - level_before < size / 3
-        and score - level_after > least(size / 2, -analysis.outlier_sigmas() * run_noise)
-        and coalesce(own_change < size / 4, position < drop_position) as is_alike
+        score - level_before < analysis.culprit_level_share() * size
+        and score - level_after
+        > least(analysis.culprit_overshoot() * size, -analysis.outlier_sigmas() * run_noise)
+        and coalesce(own_change < analysis.culprit_paired_share() * size, position < drop_position)
+            as is_alike
     from window_pr_scores
     inner join drops using (window_key, series_key)
     where position between drop_position - analysis.longest_review() and latest
@@ -35,8 +36,7 @@ heads as (
 evidence as (
     select
         track, drop_position, position,
-        analysis.log_likelihood((score - level_after) / noise)
-        - analysis.log_likelihood((score - level_before) / noise) as evidence
+        analysis.evidence_for(level_after, level_before, score, noise) as evidence
     from (
         select drops.*, unnest(positions) as position, unnest(scores) as score
         from peer_adjusted
@@ -53,7 +53,8 @@ landings as (
         track,
         drop_position,
         position as landing,
-        sum(sum(evidence)) over (partition by track, drop_position order by position desc) as likelihood
+        sum(sum(evidence)) over (partition by track, drop_position order by position desc)
+            as likelihood
     from evidence
     group by track, drop_position, position
 )

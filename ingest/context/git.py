@@ -77,6 +77,9 @@ def _named(refs: Mapping[str, str], prefix: str) -> dict[str, str]:
 def _main(clone: Clone, refs: Mapping[str, str], chosen: str | None) -> tuple[str | None, str]:
     """Main's name and tip: the remote's, unless the local branch has only added to it."""
     default = refs.get(f"{_REMOTE}HEAD", "").removeprefix(_REMOTE)
+    if not default and clone.lines("rev-parse", "--is-bare-repository") == ["true"]:
+        # Nothing is checked out there, so HEAD is still the remote's default.
+        default = clone.output("branch", "--show-current").strip()
     for name in [chosen] if chosen else [default, *_USUAL_MAIN_BRANCHES]:
         local, remote = refs.get(_LOCAL + name), refs.get(_REMOTE + name)
         if local and remote and clone.lines("rev-list", "-1", f"{local}..{remote}", "--"):

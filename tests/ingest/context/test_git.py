@@ -63,6 +63,18 @@ def test_a_clone_follows_origins_default_branch_unless_it_is_only_ahead(tmp_path
     assert positions(clone) == {"root": 0, "pushed": 1, "local": None}
 
 
+def test_a_bare_clone_follows_the_default_branch_though_there_is_a_master(tmp_path):
+    origin = Repository(tmp_path / "origin", "development")
+    origin.commit("root")
+    origin.git("branch", "master")
+    origin.commit("tip")
+
+    assert positions(Repository(tmp_path / "bare", clone=["--bare", origin.path])) == {
+        "root": 0,
+        "tip": 1,
+    }
+
+
 def test_a_shallow_clone_is_refused(repository, tmp_path):
     repository.commit("root")
     repository.commit("tip")

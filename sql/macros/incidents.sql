@@ -38,6 +38,12 @@ create macro analysis.stopped_after_intervals() as 3;
 -- An incident this much older than its project's latest run matters half as much.
 create macro analysis.half_interest_days() as 90;
 
+-- A pause in the measurements does not age an incident: a commit counts for at most this many days.
+create macro analysis.most_days_per_commit() as 7;
+
+-- A person can read this many diffs. To pick some out of more would be a guess.
+create macro analysis.most_named_suspects() as 12;
+
 -- Where runs are rare or undated, what stopped within this many commits is still news.
 create macro analysis.recent_commits() as 30;
 
@@ -46,10 +52,12 @@ create macro analysis.outlier_gap_pct() as 15;
 
 -- What ranks incidents: size, times breadth, times certainty, times recency. The size is a log
 -- ratio, so that halving twice counts double, and breadth grows slowly, as siblings move together.
-create macro analysis.importance(change_pct, drops, verdict, cause, age_days) as
+-- It counts for nothing while a change of hosts, which moves every test, may be all that happened.
+create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed, cause, age_days) as
     -ln(greatest(1 + change_pct / 100, 0.05))
-    * (1 + ln(drops) / 2)
-    * case verdict when 'unconfirmed' then 0.5 when 'suite_wide' then 0.25 else 1 end
+    * if(is_suite_wide and cause in ('environment', 'unknown'), 1, 1 + ln(drops) / 2)
+    * if(is_suite_wide, 0.25, 1)
+    * if(is_confirmed, 1, 0.5)
     * case cause when 'environment' then 0.5 when 'benchmark' then 0.5 else 1 end
     / (1 + age_days / analysis.half_interest_days());
 

@@ -49,6 +49,7 @@ described as (
         culprit_pr,
         incidents.typical_change_pct,
         incidents.commits,
+        incidents.named_prs,
         incidents.commit_title,
         incidents.measured_at,
         incidents.cause_reason,

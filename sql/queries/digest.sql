@@ -12,8 +12,8 @@ with incidents as (
         project, incident_id, verdict, status, cause, is_cause_proven, cause_reason,
         owner, link, note,
         runners, tests, test_ids[1] as test_id, worst_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, measured_at, commits, suspect_prs as prs, recovered_sha
-    from v1.incidents
+        previous_sha, commit_sha, measured_at, commits, named_prs as prs, recovered_sha
+    from analysis.incidents
 ),
 
 faster as (
@@ -21,13 +21,15 @@ faster as (
         'faster' as section,
         -- A gain weighs as much as the loss that would undo it.
         -analysis.importance(
-            1e4 / (100 + (best_change_pct + typical_change_pct) / 2) - 100, tests, null, null, 0
+            1e4 / (100 + (best_change_pct + typical_change_pct) / 2) - 100,
+            tests, false, true, null, 0
         ) as place,
         project,
         case when is_suite_wide then 'suite_wide' end as verdict,
         case when not is_from_commits then 'environment' end as cause,
         runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, measured_at, commits, prs
+        previous_sha, commit_sha, measured_at, commits,
+        if(len(prs) <= analysis.most_named_suspects(), prs, []) as prs
     from v1.improvements
     where measured_at::date >= $since
 ),

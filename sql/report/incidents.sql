@@ -22,13 +22,13 @@ culprits as (
     group by incident_id
 ),
 
--- A card has room for three, and the incident's own page lists them all. To pick three out of
--- dozens would be a guess, so then the card only counts them.
+-- A card has room for three, and the incident's own page lists them all. Dozens are only counted.
 likeliest as (
     select
         incident_id,
         case
-            when count(*) <= 12 then list(struct_pack(commit_sha, pr, title) order by rank)[:3]
+            when count(*) <= analysis.most_named_suspects()
+                then list(struct_pack(commit_sha, pr, title) order by rank)[:3]
         end as suspects,
         count(*) as suspect_count
     from v1.suspects

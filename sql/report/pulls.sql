@@ -26,9 +26,12 @@ blames as (
 suspicions as (
     select project, pr, list(incident_id order by rank) as suspected_of
     from (
-        select incident_id, unnest(suspect_prs) as pr from v1.incidents
+        select incident_id, unnest(named_prs) as pr from analysis.incidents
         union
-        select incident_id, pr from v1.suspects where pr is not null and not is_cleared
+        select incident_id, pr
+        from v1.suspects
+        semi join (from analysis.incidents where is_narrowed) using (incident_id)
+        where pr is not null and not is_cleared
     )
     inner join v1.incidents using (incident_id)
     anti join v1.pr_verdicts using (project, pr, incident_id)

@@ -65,7 +65,7 @@ def details(event: Event, style: Style) -> Iterator[str]:
     if event["cause"] and event["kind"] != "withdrawn":
         doubt = "" if event["is_cause_proven"] or event["cause"] == "unknown" else ", not proven"
         yield f"Cause: {event['cause']}{doubt} ({_prose(event['cause_reason'], style)})"
-        if prs := event["suspect_prs"]:
+        if prs := event["named_prs"]:
             label = "Suspect: pull request" if len(prs) == 1 else "Suspects: pull requests"
             yield f"{label} {_some_of(list(map(str, prs)), len(prs), Style(str, str))}"
 

@@ -20,6 +20,7 @@ class Explanation:
     drops: pl.DataFrame  # the worst that it counts, with the points `before` and `after`
     evidence: pl.DataFrame
     suspects: pl.DataFrame
+    is_narrowed: bool  # whether few enough suspects are left to name some
     runs: pl.DataFrame  # for each runner, when those on either side ran and how they differed
     upstream: pl.DataFrame  # the commits that projects installed from main gained between them
     next_step: dict[str, Any]  # its row of `next_steps`
@@ -35,11 +36,13 @@ def explain(db: Path, incident: int) -> Explanation:
         def query(name: str) -> pl.DataFrame:
             return fetch(connection, sql_text(f"queries/{name}"), {"incident": incident})
 
+        narrowed = "from analysis.incidents where is_narrowed and incident_id = ?"
         return Explanation(
             incident=view("incidents").row(0, named=True),
             drops=with_sparklines(connection, query("worst_drops"), SPARKLINE_REACH),
             evidence=view("evidence").sort("rank"),
             suspects=view("suspects").sort("rank"),
+            is_narrowed=not fetch(connection, narrowed, [incident]).is_empty(),
             runs=query("flanking_runs"),
             upstream=query("upstream_gains"),
             next_step=view("next_steps").row(0, named=True),

@@ -32,6 +32,9 @@ candidates as (
     qualify reproduced is not null or count(reproduced) over (partition by incident_id) = 0
 )
 
-select incident_id, list(pr order by reproduced desc, rank, pr) as suspect_prs
+select
+    incident_id,
+    list(pr order by reproduced desc, rank, pr) as suspect_prs,
+    count(reproduced) > 0 as is_reproduced
 from candidates
 group by incident_id

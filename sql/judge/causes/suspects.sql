@@ -41,6 +41,8 @@ select
     is_measured,
     is_range_whole,
     touches,
+    reproduced as drops_shown,
+    len(shared_words) as words_shared,
     is_unlikely,
     is_cleared,
     concat_ws(

@@ -44,10 +44,14 @@ weighed as (
         analysis.importance(
             (worst_change_pct + typical_change_pct) / 2,
             drops,
-            verdict,
+            verdict = 'suite_wide',
+            is_confirmed,
             causes.cause,
-            -- Without dates, a commit counts as a day.
-            coalesce(date_diff('day', measured_at, latest_at), latest_order - commit_order)
+            least(
+                -- Without dates, a commit counts as a day.
+                coalesce(date_diff('day', measured_at, latest_at), latest_order - commit_order),
+                analysis.most_days_per_commit() * (latest_order - commit_order)
+            )
         ) as importance,
         causes.cause,
         cause_reason,
@@ -55,6 +59,7 @@ weighed as (
         is_proven as is_cause_proven,
         is_proven or is_decided and suspects_left is null as is_settled,
         commits,
+        suspects_left,
         note,
         owner,
         link
@@ -70,6 +75,8 @@ select
     weighed.*,
     reason,
     coalesce(suspect_prs, []) as suspect_prs,
+    greatest(suspects_left, len(suspect_prs), 0) <= analysis.most_named_suspects() as is_narrowed,
+    coalesce(if(is_narrowed or is_reproduced, suspect_prs, null), []) as named_prs,
     row_number() over (
         order by
             status != 'open', is_stale, status = 'recovered', importance::float desc,

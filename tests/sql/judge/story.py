@@ -77,24 +77,24 @@ def tell_story(folder):
     (folder / "benchhouse.toml").write_text(SETTINGS)
     warehouse = Warehouse(config=folder / "benchhouse.toml")
     changes = {number: paths for number, (_, paths) in DROPS.items()} | OTHER_CHANGES
-    app_shas = _clone(folder / "app", changes)
-    lib_shas = _clone(folder / "lib", LIB_CHANGES)
+    app_shas = clone(folder / "app", changes)
+    lib_shas = clone(folder / "lib", LIB_CHANGES)
     app = {app_id(name): levels((100, at), (60, COMMITS - at)) for at, (name, _) in DROPS.items()}
     app[app_id("fixed")] = levels((100, 62), (60, 8), (100, 30))
     app[app_id("cache")] = levels((100, 80), (200, 20))
     app[app_id("lucky")] = levels((100, 85), (150, 15))
     app[app_id("lost")] = [100] * 90
     app |= suite([100] * COMMITS, size=20)
-    app_runs = _runs(APP, app, app_shas, skip=UNMEASURED)
-    branch = _runs(APP, {"test_0": [50] * 6}, app_shas[COMMITS:], first_day=COMMITS)
-    lib_runs = _runs(LIB, {"test_tensor": levels((100, 42), (50, 58))}, lib_shas)
+    app_runs = daily_runs(APP, app, app_shas, skip=UNMEASURED)
+    branch = daily_runs(APP, {"test_0": [50] * 6}, app_shas[COMMITS:], first_day=COMMITS)
+    lib_runs = daily_runs(LIB, {"test_tensor": levels((100, 42), (50, 58))}, lib_shas)
     for name, runs in [("app", app_runs + branch), ("lib", lib_runs)]:
-        warehouse.ingest(_write(folder / f"{name}.csv", runs), hints=Hints(git=folder / name))
-    warehouse.ingest(_write(folder / "machines.csv", _machines()), *_histories(folder))
+        warehouse.ingest(write_runs(folder / f"{name}.csv", runs), hints=Hints(git=folder / name))
+    warehouse.ingest(write_runs(folder / "machines.csv", _machines()), *_histories(folder))
     return Story(warehouse, app_shas)
 
 
-def _clone(path, changes):
+def clone(path, changes):
     """A commit a day on main, which changes the README unless told otherwise, and a branch."""
     script = ""
     for number in range(COMMITS + 6):
@@ -113,7 +113,7 @@ def _clone(path, changes):
     return [shas[f":{number + 1}"] for number in range(len(shas))]
 
 
-def _runs(project, series, shas, *, skip=(), first_day=0, metadata=None):
+def daily_runs(project, series, shas, *, skip=(), first_day=0, metadata=None):
     """Rows of a run a day, an hour after each commit."""
     generator = random.Random(project)
     return [
@@ -145,10 +145,10 @@ def _machines():
         "upgrade": lambda day: {"cpu": "Xeon", "numpy": "1.26.4" if day < 15 else "2.0.0"},
         "nightly": lambda day: {"torch": f"2.4.0.dev{day}"},
     }
-    runs = [row for name in facts for row in _runs(name, drop, shas, metadata=facts[name])]
-    runs += _runs("rerun", drop, shas[:11] + [shas[11]] * 7 + shas[18:])
+    runs = [row for name in facts for row in daily_runs(name, drop, shas, metadata=facts[name])]
+    runs += daily_runs("rerun", drop, shas[:11] + [shas[11]] * 7 + shas[18:])
     back_and_forth = {"parse": levels((100, 15), (60, 14), (100, 1))}
-    return runs + _runs("control", back_and_forth, [*shas[:29], shas[14]])
+    return runs + daily_runs("control", back_and_forth, [*shas[:29], shas[14]])
 
 
 def _histories(folder):
@@ -182,7 +182,7 @@ def _histories(folder):
     ]
 
 
-def _write(path, rows):
+def write_runs(path, rows):
     with path.open("w", newline="") as file:
         header = ["project", "commit_sha", "run_at", "metadata", "test_id", "ops"]
         csv.writer(file).writerows([header, *rows])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.sql.judge.story import APP, app_id
-from tests.support import run, run_ok
+from tests.support import run, run_ok, sha
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +27,7 @@ def test_regressions_names_only_a_commit_that_could_have_done_it(story):
     assert "Change 55" not in shown(story, "parser")
     assert "Cause: environment (not proven)." in shown(story, "docs")
     assert "Cause: environment. The CPU changed from Xeon to EPYC" in shown(story, "new-cpu")
+    assert f"Cause: environment. {sha(11)[:7]} was fast at first" in shown(story, "rerun")
     assert "1015" not in shown(story, "docs")
     assert "1015" not in said("trend", "test_docs")
 

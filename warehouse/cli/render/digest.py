@@ -70,6 +70,8 @@ def _incident(row: Row) -> str:
         parts.append(f"Cause: {cause(row)}; {row['cause_reason']}.")
     if row["prs"]:
         parts.append(f"Suspects: {_pulls(row)}.")
+    elif range_size := _range_size(row):
+        parts.append(range_size)
     if row["owner"]:
         parts.append(f"Owner: {row['owner']}.")
     if row["note"]:
@@ -89,9 +91,15 @@ def _faster(row: Row) -> str:
         why = " No commit in the range could have done it."
     elif row["commits"] == 1 and row["prs"]:
         why = f" With {_pulls(row)}."
+    elif row["prs"]:
+        why = f" The range includes {_pulls(row)}."
     else:
-        why = f" The range includes {_pulls(row)}." * bool(row["prs"])
+        why = f" {_range_size(row)}".rstrip()
     return markdown_text(sentence(_change(row)) + why)
+
+
+def _range_size(row: Row) -> str:
+    return f"The range holds {row['commits']:,} commits." if (row["commits"] or 0) > 1 else ""
 
 
 def _drifting(row: Row) -> str:

@@ -37,7 +37,10 @@ def print_explanation(found: Explanation) -> None:
             f"{row['short_id']} on {lane(row)}: {before} to {after}",
         )
     _print_evidence(screen, incident, found.evidence)
-    _print_suspects(screen, incident, found.suspects)
+    if found.is_narrowed or found.suspects.height <= MOST_SUSPECTS:
+        _print_suspects(screen, incident, found.suspects)
+    else:
+        _count_suspects(screen, incident, found.suspects)
     _print_runs(screen, found.runs, found.upstream)
     _print_section(screen, "Next")
     screen.paragraph(sentence(found.next_step["reason"]), indent=2)
@@ -58,6 +61,15 @@ def _print_evidence(screen: Screen, incident: Row, evidence: pl.DataFrame) -> No
         stance = f"{'for' if row['is_for'] else 'against'} {row['cause']}"
         label = "not known" if row["cause"] == "unknown" else stance
         screen.entry([f"  {label:21}"], row["statement"] + " (decisive)" * row["is_decisive"])
+
+
+def _count_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> None:
+    noun = "measured commit" if incident["commits"] is None else "commit"
+    _print_section(screen, f"{counted(suspects.height, noun)} in the range")
+    left = suspects.filter(is_cleared=False).height
+    screen.paragraph(
+        f"{left:,} could have done it, too many to single one out (the view `suspects`).", indent=2
+    )
 
 
 def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> None:

@@ -139,7 +139,7 @@ class _Page:
 
 
 def _facts(incident: Row) -> list[str]:
-    suspects = listed(f"#{pr}" for pr in incident["suspect_prs"])
+    suspects = listed(f"#{pr}" for pr in incident["named_prs"])
     if incident["commits"] == 1 and f"({suspects})" in (incident["suspect_title"] or ""):
         suspects = ""
     facts = {
@@ -147,6 +147,7 @@ def _facts(incident: Row) -> list[str]:
         "Cause: ": f"{cause(incident)}. {sentence(incident['cause_reason'])}",
         **_commit(incident),
         "Suspects: ": suspects,
+        "Next: ": "" if suspects or incident["is_narrowed"] else f"{incident['next_step']}.",
         **decision(incident),
     }
     return [label + text for label, text in facts.items() if text]
@@ -157,7 +158,11 @@ def _commit(incident: Row) -> dict[str, str]:
     if incident["commits"] is None:
         return {"First measured at: ": incident["commit_title"]}
     if incident["suspect_sha"] is None:
-        return {}
+        if (count := incident["suspects"] or 0) < 2:
+            return {}
+        return {
+            "Range: ": f"{incident['commits']:,} commits, of which {count:,} could have done it."
+        }
     commit = f"{short_sha(incident['suspect_sha'])} {incident['suspect_title'] or ''}"
     if incident["commits"] == 1:
         is_to_blame = incident["cause"] in ("code", "benchmark")

@@ -66,4 +66,7 @@ def joined(items: Iterable[str]) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    """A name that starts it, such as a sha or a project, keeps its case."""
+    if re.match(r"[a-z']+[,;:]?( |$)", text):
+        text = text[0].upper() + text[1:]
+    return text + ("" if text.endswith((".", "?", "!")) else ".")

@@ -67,7 +67,7 @@ function rangeRemark({ commits }) {
         command("ingest --git"),
         " adds them.",
       )
-    : commits > 1 && remark("The likeliest first.");
+    : commits > 1 && remark("In order of the hints that each gives, which prove nothing.");
 }
 
 /** @param {Incident} incident @param {WeighedSuspect[]} suspects */

@@ -61,14 +61,13 @@ export function improvementCard(improvement) {
 /** What landed there, which is not to say what did it. @param {Improvement} improvement */
 function origin({ project, prs, commits, commit_title, is_from_commits }) {
   if (is_from_commits === false) return "No commit in the range changed what a benchmark can feel.";
-  const links = prs.slice(0, PULLS_SHOWN).map((pr) => pullLink(project, pr));
-  const rest = prs.length > PULLS_SHOWN && ` and ${prs.length - PULLS_SHOWN} more`;
+  if (prs.length > PULLS_SHOWN) return `${prs.length} pull requests landed in the range.`;
+  const links = prs.map((pr) => pullLink(project, pr));
   return [
     commit_title && [commits === 1 ? "At " : "First seen at ", element("q", commit_title), ". "],
     links.length > 0 && [
       commits === 1 ? "Pull request " : "Landed in the range: ",
       separated(links, ", "),
-      rest,
       ".",
     ],
   ];

@@ -22,10 +22,14 @@ def broken_rules(connection):
 def audit_every_warehouse(tmp_path_factory):
     """A test that corrupts a warehouse on purpose gives it a name that starts with `damaged`."""
     yield
-    audited, failures = set(), {}
+    opened, audited, failures = set(), set(), {}
     for path in sorted(tmp_path_factory.getbasetemp().rglob("*.duckdb")):
         if path.name.startswith("damaged") or not path.is_file():
             continue
+        content = hashlib.sha256(path.read_bytes()).digest()
+        if content in opened:  # an untouched copy of a shared warehouse
+            continue
+        opened.add(content)
         try:
             connection = duckdb.connect(path, read_only=True)
         except duckdb.Error:

@@ -154,20 +154,21 @@ def test_all_does_not_replace_a_file_that_it_did_not_write(sample_db):
     assert files_in(".") == {"results.csv": b"my own results"}
 
 
-@pytest.mark.parametrize("file_format", ["parquet", "csv"])
-def test_long_names_partition_or_else_stay_in_the_files(file_format):
+def test_long_names_partition_or_else_stay_in_the_files():
     chinese, endless = "性能测试/" * 8, "x" * 300
     for project, runner in [("acme", chinese), (endless, "CPU")]:
         write_history(f"{len(project)}.csv", {"test_a": [1]}, project=project, runner=runner)
     warehouse = Warehouse()
     warehouse.ingest("4.csv", "300.csv")
 
-    warehouse.export_all("lake", file_format, partition=True)
+    for file_format in ("parquet", "csv"):
+        warehouse.export_all(file_format, file_format, partition=True)
 
-    folders = sorted(path.name for path in Path("lake/results").iterdir())
-    assert folders == ["runner=CPU", f"runner={'性能测试%2F' * 8}"]
-    found = duckdb.connect().sql(f"select project, runner from 'lake/results/*/*.{file_format}'")
-    assert sorted(found.fetchall()) == [("acme", chinese), (endless, "CPU")]
+        folders = sorted(path.name for path in Path(file_format, "results").iterdir())
+        assert folders == ["runner=CPU", f"runner={'性能测试%2F' * 8}"]
+        files = f"{file_format}/results/*/*.{file_format}"
+        found = duckdb.connect().sql(f"select project, runner from '{files}'")
+        assert sorted(found.fetchall()) == [("acme", chinese), (endless, "CPU")]
 
 
 def test_an_export_clears_what_a_killed_one_left_but_not_a_running_ones_files(sample_db):

@@ -48,7 +48,9 @@ cherry_picked as (
     select project, described.sha, pr
     from (from merged anti join named using (project, pr)) as merged
     inner join described using (project, title)
-    where committed_at between merged_at - interval 1 hour and merged_at + interval 1 minute
+    where
+        committed_at between merged_at - analysis.longest_merge()
+        and merged_at + analysis.clock_skew()
 ),
 
 -- A rebase merge makes all its commits in one moment, and GitHub names only the last.
@@ -64,8 +66,8 @@ rebased as (
     ) as last on earlier.project = last.project and earlier.position <= last.position
     where
         least_trust = 3
-        and abs(epoch(last.committed_at - earlier.committed_at)) <= 2
-        and abs(epoch(merged_at - last.committed_at)) <= 3600
+        and abs(epoch(last.committed_at - earlier.committed_at)) <= analysis.rebase_seconds()
+        and abs(epoch(merged_at - last.committed_at)) <= epoch(analysis.longest_merge())
 )
 
 select project, sha, arg_max(pr, (trust, pr)) as pr

@@ -38,14 +38,15 @@ just_after as (
         from ordered
         group by project, committed_at
     ) as made on unplaced.project = made.project and merged_at >= committed_at
-    where is_ghstack and claims = 0 and merged_at <= committed_at + interval 5 minutes
+    where
+        is_ghstack and claims = 0 and merged_at <= committed_at + analysis.longest_unnamed_merge()
 ),
 
 -- A merge queue makes its commits long before it merges them, and then merges several at once.
 arrivals as (
     select
         ordered.project,
-        greatest(dated_at, merged_at + interval 5 seconds) as arrived_at,
+        greatest(dated_at, merged_at + analysis.merge_lag()) as arrived_at,
         min(commit_order) as commit_order
     from ordered
     left join store.pull_requests as pulls on ordered.project = pulls.project and merged_pr = pr

@@ -47,7 +47,7 @@ select
     is_suite_wide,
     lasted >= confirm_runs and not is_upheaval as is_confirmed,
     recovered_position is not null as is_recovered,
-    undoes_rise and points_before < 2 * confirm_runs as ends_brief_rise,
+    undoes_rise and points_before < analysis.brief_rise() * confirm_runs as ends_brief_rise,
     recovery.commit_sha as recovered_sha,
     recovery.commit_ref as recovered_ref,
     case

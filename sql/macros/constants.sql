@@ -56,6 +56,9 @@ create macro analysis.outlier_sigmas() as 3;
 -- a change of the code at one of them would pass for the models' difference.
 create macro analysis.pool_switches() as 3;
 
+-- A pool's reference is one of the models with at least this share of the commonest one's commits.
+create macro analysis.common_model_share() as 1 / 2;
+
 -- New hardware shows at once, as an upheaval in which most tests move this far.
 create macro analysis.upheaval_size() as 0.08::double;
 
@@ -233,6 +236,9 @@ create macro analysis.unsure_recovered_share() as 0.5::double;
 -- A drop is a relapse if the step before last was also a drop, of this share of its size.
 create macro analysis.relapse_share() as 1 / 2;
 
+-- A rise that ends within this many times confirm_runs was a lucky streak, and its end no drop.
+create macro analysis.brief_rise() as 2;
+
 -- 7. Pull requests
 
 -- Where a source gives no count of rounds: the fewest that pytest-benchmark runs.
@@ -299,6 +305,24 @@ create macro analysis.tip_following_runs() as 5;
 
 -- Runs further apart than this are not of one job.
 create macro analysis.longest_job() as interval 4 hours;
+
+-- The longest from the making of a commit until GitHub records its pull request as merged.
+create macro analysis.longest_merge() as interval 1 hour;
+
+-- The same where only the time links the two, as for a ghstack landing.
+create macro analysis.longest_unnamed_merge() as interval 5 minutes;
+
+-- A cherry-pick may be dated this much after that record, since clocks differ.
+create macro analysis.clock_skew() as interval 1 minute;
+
+-- A commit that is dated this soon before a merge is recorded may already contain it.
+create macro analysis.merge_lag() as interval 5 seconds;
+
+-- A rebase merge makes all its commits within this many seconds.
+create macro analysis.rebase_seconds() as 2;
+
+-- An old name is compared with this many new ones on each side of it, to keep the cost linear.
+create macro analysis.rename_neighbours() as 12;
 
 -- Names less alike than this, from 0 to 1, are not compared as a renaming.
 create macro analysis.least_name_likeness() as 0.72;

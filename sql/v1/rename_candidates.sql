@@ -46,13 +46,14 @@ sides as materialized (
 ),
 
 -- Comparing every old name with every new one would grow with the square. Alike names share their
--- start or their end, so an old name meets only the 12 new ones on each side, sorted from either.
+-- start or their end, so an old name meets only the new ones near it, sorted from either.
 sorted as materialized (
     select
         series_key, lane_key, metric, unit, gap, is_new, is_from_end,
         count(*) filter (is_new) over (
             partition by lane_key, metric, unit, gap, is_from_end
-            order by if(is_from_end, reverse(name), name), file_id, is_new, test_id
+            order by
+                case when is_from_end then reverse(name) else name end, file_id, is_new, test_id
             rows unbounded preceding
         ) as place
     from sides
@@ -62,7 +63,12 @@ sorted as materialized (
 neighbours as (
     select distinct gap, old.series_key as old_key, new.series_key as new_key
     from (
-        select * replace (place + unnest(range(-11, 13)) as place) from sorted where not is_new
+        select * replace (
+            place + unnest(range(-analysis.rename_neighbours(), analysis.rename_neighbours())) + 1
+            as place
+        )
+        from sorted
+        where not is_new
     ) as old
     inner join (from sorted where is_new) as new
         using (lane_key, metric, unit, gap, is_from_end, place)

@@ -12,7 +12,10 @@ with models as (
 -- By name among the common ones, so that neighbouring windows agree.
 pools as (
     select window_key, min(cpu) as reference
-    from (from models qualify slots >= max(slots) over (partition by window_key) / 2)
+    from (
+        from models
+        qualify slots >= analysis.common_model_share() * max(slots) over (partition by window_key)
+    )
     group by window_key
 ),
 

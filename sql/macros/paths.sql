@@ -45,11 +45,13 @@ create macro analysis.path_kind(path) as case
 end;
 
 -- Whether a file of the CI set-up may define the job that runs the benchmarks: it is named for
--- them, or builds the image, or is the whole pipeline. A workflow named `lint` or `wheels` is not.
+-- them, or builds the image, or is the whole pipeline, which is often named for what starts it.
+-- A workflow named `lint` or `wheels` is not.
 create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
     path,
     '(?i)bench|perf|asv|docker|^\.github/actions/|Jenkinsfile|^\.(gitlab-ci|travis|cirrus)\.yml$'
     || '|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
+    || '|(^|/)(on[_-])?(push|merge|pr|pull[_-]request|nightly|scheduled?|cron)\.ya?ml$'
 );
 
 -- Whether a file is named as one of tests or benchmarks, rather than as a helper that they share.

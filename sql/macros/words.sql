@@ -56,7 +56,7 @@ create macro analysis.only_touches(kinds) as case
     when len(kinds) = 0 then 'no file'
     else 'only ' || analysis.listed([
         case kind
-            when 'ci' then 'unrelated CI files'
+            when 'ci' then 'CI files named for other jobs'
             when 'benchmark' then 'other benchmarks'
             else kind
         end

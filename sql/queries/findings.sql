@@ -8,7 +8,7 @@ tally as (
 ),
 
 first_ranked as (
-    select commit_sha, tests, test_ids[1] as test_id, worst_change_pct
+    select project, commit_sha, tests, test_ids[1] as test_id, worst_change_pct
     from open_incidents
     order by rank
     limit 1
@@ -21,6 +21,7 @@ totals as (
         (
             select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally
         ) as verdicts,
+        (select count(distinct project) from v1.commits) as projects,
         (select coalesce(max(points), 0) from v1.trend_summary) as longest_history
 )
 

@@ -36,13 +36,13 @@ def explain(db: Path, incident: int) -> Explanation:
         def query(name: str) -> pl.DataFrame:
             return fetch(connection, sql_text(f"queries/{name}"), {"incident": incident})
 
-        narrowed = "from analysis.incidents where is_narrowed and incident_id = ?"
+        prime = fetch(connection, sql_text("queries/prime_suspects"))
         return Explanation(
             incident=view("incidents").row(0, named=True),
             drops=with_sparklines(connection, query("worst_drops"), SPARKLINE_REACH),
             evidence=view("evidence").sort("rank"),
             suspects=view("suspects").sort("rank"),
-            is_narrowed=not fetch(connection, narrowed, [incident]).is_empty(),
+            is_narrowed=prime.filter(incident_id=incident)["is_narrowed"].item(),
             runs=query("flanking_runs"),
             upstream=query("upstream_gains"),
             next_step=view("next_steps").row(0, named=True),

@@ -35,7 +35,7 @@ DROPS = {
     27: ("adapted", ["uv.lock", "app/compat.py"]),
     30: ("workflow", [".github/workflows/benchmarks.yml"]),
     33: ("configured", ["recipes/train.py"]),
-    36: ("mixed", ["app/core.py", ".github/workflows/benchmarks.yml"]),
+    36: ("mixed", ["app/core.py", ".github/workflows/push.yml"]),
     39: ("gained", ["README.md"]),
     42: ("upstream", ["app/core.py"]),
     45: ("helper", ["benchmarks/conftest.py"]),

@@ -11,7 +11,7 @@ from tests.support import run, run_ok, sha
     ("name", "cause", "evidence"),
     [
         ("code", "code", "(app/core.py)"),
-        ("docs", "environment", "changes only unrelated CI files, docs and tests"),
+        ("docs", "environment", "changes only CI files named for other jobs, docs and tests"),
         ("own", "benchmark", "benchmarks/test_own.py"),
         ("helper", "benchmark", "benchmarks/conftest.py"),
         ("neighbour", "code", "(app/core.py)"),

@@ -86,7 +86,7 @@ def test_the_digest_sorts_the_week_into_sections(story):
 
     assert list(sections) == ["New", "Fixed", "Still open", "Faster", "Stopped reporting"]
     assert re.findall(r"in (test_\w+)", sections["New"]) == ["test_parser"]
-    assert "Suspects: #1052, #1053, #1051." in sections["New"]
+    assert "The range holds 5 commits. Suspects: #1052, #1053, #1051." in sections["New"]
     assert f"back at the old level by {story.shas[70][:7]}" in sections["Fixed"]
     assert re.search(r"test_cache .* With #1080\.", sections["Faster"])
     assert re.search(r"test_lucky .* No commit in the range could have done it", sections["Faster"])

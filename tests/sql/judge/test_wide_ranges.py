@@ -74,3 +74,7 @@ def test_one_run_on_what_may_be_new_hardware_ranks_below_a_drop_that_held(wareho
         "persistent",
         "suite_wide",
     ]
+
+
+def test_among_several_projects_ingest_says_whose_incident_it_shows(warehouse):
+    assert " in paused: held_" in said(warehouse, "ingest", warehouse.db.parent / "paused.csv")

@@ -59,7 +59,7 @@ def test_a_regression_fails_and_is_listed_worst_first():
         ("-60.0%", "test_b"),
         ("-30.0%", "test_a"),
     ]
-    assert "15 results: 2 regression, 1 noisy, 12 unchanged." in outcome.stdout
+    assert "15 results: 2 regressions, 1 noisy, 12 unchanged." in outcome.stdout
 
 
 def test_each_slowdown_must_be_accepted():

@@ -94,10 +94,11 @@ def _what_was_found(warehouse: Warehouse, where: str) -> list[str]:
     if found["incidents"]:
         incidents = counted(found["incidents"], "open incident")
         others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""
+        project = f" in {found['project']}" * (found["projects"] > 1)
         return [
             f"Found {incidents} ({found['verdicts']}){where}, such as:",
             f"  {percent(found['worst_change_pct'])}, first seen at "
-            f"{short_sha(found['commit_sha'])}: {found['test_id']}{others}",
+            f"{short_sha(found['commit_sha'])}{project}: {found['test_id']}{others}",
         ]
     commits = counted(found["longest_history"], "commit")
     if found["longest_history"] < FEWEST_COMMITS_TO_TRUST:

@@ -117,7 +117,11 @@ def _more_times(counts: Iterable[int]) -> str:
 def tally(outcome: Check) -> str:
     verdicts = Counter(outcome.results["verdict"])
     order = [*OPEN_SECTIONS, *FOLDED_SECTIONS, "unchanged"]
-    counts = ", ".join(f"{verdicts[name]:,} {name}" for name in order if verdicts[name])
+    counts = ", ".join(
+        counted(count, name) if name == "regression" else f"{count:,} {name}"
+        for name in order
+        if (count := verdicts[name])
+    )
     return f"{counted(outcome.results.height, 'result')}: {counts}."
 
 

@@ -68,10 +68,10 @@ def _incident(row: Row) -> str:
     parts = [f"({state}): {_change(row)}."]
     if row["cause"] != "unknown":
         parts.append(f"Cause: {cause(row)}; {row['cause_reason']}.")
+    if range_size := _range_size(row):
+        parts.append(range_size)
     if row["prs"]:
         parts.append(f"Suspects: {_pulls(row)}.")
-    elif range_size := _range_size(row):
-        parts.append(range_size)
     if row["owner"]:
         parts.append(f"Owner: {row['owner']}.")
     if row["note"]:

@@ -213,7 +213,7 @@ create macro analysis.suite_share() as 1 / 2;
 create macro analysis.backed_suite_share() as 1 / 4;
 
 -- A step of n sigmas may be placed this over n commits from the suite's step that it is part of.
-create macro analysis.exact_step_sigmas() as 24;
+create macro analysis.exact_step_sigmas() as 16;
 
 -- Steps are a drift if their treads slope their way by this many standard errors, less one a step.
 create macro analysis.drift_sigmas() as 4.5::double;

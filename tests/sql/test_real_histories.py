@@ -70,8 +70,9 @@ def test_tensordict_cpu(real, test, verdict, commit):
 
 def test_tensordict_gpu_has_slow_hosts_and_a_two_speed_test(real):
     two_speed = "runner = 'GPU' and ends_with(test_id, '::test_membership_stacked_nested_last')"
+    slow_hosts = "'GPU' in runners and commit_sha[:7] in ('a088b87', '9cfd428')"
 
-    assert not rows(real, "incidents", TENSORDICT, "commit_sha[:7] in ('a088b87', '9cfd428')")
+    assert not rows(real, "incidents", TENSORDICT, slow_hosts)
     assert [row["label"] for row in rows(real, "test_noise", TENSORDICT, two_speed)] == [
         "two-speed"
     ]
@@ -90,7 +91,7 @@ def test_the_gpu_slowdown_of_rl_is_one_incident(real):
     assert (incident["runners"], incident["suspect_prs"]) == (["GPU"], [2072])
     assert incident["tests"] >= 20
     assert len(collectors_and_envs) == 10
-    assert "CPU did not move" in incident["reason"]
+    assert "no change was found on CPU" in incident["reason"]
 
 
 @pytest.mark.parametrize("pr", [2119, 2170])

@@ -33,6 +33,7 @@ select
     window_key,
     lane_key,
     series_key,
+    family,
     is_timed,
     is_timed and row_number() over siblings <= greatest(
         analysis.smallest_suite(), analysis.family_share() * count(*) over suite

@@ -8,17 +8,17 @@ with moves as (
         list_position(positions, position) as step,
         list_min(scores[step:]) - scores[step - 1] as least_rise,
         scores[step - 1] - list_max(scores[step:]) as least_fall,
-        -- With too few points to know the noise, only the size can tell.
+        analysis.differences(scores[greatest(step - analysis.reach(), 1):step - 1])
+            as earlier_moves,
         greatest(
             analysis.upheaval_size(),
-            case when step > analysis.shortest_level() then analysis.outlier_sigmas()
-                * analysis.list_noise(analysis.differences(scores[-analysis.reach():]), 0)
-            end
+            analysis.outlier_sigmas() * analysis.list_noise(earlier_moves, 0)
         ) as far
     from like_scores
     inner join batch_windows using (window_key)
     cross join range(analysis.shortest_level() - 1) as ages (age)
-    where is_voter and is_latest and step > 1
+    -- A second commit has no earlier move to be compared with.
+    where is_voter and is_latest and step > 2
 ),
 
 shares as (

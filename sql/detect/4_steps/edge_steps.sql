@@ -24,8 +24,8 @@ run_noises as (
         positions[-age] as position,
         analysis.median_sd(plain_residuals[-age]) as run_noise
     from residual_tracks
+    semi join (from tracks where is_voter) using (track)
     cross join range(1, analysis.shortest_level()) as ages (age)
-    where is_timed
     group by all
     having count(*) >= analysis.smallest_suite()
 ),

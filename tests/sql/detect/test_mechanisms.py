@@ -50,7 +50,7 @@ IS_RIGHT = {
     "first stalls": judged("stalling suite", 1, "noisy"),
     "unexcused drops": judged("peers", 1, "unconfirmed"),
     "unseen stalls": judged("short", 1, "noisy"),
-    "family votes": found("family", {(f"a[{i}]", 8): "persistent" for i in range(20)}),
+    "family votes": found("family", {(f"a[{i}]", 14): "unconfirmed" for i in range(30)}),
     "CPU pools": found("pool", {("a", 40): "persistent"}),
     "upheavals": found("upheaval", {(test, 12): "suite_wide" for test in suite(None, 10)}),
     "first points": found("first", {("a", 1): "persistent"}),
@@ -104,7 +104,7 @@ def warehouse(tmp_path_factory):
     scenes.pull("short", 1, 3, suite((100, 100), 10, a=(91, 100)), noise=0)
 
     scenes.main(
-        "family", suite([100] * 16, 12) | {f"a[{i}]": levels((100, 8), (80, 8)) for i in range(20)}
+        "family", suite([100] * 16, 24) | {f"a[{i}]": levels((100, 14), (80, 2)) for i in range(30)}
     )
 
     models = chance.choices(["Zen", "Lake"], k=60)

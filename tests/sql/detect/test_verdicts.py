@@ -43,7 +43,7 @@ def warehouse(tmp_path_factory):
     scenes.main("old drift", suite([100] * 160, a=DRIFT + DRIFT[-1:] * 100))
     scenes.main("young", suite(FLAT, 10, a=levels((None, 10), (900, 1), (100, 29))))
     scenes.main("young, faster", suite(FLAT, 10, a=levels((None, 10), (100, 1), (860, 29))))
-    scenes.main("second commit", suite([100, 100], a=[100, 40]), noise=0.05)
+    scenes.main("second commit", suite([100, 100], a=[100, 40]), noise=0.15)
     scenes.main("over", suite([100] * 28, 10, a=levels((100, 20), (70, 6), (100, 2))))
     scenes.main("huge", {"a": [1.7e308] * 12, "b": levels((1.7e308, 6), (1e308, 6))}, noise=0.001)
     calm = [chance.gauss(100, 12) for _ in range(150)] + [100] * 70
@@ -60,6 +60,7 @@ def warehouse(tmp_path_factory):
     scenes.main("swap", swapped)
     scenes.main("swap", dict.fromkeys(swapped, FLAT), runner="GPU")
     scenes.main("family", suite(FLAT, 20) | {f"one[{i}]": DROP for i in range(30)})
+    scenes.main("large family", suite(FLAT, 9) | {f"one[{i}]": DROP for i in range(14)})
     for runner in ("CPU", "GPU"):
         scenes.main("code", suite(DROP), runner=runner)
     scenes.main("seldom", {"a": DROP})
@@ -102,6 +103,7 @@ def warehouse(tmp_path_factory):
         ("spiky", {}),
         ("shared", {("a", 20): "persistent"}),
         ("slow hosts", {}),
+        ("large family", {(f"one[{i}]", 20): "persistent" for i in range(14)}),
         ("family", {(f"one[{i}]", 20): "persistent" for i in range(30)}),
     ],
 )

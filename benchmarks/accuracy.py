@@ -59,7 +59,7 @@ def score(
 
     tests = histories * len(noise.test_ids)
     mains = [table for table in tables if table["project"][0].startswith("main")]
-    peers = {}
+    peers: dict[str, float] = {}
     for name, settings in (PEERS if with_peers else {}).items():
         scores = [
             f1([each for table in mains for each in _reports(table, detect)], truth("main"), NEAR)

@@ -112,6 +112,9 @@ create macro analysis.promising_share() as 1 / 2;
 -- A level must be rarer than exp(-this) as a streak of the test's usual noise (tuned).
 create macro analysis.streak_evidence() as 9;
 
+-- The same for the suite's speed, where one streak of slow hosts would accuse every test at once.
+create macro analysis.suite_streak_evidence() as 12;
+
 -- A runner starts to wander when its levels scatter this many times as much as independent runs
 -- would. A small suite comes near that by chance.
 create macro analysis.wander_onset() as 1.05::double;

@@ -79,7 +79,7 @@ with recursive rounds as (
 
         sides as (
             select
-                track, first_step, min_size, confidence_sigma, wander, wandering,
+                track, first_step, min_size, confidence_sigma, streak_evidence, wander, wandering,
                 scores[first:first_step - 1] as before,
                 scores[first_step:last] as after,
                 list_median(before) as level_before,
@@ -124,7 +124,7 @@ with recursive rounds as (
                             len(after) <= len(before),
                             analysis.streak_strength(after, level_after, before, level_before),
                             analysis.streak_strength(before, level_before, after, level_after)
-                        ) / analysis.streak_evidence()
+                        ) / streak_evidence
                     ),
                     abs(size) / min_size,
                     1 + plain_size / size - analysis.own_share()

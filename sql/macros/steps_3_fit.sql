@@ -1,6 +1,6 @@
 -- One row per track and level. `tracks` has track, window_key, can_wander, positions,
--- era_positions, scores, plain_scores, min_size and confidence_sigma. A level that starts an era
--- `is_fixed`. For the others, `sigma` and `noise` are the evidence for the step that starts it.
+-- era_positions, scores, plain_scores, min_size, confidence_sigma and streak_evidence. A level that
+-- starts an era `is_fixed`. For the others, `sigma` and `noise` are the evidence for its step.
 create macro analysis.fit_steps(tracks) as table
 with eras as materialized (
     select
@@ -28,7 +28,7 @@ starts as materialized (
 
 evidence as materialized (
     select
-        track, scores, plain_scores, clipped, min_size, confidence_sigma,
+        track, scores, plain_scores, clipped, min_size, confidence_sigma, streak_evidence,
         coalesce(wander, 0) as wander, coalesce(wandering, 0) as wandering
     from query_table(tracks)
     semi join (from starts where not is_fixed) using (track)

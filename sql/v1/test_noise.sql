@@ -41,13 +41,15 @@ select
         when label = 'unknown' then 'too few commits to say how it varies'
         when limit_size <= min_size
             then format('quieter than the minimum size of {:g}%', min_change_pct)
-        when last_level_points < analysis.shortest_level() then 'its level has only just changed'
+        when last_level_points < analysis.shortest_level() then 'its latest level rests on too few commits'
         when limits.for_noise >= limits.for_stalls
             then format('its runs scatter by {:.1f}%', noise_pct)
         when limits.dip >= limits.first_stall then format(
             'a recent run was {:.0f}% below its level by chance', -analysis.pct(-limits.deepest_dip)
         )
-        when limits.first_stall * points <= analysis.unseen_stall() + 1e-9
+        when
+            limits.first_stall * least(points, analysis.recent_points())
+            <= analysis.unseen_stall() + 1e-9
             then 'its history is too short to have shown its stalls'
         else format(
             'other tests on this runner stall by {:.0f}% or more',

@@ -69,6 +69,7 @@ sensitive as (
 
 select
     * exclude (scores, own_speeds),
+    analysis.streak_evidence() as streak_evidence,
     [score - sensitivity * hosts[step] for score, step in sensitive.scores] as plain_scores,
     plain_scores as scores
 from sensitive

@@ -13,6 +13,7 @@ select
     *,
     scores as plain_scores,
     false as can_wander,
+    analysis.suite_streak_evidence() as streak_evidence,
     analysis.min_size(analysis.default_min_change_pct()) as min_size,
     analysis.default_confidence_sigma() as confidence_sigma
 from listed

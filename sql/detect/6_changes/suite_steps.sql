@@ -17,6 +17,7 @@ crowds as (
     select
         window_key,
         position,
+        (risen + fallen) / voters as own_share,
         risen + fallen = max(risen + fallen) over nearby as is_peak,
         sum(risen) over nearby / voters as risen_share,
         sum(fallen) over nearby / voters as fallen_share,
@@ -29,18 +30,29 @@ crowds as (
         range between analysis.misplaced_commits() preceding
         and analysis.misplaced_commits() following
     )
+),
+
+peaks as (
+    select window_key, position
+    from crowds
+    where is_peak and risen_share + fallen_share > case
+        -- One function is not the suite, unless there is hardly another.
+        when is_one_family then analysis.one_way_share()
+        -- A modest step of the whole suite shows in its quietest tests only. On noisy hosts it may
+        -- pass for one of them, and leave the tests that differ most from it, in both directions.
+        when has_suite_step or least(risen_share, fallen_share) > analysis.each_way_share()
+            then analysis.backed_suite_share()
+        else analysis.suite_share()
+    end
 )
 
-select window_key, position
+-- Noisy hosts blur the suite's own step, so a second crowd close by is the same event.
+select crowds.window_key, crowds.position
 from crowds
-where is_peak and risen_share + fallen_share > case
-    -- One function is not the suite, unless there is hardly another.
-    when is_one_family then analysis.one_way_share()
-    -- A modest step of the whole suite shows in its quietest tests only. On noisy hosts it may
-    -- pass for one of them, and leave the tests that differ most from it, in both directions.
-    when has_suite_step or least(risen_share, fallen_share) > analysis.each_way_share()
-        then analysis.backed_suite_share()
-    else analysis.suite_share()
-end
+inner join peaks using (window_key)
+where
+    crowds.position = peaks.position
+    or own_share > analysis.each_way_share()
+    and abs(crowds.position - peaks.position) <= 2 * analysis.misplaced_commits()
 union
 select window_key, position from upheavals

@@ -112,7 +112,7 @@ def test_sql_finds_the_same_steps(connection):
     connection.execute(
         "create table given as select track, 0 as window_key, false as can_wander,"
         " range(1, len(scores) + 1) as positions, []::bigint[] as era_positions, scores,"
-        " scores as plain_scores, $2 as min_size, $3 as confidence_sigma"
+        " scores as plain_scores, $2 as min_size, $3 as confidence_sigma, 9 as streak_evidence"
         " from unnest($1::double[][]) with ordinality as tracks (scores, track)",
         [tracks, MIN_SIZE, CONFIDENCE],
     )

@@ -55,6 +55,8 @@ def warehouse(tmp_path_factory):
     scenes.main(
         "shared", suite(on_hosts(FLAT, hosts), a=on_hosts(levels((100, 20), (92, 20)), hosts))
     )
+    streak = [70 if i % 4 == 1 or 32 <= i < 40 else 100 for i in range(72)]
+    scenes.main("streak of hosts", suite(streak, 10))
     scenes.main("slow hosts", suite([70 if i in (10, 11, 39) else 100 for i in range(40)]))
     swapped = {f"t{i}": levels((100, 20), (chance.uniform(55, 90), 20)) for i in range(30)}
     scenes.main("swap", swapped)
@@ -103,6 +105,7 @@ def warehouse(tmp_path_factory):
         ("spiky", {}),
         ("shared", {("a", 20): "persistent"}),
         ("slow hosts", {}),
+        ("streak of hosts", {}),
         ("large family", {(f"one[{i}]", 20): "persistent" for i in range(14)}),
         ("family", {(f"one[{i}]", 20): "persistent" for i in range(30)}),
     ],

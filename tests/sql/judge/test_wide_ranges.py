@@ -78,3 +78,12 @@ def test_one_run_on_what_may_be_new_hardware_ranks_below_a_drop_that_held(wareho
 
 def test_among_several_projects_ingest_says_whose_incident_it_shows(warehouse):
     assert " in paused: held_" in said(warehouse, "ingest", warehouse.db.parent / "paused.csv")
+
+
+def test_a_message_names_none_of_dozens_either(warehouse, tmp_path):
+    config = tmp_path / "benchhouse.toml"
+    config.write_text('[[notify]]\nkind = "slack"\nurl_env = "UNSET_URL"\nproject = "app"\n')
+    messages = said(warehouse, "notify", "--dry-run", "--config", config)
+
+    assert "(71 commits)" in messages
+    assert messages.count("Suspect") == messages.count("Suspects: pull requests 1008") == 1

@@ -16,7 +16,9 @@ from ..source.jsontext import key_lines
 from ..values.fields import time_at, value_at
 from .shared.measurements import Measurement, one_run
 from .shared.records import (
+    RECORD_ERRORS,
     measure_each,
+    no_list_of_benchmarks,
     number,
     opens_with,
     optional_count,
@@ -35,7 +37,10 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     report = document.json()
-    tasks = list(_reported_tasks(report) if "testResults" in report else _output_tasks(report))
+    try:
+        tasks = list(_reported_tasks(report) if "testResults" in report else _output_tasks(report))
+    except RECORD_ERRORS:
+        raise no_list_of_benchmarks(document) from None
     lines = key_lines(document.text(), "rank", len(tasks))
     builder = BatchBuilder(document.source)
     findings = measure_each(zip(lines, tasks, strict=True), _measure)

@@ -231,3 +231,9 @@ def check_rows_or_error(content, input_format):
 def test_damage_gives_rows_or_an_input_error(input_format, damage, choice):
     samples = SAMPLES[input_format]
     check_rows_or_error(damaged(samples[choice % len(samples)], damage), input_format)
+
+
+@pytest.mark.parametrize("input_format", sorted({*FORMAT_NAMES} - {"criterion"}))
+def test_json_of_another_shape_gives_rows_or_an_input_error(input_format):
+    for content in (b"0", b"null", b'"a"', b"[]", b"[0]", b"[[]]", b"[{}]", b"{}", b'{"a": 0}'):
+        check_rows_or_error(content, input_format)

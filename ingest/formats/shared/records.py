@@ -29,12 +29,14 @@ def opens_with(document: Document, bracket: str, *keys: str) -> bool:
     return all(f'"{key}"' in head and re.search(rf'"{key}"\s*:', head) for key in keys)
 
 
+def no_list_of_benchmarks(document: Document) -> InputError:
+    return InputError(document.source, "lacks the list of benchmarks that its format should have")
+
+
 def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:
     """The items of a JSON array, each of which has its name under `name_key`."""
     if not isinstance(records, list):
-        raise InputError(
-            document.source, "lacks the list of benchmarks that its format should have"
-        )
+        raise no_list_of_benchmarks(document)
     is_named = [isinstance(record, dict) and name_key in record for record in records]
     lines = iter(key_lines(document.text(), name_key, sum(is_named)))
     return [

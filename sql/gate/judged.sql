@@ -54,6 +54,9 @@ select
             case
                 when is_assumed and judged_by = 'history'
                     then 'that noise is assumed, as the history is short'
+                when verdict = 'regression' and is_assumed and judged_by = 'samples'
+                    then 'that noise is partly assumed, as one run of each side cannot show how'
+                    || ' much runs differ, so repeat both to be sure'
                 when is_assumed then 'part of that noise is assumed'
             end
         )

@@ -205,6 +205,7 @@ def test_the_samples_of_one_pair_are_enough_with_no_warehouse():
     slowed, *others = json.loads(outcome.stdout)
     assert (slowed["test_id"], slowed["judged_by"]) == ("BenchmarkGet-2", "samples")
     assert slowed["is_noise_assumed"]
+    assert slowed["reason"].endswith("so repeat both to be sure")
     assert {row["verdict"] for row in others} == {"unchanged"}
     assert "no history was used" in outcome.stderr
     assert not Path("benchhouse.duckdb").exists()

@@ -253,8 +253,9 @@ create macro analysis.least_seconds() as 0.5::double;
 -- A round stalled if it took this many times the mean.
 create macro analysis.stalled_round() as 3;
 
--- The largest share of a mean that a stalled round excuses.
-create macro analysis.most_stall() as 0.5::double;
+-- The largest share of a mean that a stalled round excuses. One collection of a large heap can take
+-- twice as long as all the other rounds together.
+create macro analysis.most_stall() as 0.75::double;
 
 -- A run is split, and its median test no measure of the host, if that moved this many sigmas.
 create macro analysis.split_sigmas() as 8;

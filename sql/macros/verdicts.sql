@@ -183,7 +183,7 @@ select
     main_change::float as against_main,
     against_baseline::float as against_baseline,
     paired::float as paired,
-    if(paired is null, main_host, baseline_host)::float as host,
+    if(is_timed, if(paired is null, main_host, baseline_host), 0)::float as host,
     stall::float as stall,
     run_noise::float as run_noise,
     limit_size::float as limit_size,

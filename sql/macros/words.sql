@@ -33,12 +33,13 @@ end;
 -- Why a row of score_runs is, or is not, to be believed.
 create macro analysis.pr_reason(scored, min_change_pct) as case
     when scored.beyond_noise then format(
-        '{:.1f}% {} with the host allowed for, where noise explains at most {:.1f}%',
+        '{:.1f}% {}{}, where noise explains at most {:.1f}%',
         abs(analysis.pct(scored.change)),
         case when scored.change < 0 then 'worse' else 'better' end,
+        case when scored.host = 0 then '' else ' with the host allowed for' end,
         -analysis.pct(-scored.limit_size)
     )
-    when scored.change < 0 and ln(1 - scored.stall) < scored.change / 2
+    when analysis.pct(scored.change) <= -min_change_pct and ln(1 - scored.stall) < scored.change / 2
         then format('one stalled round can explain {:.0f}%', 100 * scored.stall)
     when scored.host < -0.08 or (scored.host < -0.025 and scored.change > scored.host)
         then format('the whole suite ran {:.0f}% slower', -analysis.pct(scored.host))

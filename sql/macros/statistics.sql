@@ -44,8 +44,8 @@ create macro analysis.median_sd(deviation) as median(abs(deviation)) / 0.6745;
 create macro analysis.inflation(samples) as
     1 + analysis.few_samples() / (samples + analysis.few_samples());
 
-create macro analysis.differences(scores) as
-    [pair[1] - pair[2] for pair in list_zip(scores[2:], scores, true)];
+-- Of a column, and never a slice, since it is named in a lambda.
+create macro analysis.differences(scores) as [each - scores[step - 1] for each, step in scores][2:];
 
 -- The Kullback-Leibler divergence of a share q from a smaller share p. By Chernoff's bound, n runs
 -- reach q by chance with a probability of at most exp(-n times this).

@@ -1,49 +1,26 @@
 -- Proposing steps.
 
--- The running median of seven, from the fourth point to the fourth last. It is the middle point,
--- held between the third and fourth of the sorted triples on either side, which needs no sort.
-create macro analysis.running_medians(tracks) as table
-with triples as materialized (
-    select
-        track,
-        scores,
-        [least(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)] as low,
-        [
-            greatest(
-                least(scores[i], scores[i + 1]),
-                least(greatest(scores[i], scores[i + 1]), scores[i + 2])
-            )
-            for i in range(1, len(scores) - 1)
-        ] as middle,
-        [greatest(scores[i], scores[i + 1], scores[i + 2]) for i in range(1, len(scores) - 1)]
-            as high
-    from query_table(tracks)
-)
+create macro analysis.sorted_triple(a, b, c) as {
+    low: least(a, b, c),
+    middle: greatest(least(a, b), least(greatest(a, b), c)),
+    high: greatest(a, b, c)
+};
 
-select
-    track,
-    [
-        least(
-            greatest(
-                scores[i + 3],
-                least(
-                    high[i], high[i + 4],
-                    greatest(low[i], middle[i + 4]), greatest(middle[i], low[i + 4])
-                )
-            ),
-            greatest(
-                low[i], low[i + 4], least(middle[i], high[i + 4]), least(high[i], middle[i + 4])
-            )
-        )
-        for i in range(1, len(scores) - 5)
-    ] as medians
-from triples;
+-- The middle point, held between the third and fourth of the sorted triples on either side. This is
+-- several times quicker than a windowed median.
+create macro analysis.median_of_seven(a, point, b) as least(
+    greatest(point, least(a.high, b.high, greatest(a.low, b.middle), greatest(a.middle, b.low))),
+    greatest(a.low, b.low, least(a.middle, b.high), least(a.high, b.middle))
+);
 
--- One row per track long enough for two levels, with each point's local noise, and its scores
--- clipped to near their running median. That removes stalls and leaves steps just as sharp.
+-- One row per point of each track long enough for two levels, with its local noise, and its score
+-- clipped to near the running median. That removes stalls and leaves steps just as sharp.
+-- Unnesting keeps a track's points together and in order, so the windows here need no sort.
 create macro analysis.clip_stalls(tracks) as table
-with long as (
-    select track, scores, greatest(len(scores) // analysis.reach(), 1) as blocks
+with long as materialized (
+    select
+        track, scores, analysis.differences(scores) as differences,
+        greatest(len(scores) // analysis.reach(), 1) as blocks
     from query_table(tracks)
     where len(scores) >= 2 * analysis.shortest_level()
 ),
@@ -52,15 +29,10 @@ blocks as (
     select
         track,
         block,
-        analysis.differences(scores[greatest(start, 1):if(block = blocks, -1, stop)])
+        differences[greatest(stop - analysis.reach(), 1):if(block = blocks, -1, stop - 1)]
             as differences
     from (
-        select
-            *,
-            unnest(range(1, blocks + 1)) as block,
-            block * analysis.reach() as stop,
-            stop - analysis.reach() as start
-        from long
+        select *, unnest(range(1, blocks + 1)) as block, block * analysis.reach() as stop from long
     )
 ),
 
@@ -70,86 +42,118 @@ noises as (
     group by track
 ),
 
-smoothed as materialized (
+listed as materialized (
     select
-        track,
-        scores,
+        track, scores,
+        len(scores) as points,
+        list_median(scores[:7]) as first_centre,
+        list_median(scores[-7:]) as last_centre,
         [block_noises[least((step - 1) // analysis.reach() + 1, blocks)] for _, step in scores]
-            as noises,
-        repeat(medians[:1], 3) || medians || repeat(medians[-1:], 3) as centres
+            as noises
     from long
     inner join noises using (track)
-    inner join analysis.running_medians('long') using (track)
+),
+
+points as (
+    select
+        track, points, first_centre, last_centre,
+        generate_subscripts(scores, 1) as step, unnest(scores) as score, unnest(noises) as noise
+    from listed
+),
+
+neighbours as (
+    select
+        *,
+        lag(score, 1) over () as before_1,
+        lag(score, 2) over () as before_2,
+        lag(score, 3) over () as before_3,
+        lead(score, 1) over () as after_1,
+        lead(score, 2) over () as after_2,
+        lead(score, 3) over () as after_3
+    from points
+),
+
+centred as (
+    select
+        *,
+        analysis.sorted_triple(before_1, before_2, before_3) as before,
+        analysis.sorted_triple(after_1, after_2, after_3) as after
+    from neighbours
 )
 
 select
-    track,
-    noises,
-    [
-        least(
-            greatest(score, centres[step] - analysis.clip_sigmas() * noises[step]),
-            centres[step] + analysis.clip_sigmas() * noises[step]
-        )
-        for score, step in scores
-    ] as clipped
-from smoothed;
+    track, points, step, noise,
+    analysis.clamp(
+        score, centre - analysis.clip_sigmas() * noise, centre + analysis.clip_sigmas() * noise
+    ) as score
+from (
+    select
+        *,
+        case
+            when step <= 3 then first_centre
+            when step > points - 3 then last_centre
+            else analysis.median_of_seven(before, score, after)
+        end as centre
+    from centred
+);
 
 -- One row per point, with the total of the clipped scores before it, and before the points at three
--- distances on either side. Unnesting keeps a track's points together and in order, so these
--- windows need no sort. Totals are integers, so other tracks' share of them cancels exactly.
-create macro analysis.running_totals(clipped_tracks) as table
+-- distances on either side. All are in whole millionths, so other tracks' share cancels exactly.
+create macro analysis.running_totals(tracks) as table
 with points as (
     select
-        track,
-        len(clipped) as points,
-        generate_subscripts(clipped, 1) as step,
-        (1e6 * unnest(noises))::bigint as noise,
-        (1e6 * unnest(clipped))::bigint as score
-    from query_table(clipped_tracks)
+        track, points, step,
+        (1e6 * noise)::bigint::double as noise, (1e6 * score)::bigint::double as score
+    from analysis.clip_stalls(tracks)
 ),
 
 totals as (
-    select *, (sum(score) over (rows unbounded preceding))::bigint - score as total from points
+    select *, total_after - score as total
+    from (select *, sum(score) over (rows unbounded preceding) as total_after from points)
 )
 
 select
-    *,
+    * exclude (score),
     lag(total, analysis.shortest_level()) over () as near_before,
     lag(total, analysis.middle_scale()) over () as middle_before,
     lag(total, analysis.reach()) over () as far_before,
-    lead(total + score, analysis.shortest_level() - 1) over () as near_after,
-    lead(total + score, analysis.middle_scale() - 1) over () as middle_after,
-    lead(total + score, analysis.reach() - 1) over () as far_after
+    lead(total_after, analysis.shortest_level() - 1) over () as near_after,
+    lead(total_after, analysis.middle_scale() - 1) over () as middle_after,
+    lead(total_after, analysis.reach() - 1) over () as far_after
 from totals;
 
--- The squared difference, in standard errors, between the means of up to `width` points on either
--- side of a point, within a stretch.
-create macro analysis.squared_contrast(point, stretch, width, before, after) as (
-    if(
-        point.step + width <= stretch.next_step,
-        (after - point.total) / width,
-        (stretch.next_total - point.total) / (stretch.next_step - point.step)
-    ) - if(
-        point.step - width >= stretch.first_step,
-        (point.total - before) / width,
-        (point.total - stretch.first_total) / (point.step - stretch.first_step)
-    )
-) ** 2 / (
-    1 / least(width, stretch.next_step - point.step)
-    + 1 / least(width, point.step - stretch.first_step)
-) / point.noise ** 2;
+-- The difference, in standard errors, between the means of up to `width` points on either side of a
+-- point, within a stretch. The first case is only a short cut, for whole sides.
+create macro analysis.contrast(point, stretch, width, before, after) as abs(
+    case
+        when point.step between stretch.first_step + width and stretch.next_step - width
+            then (after - 2 * point.total + before) / sqrt(2 * width)
+        else (
+            if(
+                point.step + width <= stretch.next_step,
+                (after - point.total) / width,
+                (stretch.next_total - point.total) / (stretch.next_step - point.step)
+            ) - if(
+                point.step - width >= stretch.first_step,
+                (point.total - before) / width,
+                (point.total - stretch.first_total) / (point.step - stretch.first_step)
+            )
+        ) / sqrt(
+            1 / least(width, stretch.next_step - point.step)
+            + 1 / least(width, point.step - stretch.first_step)
+        )
+    end
+) / point.noise;
 
 -- That contrast at each of the three widths.
-create macro analysis.squared_contrasts(point, stretch) as {
-    near: analysis.squared_contrast(
+create macro analysis.contrasts(point, stretch) as {
+    near: analysis.contrast(
         point, stretch, analysis.shortest_level(), point.near_before, point.near_after
     ),
-    middle: analysis.squared_contrast(
+    middle: analysis.contrast(
         point, stretch, analysis.middle_scale(), point.middle_before, point.middle_after
     ),
-    far: analysis.squared_contrast(
-        point, stretch, analysis.reach(), point.far_before, point.far_after
-    )
+    far: analysis.contrast(point, stretch, analysis.reach(), point.far_before, point.far_after)
 };
 
 -- One row per start of an era or proposed step. Each stretch of a track is cut where the three
@@ -158,8 +162,8 @@ create macro analysis.propose_steps(eras, totals) as table
 with recursive whole as materialized (
     select
         eras.track, first_step, next_step,
-        sum(total) filter (step = first_step)::bigint as first_total,
-        sum(total + score) filter (step = next_step - 1)::bigint as next_total
+        sum(total) filter (step = first_step) as first_total,
+        sum(total_after) filter (step = next_step - 1) as next_total
     from query_table(totals)
     inner join query_table(eras) as eras using (track)
     where step in (first_step, next_step - 1)
@@ -170,14 +174,15 @@ with recursive whole as materialized (
 promising as materialized (
     select * exclude (near, middle, far)
     from (
-        select point.*, unnest(analysis.squared_contrasts(point, whole))
+        select point.*, unnest(analysis.contrasts(point, whole))
         from query_table(totals) as point
         inner join whole using (track)
         where
             step between first_step + analysis.shortest_level()
             and next_step - analysis.shortest_level()
     )
-    where greatest(near, middle, far) > analysis.promising_share() * analysis.proposal_sigmas() ** 2
+    where
+        greatest(near, middle, far) > sqrt(analysis.promising_share()) * analysis.proposal_sigmas()
 ),
 
 stretches as (
@@ -185,7 +190,7 @@ stretches as (
     union all
     (
         with contrasts as (
-            select stretches.*, step, total, unnest(analysis.squared_contrasts(point, stretches))
+            select stretches.*, step, total, unnest(analysis.contrasts(point, stretches))
             from promising as point
             inner join stretches using (track)
             where
@@ -196,9 +201,12 @@ stretches as (
         cuts as (
             select
                 track, first_step, next_step, first_total, next_total,
-                arg_max({step: step, total: total}, ((near + middle + far)::float, -step)) as cut
+                arg_max(
+                    {step: step, total: total},
+                    ((near * near + middle * middle + far * far)::float, -step)
+                ) as cut
             from contrasts
-            where greatest(near, middle, far) > analysis.proposal_sigmas() ** 2
+            where greatest(near, middle, far) > analysis.proposal_sigmas()
             group by all
         )
 

@@ -62,16 +62,18 @@ create macro analysis.streak_strength(inside, level, outside, other) as
 create macro analysis.keep_credible_steps(starts, evidence) as table
 with recursive rounds as (
     select
-        track, first_step, is_fixed,
+        track, first_step, is_fixed, total, far_before, far_after,
         null::double as sigma, null::double as noise, false as is_settled
     from query_table(starts)
     union all
     (
         with reaches as (
             select
-                track, first_step, is_fixed,
+                track, first_step, is_fixed, total, far_before, far_after,
                 greatest(lag(first_step) over series, first_step - analysis.reach(), 1) as first,
-                least(lead(first_step) over series, first_step + analysis.reach()) - 1 as last
+                least(lead(first_step) over series, first_step + analysis.reach()) - 1 as last,
+                lag(total) over series as previous_total,
+                lead(total) over series as next_total
             from rounds
             where not is_settled
             window series as (partition by track order by first_step)
@@ -85,8 +87,11 @@ with recursive rounds as (
                 list_median(before) as level_before,
                 list_median(after) as level_after,
                 level_after - level_before as size,
-                list_avg(clipped[first_step:last])
-                - list_avg(clipped[first:first_step - 1]) as contrast,
+                if(len(before) = analysis.reach(), far_before, previous_total) as total_before,
+                if(len(after) = analysis.reach(), far_after, coalesce(next_total, last_total))
+                    as total_after,
+                ((total_after - total) / len(after) - (total - total_before) / len(before)) / 1e6
+                    as contrast,
                 list_median(plain_scores[first_step:last])
                 - list_median(plain_scores[first:first_step - 1]) as plain_size
             from query_table(evidence)
@@ -133,7 +138,7 @@ with recursive rounds as (
         )
 
         select
-            track, first_step, is_fixed, sigma, noise,
+            track, first_step, is_fixed, total, far_before, far_after, sigma, noise,
             coalesce(min(margin) over (partition by track), 1) >= 1
         from reaches
         left join tested using (track, first_step)
@@ -146,4 +151,4 @@ with recursive rounds as (
     )
 )
 
-select * exclude (is_settled) from rounds where is_settled;
+select track, first_step, is_fixed, sigma, noise from rounds where is_settled;

@@ -16,23 +16,28 @@ with eras as materialized (
     where first_step <= points
 ),
 
-clipped_tracks as materialized (from analysis.clip_stalls(tracks)),
+totals as materialized (from analysis.running_totals(tracks)),
 
-totals as materialized (from analysis.running_totals('clipped_tracks')),
-
-starts as materialized (
+proposed as (
     select track, first_step, next_step is not null as is_fixed
     from analysis.propose_steps('eras', 'totals')
     full join eras using (track, first_step)
 ),
 
+starts as materialized (
+    select track, first_step, is_fixed, total, far_before, far_after
+    from (select *, step as first_step from totals)
+    right join proposed using (track, first_step)
+),
+
 evidence as materialized (
     select
-        track, scores, plain_scores, clipped, min_size, confidence_sigma, streak_evidence,
+        track, scores, plain_scores, last_total, min_size, confidence_sigma, streak_evidence,
         coalesce(wander, 0) as wander, coalesce(wandering, 0) as wandering
     from query_table(tracks)
     semi join (from starts where not is_fixed) using (track)
-    inner join clipped_tracks using (track)
+    inner join (select track, total_after as last_total from totals where step = points)
+        using (track)
     left join analysis.measure_wander(tracks, 'totals') using (window_key, can_wander)
 ),
 

@@ -6,7 +6,9 @@ create macro analysis.spread(residuals, young_noise) as {
         len(residuals) < analysis.young_points(), young_noise, analysis.list_noise(residuals, 0)
     ),
     deepest_dip: greatest(-list_min(residuals), 0),
-    dip: coalesce(sqrt(list_avg([least(each, 0) ** 2 for each in list_sort(residuals)[:2]])), 0)
+    dip: coalesce(
+        sqrt(list_avg([least(each, 0) ** 2 for each in list_aggregate(residuals, 'min', 2)])), 0
+    )
 };
 
 -- The two limits on one run: one for normal noise, and one for stalls, which are far from normal.

@@ -8,7 +8,7 @@ with moves as (
         list_position(positions, position) as step,
         list_min(scores[step:]) - scores[step - 1] as least_rise,
         scores[step - 1] - list_max(scores[step:]) as least_fall,
-        analysis.differences(scores[greatest(step - analysis.reach(), 1):step - 1])
+        analysis.differences(scores)[greatest(step - analysis.reach(), 1):step - 2]
             as earlier_moves,
         greatest(
             analysis.upheaval_size(),

@@ -4,7 +4,6 @@ Detection has one row per series, which are too few for DuckDB to share out amon
 """
 
 import math
-import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -24,7 +23,8 @@ MOST_WORKERS = 4
 
 def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh: bool) -> None:
     """`afresh` makes the kept tables even if there is no window to fill them."""
-    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    [(cores,)] = connection.sql("select current_setting('threads')").fetchall()
+    workers = min(cores, MOST_WORKERS)
     stale = connection.sql(sql_text("build/stale_windows")).fetchall()
     batches = list(_batches(stale, workers)) or ([[]] if afresh else [])
     [(catalog,)] = connection.sql("select current_database()").fetchall()
@@ -51,6 +51,8 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
     # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
     # hundred times slower than the ones written.
     connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
+    # Each worker runs its own queries, so DuckDB's threads would only contend for its core.
+    connection.execute(f"set threads = {cores + 1 - max(min(workers, len(batches)), 1)}")
     report = progress or (lambda *_: None)
     report("Analysing", 0, len(batches))
     with ThreadPoolExecutor(workers) as pool:
@@ -59,7 +61,7 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
                 report("Analysing", done, len(batches))
         finally:
             is_over.set()
-    connection.execute("reset disabled_optimizers")
+    connection.execute(f"reset disabled_optimizers; set threads = {cores}")
     connection.execute(sql_text("build/record_analysed"))
 
 

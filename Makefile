@@ -7,7 +7,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constrai
 # pip does this for an ordinary install. With PYTHONDONTWRITEBYTECODE set, every command would.
 COMPILE := $(BIN)/python -m compileall -q warehouse ingest sql
 
-.PHONY: demo test test-spark lint lint-js install link lock
+.PHONY: demo test test-spark lint lint-js check-wheel install link lock
 
 demo: $(INSTALLED)
 	$(BIN)/benchhouse ingest $(DEMO) data
@@ -35,6 +35,9 @@ lint: .venv/.installed-dev
 # Needs Node, which nothing else does.
 lint-js: node_modules/.package-lock.json
 	npm run --silent check
+
+check-wheel: .venv/.installed-dev
+	.ci/check-wheel
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

@@ -34,14 +34,18 @@ create macro analysis.limit_size(limits, min_size, run_noise_scale, doubt) as gr
     min_size, limits.for_noise * run_noise_scale, sqrt(limits.for_stalls ** 2 + doubt ** 2)
 );
 
--- The same against a level of so many points. One of few is unsure, and has yet to show its stalls.
+-- A level of few points has yet to show its stalls, which on new hosts may be others than before.
+create macro analysis.level_doubt(limits, points) as
+    least(limits.first_stall, analysis.most_first_stall())
+    * sqrt(analysis.shortest_level() / points);
+
+-- The limit against a level of so many points, which is itself unsure if they are few.
 create macro analysis.limit_from_level(limits, min_size, run_noise_scale, points, doubt) as
     analysis.limit_size(
         limits,
         min_size,
         run_noise_scale * sqrt(1 + 1 / points),
-        doubt + least(limits.first_stall, analysis.most_first_stall())
-        * sqrt(analysis.shortest_level() / points)
+        doubt + analysis.level_doubt(limits, points)
     );
 
 -- One row per track and period of recent_points, counted back from its end, with its limits once

@@ -159,8 +159,14 @@ decided as (
             else sign(paired) * least(abs(paired), abs(main_change))
         end as change,
         case
-            when not uses_main
-                then analysis.limit_size(plain, min_size, paired_scale, baseline_doubt)
+            when not uses_main then analysis.limit_size(
+                plain, min_size, paired_scale,
+                baseline_doubt + if(
+                    level_points < analysis.shortest_level(),
+                    analysis.level_doubt(plain, level_points),
+                    0
+                )
+            )
             when is_plain then plain_limit
             else adjusted_limit
         end as limit_size,

@@ -134,3 +134,22 @@ def test_a_pull_request_based_on_the_drop_is_not_to_blame_for_it(tmp_path):
     scenes.pull("based", 1, 20, suite((100, 100), 10, a=(69, 70)))
 
     assert not rows(scenes.warehouse(), "pr_verdicts", "based", "incident_id is not null")
+
+
+def test_noise_from_before_a_change_of_hosts_is_not_trusted_to_the_last_percent(tmp_path):
+    scenes = Scenes(tmp_path)
+    last = {f"t{n}": 200 if n % 2 else 50 for n in range(10)}
+    stalling = {
+        test: [80 if commit % 25 == n else 100 for commit in range(59)] + [last[test]]
+        for n, test in enumerate(last)
+    }
+    scenes.main("moved", stalling | {"a": [100] * 59 + [200]}, noise=0.003)
+    scenes.pull("moved", 1, 45, dict.fromkeys(last, (100, 100)) | {"a": (89, 100)}, noise=0.003)
+    on_new_hosts = {test: (ops, ops) for test, ops in last.items()}
+    scenes.pull("moved", 2, 59, on_new_hosts | {"a": (178, 200)}, noise=0.003)
+    scenes.pull("moved", 3, 59, on_new_hosts | {"a": (150, 200)}, noise=0.003)
+
+    judged = rows(scenes.warehouse(), "pr_verdicts", "moved", "test_id = 'a'")
+
+    verdicts = {row["pr"]: row["verdict"] for row in judged}
+    assert verdicts == {1: "not_landed", 2: "noisy", 3: "unconfirmed"}

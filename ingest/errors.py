@@ -1,5 +1,8 @@
 """The errors that benchhouse reports to people: one line, with the remedy, and no traceback."""
 
+# What reading a record raises if it lacks its format's structure.
+RECORD_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
 
 class BenchhouseError(Exception):
     """Something the user can put right. The command line prints it and exits with status 2."""
@@ -13,3 +16,8 @@ class InputError(BenchhouseError):
         self.source = source
         self.problem = problem
         self.line = line
+
+
+def misshapen(source: str, format_name: str, error: Exception) -> InputError:
+    cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+    return InputError(source, f"does not have the structure of the {format_name} format ({cause})")

@@ -17,7 +17,7 @@ from .context.actions import current_job
 from .context.baseline import Baseline
 from .context.completion import Completer
 from .context.git import read_repository
-from .errors import InputError
+from .errors import RECORD_ERRORS, InputError, misshapen
 from .hints import Hints
 from .near_misses import near_miss
 from .progress import Progress
@@ -32,9 +32,6 @@ from .tables.advice import table_advice
 from .tables.roles import check_choices
 
 STANDARD_INPUT = "-"
-
-# What a reader raises when it meets a structure that its format does not have.
-_SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, PolarsError, TypeError, ValueError)
 
 
 def read_paths(
@@ -215,10 +212,8 @@ def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Ite
         yield from screen(document.source, input_format.reader.read(document, hints))
     except (OSError, EOFError, zlib.error) as error:
         raise unreadable(document.source, error) from error
-    except _SHAPE_ERRORS as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
-        problem = f"does not have the structure of the {input_format.name} format ({cause})"
-        raise InputError(document.source, problem) from error
+    except (*RECORD_ERRORS, PolarsError) as error:
+        raise misshapen(document.source, input_format.name, error) from error
 
 
 def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> Iterator[Batch]:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from ..batch import Batch, Result, Status
 from ..builder import BatchBuilder
-from ..errors import InputError
+from ..errors import RECORD_ERRORS, InputError
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
@@ -24,7 +24,6 @@ from ..values.ids import with_params
 from .shared.measurements import Measurement, add_findings, with_results
 from .shared.metadata import mapping, metadata, prefixed
 from .shared.records import (
-    RECORD_ERRORS,
     Record,
     keyed_records,
     measure_each,

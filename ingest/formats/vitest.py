@@ -10,15 +10,14 @@ from typing import Any
 
 from ..batch import Batch
 from ..builder import BatchBuilder
+from ..errors import RECORD_ERRORS, misshapen
 from ..hints import Hints
 from ..source.document import Document
 from ..source.jsontext import key_lines
 from ..values.fields import time_at, value_at
 from .shared.measurements import Measurement, one_run
 from .shared.records import (
-    RECORD_ERRORS,
     measure_each,
-    no_list_of_benchmarks,
     number,
     opens_with,
     optional_count,
@@ -39,8 +38,8 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     report = document.json()
     try:
         tasks = list(_reported_tasks(report) if "testResults" in report else _output_tasks(report))
-    except RECORD_ERRORS:
-        raise no_list_of_benchmarks(document) from None
+    except RECORD_ERRORS as error:
+        raise misshapen(document.source, "vitest", error) from error
     lines = key_lines(document.text(), "rank", len(tasks))
     builder = BatchBuilder(document.source)
     findings = measure_each(zip(lines, tasks, strict=True), _measure)

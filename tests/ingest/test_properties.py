@@ -190,6 +190,7 @@ def _samples():
 
 
 SAMPLES = _samples()
+FILE_FORMATS = sorted({*FORMAT_NAMES} - {"criterion"})  # which is a folder
 HINTS = Hints(pr=1, lower_is_better=("*",))
 debris = st.binary(max_size=3) | st.sampled_from(
     [b"-", b"0", b"e999", b"NaN", b"null", b"[]", b"{}", b'"', b",", b"\n", b"\t", b"|", b"9" * 30]
@@ -224,7 +225,7 @@ def check_rows_or_error(content, input_format):
             assert (rows["value"].is_finite().fill_null(False) == (rows["status"] == "ok")).all()
 
 
-@pytest.mark.parametrize("input_format", sorted({*FORMAT_NAMES} - {"criterion"}))  # a folder
+@pytest.mark.parametrize("input_format", FILE_FORMATS)
 @seeded(40)
 @given(damage=damages, choice=st.integers(0, 9))
 @example(damage=[(5000, 10**6, b"")], choice=0)
@@ -233,7 +234,14 @@ def test_damage_gives_rows_or_an_input_error(input_format, damage, choice):
     check_rows_or_error(damaged(samples[choice % len(samples)], damage), input_format)
 
 
-@pytest.mark.parametrize("input_format", sorted({*FORMAT_NAMES} - {"criterion"}))
+@pytest.mark.parametrize("input_format", FILE_FORMATS)
 def test_json_of_another_shape_gives_rows_or_an_input_error(input_format):
     for content in (b"0", b"null", b'"a"', b"[]", b"[0]", b"[[]]", b"[{}]", b"{}", b'{"a": 0}'):
         check_rows_or_error(content, input_format)
+
+
+def test_a_misshapen_vitest_report_is_told_which_key_it_lacks():
+    document = Document("bench.json", b'{"files": [{"groups": [{"benchmarks": []}]}]}')
+
+    with pytest.raises(InputError, match=r"vitest format \('fullName' is missing\)"):
+        list(format_named("vitest").reader.read(document, HINTS))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ...errors import InputError
+from ...errors import RECORD_ERRORS, InputError
 from ...source.document import Document
 from ...source.jsontext import key_lines
 from ...values.ids import with_params
@@ -13,8 +13,6 @@ from ...values.numbers import parse_number
 from .measurements import BadRow, Finding, Measurement
 
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
-# What reading a record raises if it lacks its format's structure.
-RECORD_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 _STRING = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?')
 _BRACKETED_TEXT = re.compile(r'\s*\[[^\]{"\n]+\]')  # as a log starts: [12:00:00] or [INFO]
@@ -29,14 +27,12 @@ def opens_with(document: Document, bracket: str, *keys: str) -> bool:
     return all(f'"{key}"' in head and re.search(rf'"{key}"\s*:', head) for key in keys)
 
 
-def no_list_of_benchmarks(document: Document) -> InputError:
-    return InputError(document.source, "lacks the list of benchmarks that its format should have")
-
-
 def listed_records(document: Document, records: Any, name_key: str) -> list[Record]:
     """The items of a JSON array, each of which has its name under `name_key`."""
     if not isinstance(records, list):
-        raise no_list_of_benchmarks(document)
+        raise InputError(
+            document.source, "lacks the list of benchmarks that its format should have"
+        )
     is_named = [isinstance(record, dict) and name_key in record for record in records]
     lines = iter(key_lines(document.text(), name_key, sum(is_named)))
     return [

@@ -6,8 +6,7 @@ create macro analysis.sorted_triple(a, b, c) as {
     high: greatest(a, b, c)
 };
 
--- The middle point, held between the third and fourth of the sorted triples on either side. This is
--- several times quicker than a windowed median.
+-- The middle point, held between the third and fourth of the sorted triples on either side.
 create macro analysis.median_of_seven(a, point, b) as least(
     greatest(point, least(a.high, b.high, greatest(a.low, b.middle), greatest(a.middle, b.low))),
     greatest(a.low, b.low, least(a.middle, b.high), least(a.high, b.middle))

@@ -1,0 +1,2 @@
+-- Incidents become records: an id means one slowdown for good.
+select 1;

@@ -165,6 +165,7 @@ class GitCommit(NamedTuple):
     fork_position: int | None = None
     depth: int | None = None
     twin_sha: str | None = None  # the commit of main that has the very same files
+    author: str | None = None  # a name, never an address
 
 
 class CommitPaths(NamedTuple):
@@ -173,6 +174,7 @@ class CommitPaths(NamedTuple):
     project: str
     sha: str
     paths: list[str]
+    settings: list[str] | None = None  # the lines of CI set-up that it replaced, as "path: key"
 
 
 class GitRef(NamedTuple):

@@ -1,6 +1,7 @@
 """A project's commits, branches and tags, from its git repository."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -18,6 +19,12 @@ COMMITS_WITH_PATHS = 5000
 
 _USUAL_MAIN_BRANCHES = ("main", "master")
 _LOCAL, _REMOTE, _TAG = "refs/heads/", "refs/remotes/origin/", "refs/tags/"
+_ADDRESS = re.compile(r"\S+@\S+")
+_SETUP_FILES = (":(glob)**/*.yml", ":(glob)**/*.yaml", ":(glob)**/Dockerfile*")
+# A line of a diff that picks the machine, the image or the toolchain.
+_SETUP_LINE = re.compile(
+    r"([-+])[\s-]*(FROM(?= )|(?:runs-on|image|container|vmImage|resource_class|toolchain|[a-z]+-version)(?=:))"
+)
 
 
 class _Commit(NamedTuple):
@@ -25,6 +32,7 @@ class _Commit(NamedTuple):
     tree: str
     committed_at: datetime
     title: str
+    author: str | None
 
 
 def read_repository(directory: Path, project: str, main_branch: str | None = None) -> Batch:
@@ -41,7 +49,7 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
     batch.git_refs += [GitRef(project, "tag", *each) for each in _named(refs, _TAG).items()]
     pulls = _trailer_prs(clone, project, main_tip)
     batch.git_commits = [
-        GitCommit(project, sha, position, *commits[sha][2:], pulls.get(sha))
+        GitCommit(project, sha, position, *commits[sha][2:4], pulls.get(sha), author=commits[sha].author)
         for position, sha in enumerate(main_line)
     ]
     tips = [tip for prefix in (_REMOTE, _LOCAL) for tip in _named(refs, prefix).items()]
@@ -94,13 +102,14 @@ def _main(clone: Clone, refs: Mapping[str, str], chosen: str | None) -> tuple[st
 
 
 def _commits(clone: Clone) -> dict[str, _Commit]:
-    fields = "--format=%H%x00%P%x00%T%x00%ct%x00%s"
+    fields = "--format=%H%x00%P%x00%T%x00%ct%x00%an%x00%s"
     listing = clone.lines("rev-list", "--all", "--reflog", "--encoding=UTF-8", fields)
     commits = {}
     for line in listing[1::2]:  # rev-list puts a line of its own above each
-        sha, parents, tree, seconds, title = line.split("\0", 4)
+        sha, parents, tree, seconds, name, title = line.split("\0", 5)
         committed_at = datetime.fromtimestamp(int(seconds or 0), UTC)
-        commits[sha] = _Commit(parents.partition(" ")[0], tree, committed_at, title)
+        author = _ADDRESS.sub("", name).strip() or None  # some people give one as their name
+        commits[sha] = _Commit(parents.partition(" ")[0], tree, committed_at, title, author)
     return commits
 
 
@@ -130,11 +139,11 @@ def _side_commits(
                 break
             unseen.append(sha)
         for sha in reversed(unseen):
-            parent, tree, committed_at, title = commits[sha]
+            parent, tree, committed_at, title, author = commits[sha]
             fork, depth = forks.get(parent, (None, 0))
             forks[sha] = fork, depth + 1
             place = (branch, fork, depth + 1, twins.get(tree))
-            found.append(GitCommit(project, sha, None, committed_at, title, None, *place))
+            found.append(GitCommit(project, sha, None, committed_at, title, None, *place, author))
     return found
 
 
@@ -163,4 +172,27 @@ def _changed_paths(clone: Clone, project: str, main_line: Sequence[str]) -> list
             changed = paths[field]
         else:
             changed.append(field)
-    return [CommitPaths(project, sha, names) for sha, names in paths.items()]
+    settings = _replaced_settings(clone, request)
+    return [CommitPaths(project, sha, names, settings.get(sha)) for sha, names in paths.items()]
+
+
+def _replaced_settings(clone: Clone, request: str) -> dict[str, list[str]]:
+    """A line that is only added or removed belongs to a job that came or went."""
+    options = ["--stdin", "-r", "-U0", "--no-renames", "--diff-filter=M", "--", *_SETUP_FILES]
+    try:
+        diff = clone.output("diff-tree", *options, stdin=request)
+    except InputError:  # a clone without files' contents
+        return {}
+    signs: dict[tuple[str, str], set[str]] = defaultdict(set)
+    sha = path = ""
+    for line in diff.split("\n"):
+        if re.fullmatch("[0-9a-f]{40,}", line):
+            sha = line
+        elif line.startswith("+++ b/"):
+            path = line.removeprefix("+++ b/")
+        elif found := _SETUP_LINE.match(line):
+            signs[sha, f"{path}: {found[2]}"].add(found[1])
+    settings = defaultdict(list)
+    for (sha, setting), seen in signs.items():
+        settings[sha] += [setting] * (len(seen) == 2)
+    return settings

@@ -45,7 +45,8 @@ select
         else is_off_main
     end as is_off_main,
     git.fork_position,
-    git.depth
+    git.depth,
+    git.author
 from measured
 left join landing_times using (project, commit_ref)
 left join git_spans using (project)

@@ -88,6 +88,7 @@ select
     dated_at,
     git_position,
     fork_position,
-    depth
+    depth,
+    author
 from based
 left join ordered using (project, commit_ref)

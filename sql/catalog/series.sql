@@ -9,30 +9,38 @@ with named as (
     where test_key = series_key
 ),
 
-settled as materialized (
-    select * from analysis.with_settings('named')
+-- The statistics that every value of a series has, so that choosing one hides no result.
+counted as (
+    select
+        test_key,
+        count(value) + count(baseline_value) as measured,
+        count(min_s) + count(baseline_min_s) as with_min,
+        count(median_s) + count(baseline_median_s) as with_median,
+        count(mean_s) + count(baseline_mean_s) as with_mean,
+        [count(min_s), count(median_s), count(mean_s)] as at_all
+    from store.measurements
+    semi join (from store.runs where forgotten_at is null) using (run_key)
+    group by test_key
 ),
 
--- A rule for many tests must not empty the history of one whose source has a single figure.
-with_statistic as (
-    select distinct series_key
-    from (from settled where statistic is not null) as settled
-    inner join (select test_key, series_key from tests) using (series_key)
-    inner join store.measurements using (test_key)
-    semi join (from store.runs where pr is null and forgotten_at is null) using (run_key)
-    where analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s) is not null
+given as (
+    select
+        series_key,
+        analysis.given_statistics(sum(measured), sum(with_min), sum(with_median), sum(with_mean))
+            as everywhere,
+        analysis.given_statistics(1, max(at_all[1]), max(at_all[2]), max(at_all[3])) as anywhere
+    from counted
+    inner join tests using (test_key)
+    group by series_key
 )
 
 select
-    settled.* replace (
-        copies.series_key as series_key,
-        copies.lane_key as lane_key,
-        if(with_statistic.series_key is null, null, statistic) as statistic
-    ),
+    settled.* exclude (statistic) replace (copies.series_key as series_key, copies.lane_key as lane_key),
+    unnest(analysis.chosen_statistic(settled.statistic, unit, everywhere, anywhere)),
     if(higher_is_better, 1, -1) as direction,
     analysis.is_timed(unit) as is_timed,
     branch,
     main_series_key
-from settled
-left join with_statistic using (series_key)
+from analysis.with_settings('named') as settled
+left join given using (series_key)
 inner join lane_tests as copies on settled.series_key = copies.test_key

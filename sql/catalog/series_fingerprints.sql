@@ -3,7 +3,7 @@
 select
     lane_key,
     hash(
-        series_key, tests, test_id, family, higher_is_better, statistic,
+        series_key, tests, test_id, family, higher_is_better, statistic, has_mean_twin,
         min_change_pct, confidence_sigma, confirm_runs
     ) as fingerprint
 from series

@@ -30,6 +30,7 @@ select
     slots.order_basis,
     commit_title,
     measured_at,
+    committed_at,
     branch,
     coalesce(is_inherited, false) as is_inherited,
     cpu

@@ -5,7 +5,7 @@
 with lanes as (
     select
         lane_key,
-        greatest((count(position) - analysis.recent_points()) // analysis.window_commits(), 0)
+        greatest((count(position) - analysis.period()) // analysis.window_commits(), 0)
             as last
     from (select distinct lane_key from series)
     left join slots using (lane_key)
@@ -34,7 +34,7 @@ inputs as (
     union all
     select
         lane_key, coalesce(position, analysis.beyond() - 1), result_count,
-        hash(position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy)
+        hash(position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy, same_host)
     from runs
     where pr is not null and forgotten_at is null
     union all

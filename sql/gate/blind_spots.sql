@@ -1,14 +1,14 @@
--- One row per thing that the check could not see, in words. $accept is as in cases.sql.
+-- One row per thing that the check could not see, in words.
 with notes as (
     select distinct
         1 as place,
         format(
             'the history of {} is too short ({} of {} commits) for any but large slowdowns to show',
-            runner, history_points, analysis.short_history()
+            runner, history_points, analysis.smallest_suite()
         ) as note
     from suites
-    semi join (from judged where judged_by = 'history') using (head_key)
-    where history_points < analysis.short_history()
+    semi join (from judged where judged_by = 'history') using (candidate_key)
+    where history_points < analysis.smallest_suite()
     union all
     select
         2,
@@ -21,19 +21,26 @@ with notes as (
     union all
     select distinct
         3, format('{} has no history on {}, so main''s was used', target_branch, runner)
-    from heads
+    from candidates
     anti join analysis.main_branches
-        on heads.project = main_branches.project and target_branch = main_branches.branch
-    where heads.branch is null and target_branch is not null and position is not null
+        on candidates.project = main_branches.project and target_branch = main_branches.branch
+    where candidates.branch is null and target_branch is not null and position is not null
     union all
     select distinct
         4, format('{}: the baseline is a copy of the results, so it was not used', runner)
     from submitted
-    inner join heads using (head_key)
+    inner join candidates using (candidate_key)
     where is_baseline_copy
     union all
+    select distinct 0, format('{}: the results ran on {}, and the baseline on {}', runner, own.cpu, base.cpu)
+    from (select distinct case_key, cpu from run_values where not is_baseline) as own
+    inner join (select distinct case_key, cpu from run_values where is_baseline) as base using (case_key)
+    inner join cases using (case_key)
+    inner join candidates using (candidate_key)
+    where own.cpu != base.cpu
+    union all
     select 5, format('--accept {} matches no test', pattern)
-    from unnest($accept::varchar[]) as patterns (pattern)
+    from (select unnest(accept) as pattern from options)
     anti join (select unnest(accepted_by) as pattern from cases) using (pattern)
 )
 

@@ -1,19 +1,22 @@
--- One row per test and metric of a head, with its settings. $accept lists intended slowdowns.
-create temp table cases as
+-- One row per test, metric and statistic of a candidate, with its settings and how it is to be
+-- judged. That is settled by what was measured, never by what the values say: enough repeats of both
+-- sides speak for themselves, and anything less leans on history where there is any.
 with measured as (
     select
-        head_key, test_id, metric, unit,
+        candidate_key, test_id, metric, unit,
         min(series_key) as series_key,
-        bool_or(is_borrowed) as is_borrowed,
         bool_and(higher_is_better) as higher_is_better,
-        if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null)
-            as status,
-        -- The statistics that every run gives, for a test whose history does not choose.
-        [
-            if(count(mean_s) = count(value), 'mean', null),
-            if(count(median_s) = count(value), 'median', null),
-            if(count(min_s) = count(value), 'min', null)
-        ] as given_statistics
+        if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null) as status,
+        least(
+            count(value) filter (not is_baseline),
+            greatest(count(value) filter (is_baseline), count(distinct baseline_value))
+        ) >= analysis.shortest_streak() as has_repeats,
+        analysis.given_statistics(
+            count(value) + count(baseline_value),
+            count(min_s) + count(baseline_min_s),
+            count(median_s) + count(baseline_median_s),
+            count(mean_s) + count(baseline_mean_s)
+        ) as given
     from submitted
     group by all
     having not bool_and(is_baseline)
@@ -24,19 +27,22 @@ named as (
     select
         measured.* exclude (test_id),
         measured.test_id as given_id,
-        heads.project,
+        candidates.project,
         coalesce(series.test_id, measured.test_id) as test_id,
-        series.statistic as series_statistic
+        noise.spread as usual_spread,
+        not has_repeats and noise.series_key is not null as uses_history,
+        {statistic: series.statistic, has_mean_twin: has_mean_twin} as of_series
     from measured
-    inner join heads using (head_key)
+    inner join candidates using (candidate_key)
     left join analysis.series using (series_key)
+    left join analysis.noise using (series_key)
 ),
 
 -- A pattern is for one metric if it ends in @METRIC.
 accepted as (
     select given_id, test_id, metric, list(pattern) as accepted_by
     from (select distinct given_id, test_id, metric from named)
-    cross join unnest($accept::varchar[]) as patterns (pattern)
+    cross join (select unnest(accept) as pattern from options)
     cross join (select regexp_replace(pattern, '(?s)@[^@]*$', '') as tests)
     where
         analysis.test_matches(given_id, pattern)
@@ -46,29 +52,35 @@ accepted as (
             and (analysis.test_matches(given_id, tests) or analysis.test_matches(test_id, tests))
         )
     group by all
+),
+
+chosen as (
+    select
+        *,
+        row_number() over (order by candidate_key, given_id, metric, unit)::integer as result_key,
+        if(uses_history, of_series, analysis.chosen_statistic(statistic, unit, given, given)) as choice
+    from analysis.with_settings('named')
+    left join accepted using (given_id, test_id, metric)
 )
 
 select
-    row_number() over (order by head_key, given_id, metric, unit)::integer as case_key,
-    head_key,
-    series_key,
-    is_borrowed,
+    if(is_twin, -result_key, result_key) as case_key,
+    candidate_key,
+    if(is_twin, -series_key, series_key) as series_key,
     given_id as test_id,
     metric,
     unit,
     higher_is_better,
     analysis.is_timed(unit) as is_timed,
     status,
-    case
-        when is_borrowed then null
-        when series_key is not null then series_statistic
-        when list_contains(given_statistics, statistic) then statistic
-    end as statistic,
+    if(is_twin, 'mean', choice.statistic) as statistic,
+    uses_history,
+    usual_spread,
     min_change_pct,
-    -ln(greatest(1 - min_change_pct / 100, 1e-9)) as min_size,
+    analysis.min_size(min_change_pct) as min_size,
     confidence_sigma,
     is_muted or not is_gated as is_muted,
     accepted_by,
     limit_value
-from analysis.with_settings('named')
-left join accepted using (given_id, test_id, metric)
+from chosen
+inner join (values (false), (true)) as kinds (is_twin) on choice.has_mean_twin or not is_twin

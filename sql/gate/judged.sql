@@ -1,64 +1,57 @@
--- One row per case, with the gate's verdict.
-create temp table judged as
+-- One row per test and metric of a candidate, with the gate's verdict.
+with counts as (
+    select
+        case_key,
+        median(value) filter (not is_baseline) as median_value,
+        count(*) filter (not is_baseline)::integer as repeats,
+        count(*) filter (is_baseline)::integer as baseline_repeats
+    from run_values
+    group by case_key
+),
+
+told as (
+    select
+        * exclude (value, median_value, verdict, reason),
+        coalesce(value, median_value) as value,
+        verdict as evidence,
+        reason as evidence_reason
+    from cases
+    left join counts using (case_key)
+    left join (from against_history union all by name from against_baseline) using (case_key)
+    qualify row_number() over (
+        partition by abs(case_key) order by verdict is null, analysis.telling_order(verdict, case_key < 0)
+    ) = 1
+)
+
 select
-    *,
+    * exclude (evidence_reason) replace (abs(series_key) as series_key),
+    accepted_by is not null as is_accepted,
+    -- A change from or to zero has no ratio.
+    least(value, baseline_value) > 0 or value = baseline_value or greatest(value, baseline_value) < 0
+        as has_ratio,
+    if(has_ratio, round(analysis.change_pct(baseline_value, value, higher_is_better), 2), null) as change_pct,
     case
         when status is not null then status
-        when value is null then 'unjudged'
+        when value is null then 'inconclusive'
         when if(higher_is_better, value < limit_value, value > limit_value) then 'over_limit'
-        when change is null then if(baseline_value is null, 'new', 'unjudged')
-        when beyond_noise and change > 0 then 'improved'
-        when beyond_noise and is_muted then 'muted'
-        when beyond_noise and is_accepted then 'accepted'
-        when beyond_noise then 'regression'
-        when change_pct <= analysis.naive_alarm_pct() then 'noisy'
-        else 'unchanged'
+        when evidence is null then 'new'
+        when evidence in ('regression', 'inconclusive', 'suite_wide') and is_muted then 'muted'
+        when evidence in ('regression', 'inconclusive', 'suite_wide') and is_accepted then 'accepted'
+        else evidence
     end as verdict,
-    -- How often to measure again, for a large drop that only noise keeps from failing. The limit
-    -- falls with the root of the number of runs.
-    case
-        when
-            verdict in ('noisy', 'unjudged')
-            and not (is_muted or is_accepted)
-            and greatest(change_pct, analysis.pct(-likely_drop))
-            <= analysis.pct(-greatest(analysis.large_drop(), min_size))
-            then greatest(
-                ceil(repeats * (analysis.advice_margin() * sure_size / likely_drop) ** 2),
-                analysis.advised_repeats(),
-                repeats + 1
-            )::integer - repeats
-    end as more_runs,
     case
         when status is not null then 'the benchmark gave no value'
         when value is null then format('it gives no {}, by which its history is judged', statistic)
         when verdict = 'over_limit' then 'a rule sets a limit that it does not meet'
         when verdict = 'new' then 'neither a baseline nor the warehouse has this test'
-        when verdict = 'unjudged'
-            then 'it has no history, and too few runs or samples to show its noise'
         else concat_ws(
             '; ',
-            coalesce(if(more_runs is null, history_reason, null), format(
-                '{:.1f}% {}{}{}, where noise explains {} {:.1f}%',
-                abs(analysis.pct(change)),
-                if(change < 0, 'worse', 'better'),
-                case
-                    when judged_by = 'best_runs'
-                        then ' in the faster half of ' || repeats || ' runs'
-                    when repeats > 1 then ' over ' || repeats || ' runs'
-                    else ''
-                end,
-                if(has_host, ' with the host allowed for', ''),
-                if(beyond_noise, 'at most', 'up to'),
-                abs(analysis.pct(if(change < 0, -1, 1) * detectable_size))
-            )),
-            case
-                when is_assumed and judged_by = 'history'
-                    then 'that noise is assumed, as the history is short'
-                when verdict = 'regression' and is_assumed and judged_by = 'samples'
-                    then 'that noise is partly assumed, as one run of each side cannot show how'
-                    || ' much runs differ, so repeat both to be sure'
-                when is_assumed then 'part of that noise is assumed'
-            end
+            evidence_reason,
+            if(case_key < 0 and evidence = 'regression', 'it shows only in the mean', null),
+            if(is_assumed and evidence != 'inconclusive', 'that noise is assumed', null)
         )
-    end as reason
-from compared
+    end as reason,
+    -- Five pairs settle most tests. Past that, twice as many are the next thing to try.
+    if(verdict = 'inconclusive', greatest(5 - least(repeats, baseline_repeats), repeats // 2 * 2, 1), null)
+    ::integer as more_runs
+from told

@@ -1,23 +1,22 @@
--- One row per test that a head lacks, though its baseline or its base commit has it.
-create temp table missing as
+-- One row per test that a candidate lacks, though its baseline or its base commit has it. One that
+-- only reports another metric than before is not missing.
 with on_main as (
-    select head_key, test_id, metric, unit, coalesce(heads.branch, 'main') as found_in
-    from heads
-    inner join (select lane_key, max(position) as latest from analysis.slots group by lane_key)
-        using (lane_key)
+    select candidate_key, test_id, metric, unit, coalesce(candidates.branch, 'main') as found_in
+    from candidates
+    inner join (select lane_key, max(position) as latest from analysis.slots group by lane_key) using (lane_key)
     inner join analysis.summaries using (lane_key)
-    anti join submitted using (head_key, series_key)
     inner join analysis.series using (series_key)
+    anti join (select candidate_key, series_id as test_id from submitted) using (candidate_key, test_id)
     where least(position, latest) between first_position and last_position
 ),
 
 in_baseline as (
-    select distinct head_key, test_id, metric, unit, 'the baseline' as found_in
+    select distinct candidate_key, test_id, metric, unit, 'the baseline' as found_in
     from submitted
-    anti join cases using (head_key, test_id, metric, unit)
+    anti join cases using (candidate_key, test_id, metric, unit)
     where value is not null
 )
 
-select project, runner, environment, gone.* exclude (head_key)
+select project, runner, environment, gone.* exclude (candidate_key)
 from (from on_main union all from in_baseline) as gone
-inner join heads using (head_key)
+inner join candidates using (candidate_key)

@@ -4,7 +4,8 @@
 with possible as (
     select
         series_key, blames.lane_key, drop_position, pr, is_alike,
-        likelihood + if(is_placed, 0, analysis.unplaced_prior(wait)) as likelihood
+        -- One whose merge is unknown most likely landed soon after its base.
+        likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
     from analysis.blames
     inner join pr_landings using (run_key)
     where not is_unmerged and if(
@@ -27,17 +28,18 @@ chances as (
     select *, odds / sum(odds) over (partition by series_key, drop_position) as chance from odds
 ),
 
--- Tests that dropped together were most likely slowed by one pull request.
+-- Tests that dropped together were most likely slowed by one pull request, so each test that
+-- agrees counts ten times as much as a test's own opinion.
 pooled as (
-    select *, chance * (analysis.lone_support() - chance + sum(chance) over crowd) as support
+    select *, chance * (0.1 - chance + sum(chance) over crowd) as support
     from chances
     window crowd as (partition by lane_key, pr)
 )
 
-select series_key, drop_position as position, pr
+select series_key, position, pr
 from pooled
 inner join findings using (series_key)
-where findings.position = drop_position and not is_order_guessed
+where step_position = drop_position and not (is_order_guessed or is_held or is_of_mean)
 qualify
     row_number() over (partition by series_key, drop_position order by support::float desc, pr) = 1
     and is_alike

@@ -1,23 +1,9 @@
 -- The constants of grouping drops into incidents, of ranking them and of finding their causes.
 -- They are set by judgement, not fitted.
 
--- A step of under three times the noise may be placed a commit or two off, and one that the whole
--- suite took may be placed farther off by its noisiest tests.
-create macro analysis.sharp_step_sigma() as 3;
-create macro analysis.vague_step_reach() as 2;
-create macro analysis.suite_step_reach() as 6;
-
--- Beside a suite-wide event, this share of its tests or fewer are stragglers, however clear.
-create macro analysis.straggler_share() as 1 / 3;
-
--- As data arrives, a step that is not yet this clear may move as far as a suite's.
-create macro analysis.settled_step_sigma() as 5;
-
--- A few noisy tests that never quite come back do not keep a suite-wide event open.
-create macro analysis.suite_recovered_share() as 0.8;
-
--- Once this much of a loss has been won back, its size alone would mislead.
-create macro analysis.notable_regain_share() as 0.2;
+-- Orders verdicts, the most severe first.
+create macro analysis.severity(verdict) as
+    list_position(['persistent', 'unconfirmed', 'suite_wide', 'recovered', 'noisy'], verdict);
 
 -- A second drop close behind the first is fitted as part of it. Losing this much more than was
 -- acknowledged therefore opens the incident again.
@@ -26,8 +12,8 @@ create macro analysis.reopening_loss() as 0.15;
 -- The commits on either side of a change that show what was usual there.
 create macro analysis.nearby_commits() as 5;
 
--- New hardware moves at least this share of a suite far enough to be seen.
-create macro analysis.host_moved_share() as 0.25;
+-- A step of one test is put down to source that nothing else links to it only if it is this large.
+create macro analysis.telling_size() as 0.2::double;
 
 -- Hosted runners renew their images every week or two. After this long, little is the same.
 create macro analysis.long_gap_days() as 60;
@@ -47,22 +33,22 @@ create macro analysis.most_named_suspects() as 12;
 -- Where runs are rare or undated, what stopped within this many commits is still news.
 create macro analysis.recent_commits() as 30;
 
--- How far below the rest of a suite-wide event a test must be to hint at a regression of its own.
-create macro analysis.outlier_gap_pct() as 15;
+-- An incident that was declared over must be back for this many commits before anyone hears of it,
+-- so that a verdict on the edge is told once.
+create macro analysis.reopening_commits() as 10;
+
+-- The other kinds of event only keep a thread's books.
+create macro analysis.is_told(kind) as kind not in ('renumbered', 'returned', 'lapsed');
+
+-- Made of the facts alone, so that an older copy of the warehouse arrives at the same ids.
+create macro analysis.event_id(facts) as left(md5(array_to_string(facts, chr(31))), 16);
 
 -- What ranks incidents: size, times breadth, times certainty, times recency. The size is a log
 -- ratio, so that halving twice counts double, and breadth grows slowly, as siblings move together.
--- It counts for nothing while a change of hosts, which moves every test, may be all that happened.
+-- It counts against a change of the whole suite while new hosts may be all that happened.
 create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed, cause, age_days) as
     -ln(greatest(1 + change_pct / 100, 0.05))
-    * if(is_suite_wide and cause in ('environment', 'unknown'), 1, 1 + ln(drops) / 2)
-    * if(is_suite_wide, 0.25, 1)
+    * if(is_suite_wide and cause in ('environment', 'unknown'), 0.25, 1 + ln(drops) / 2)
     * if(is_confirmed, 1, 0.5)
-    * case cause when 'environment' then 0.5 when 'benchmark' then 0.5 else 1 end
+    * if(cause in ('code', 'dependency'), 1, 0.5)
     / (1 + age_days / analysis.half_interest_days());
-
--- Whether a slowdown meets the filters of `regressions`. A date leaves out what has none.
-create macro analysis.is_wanted(verdict, measured_at, verdicts, since, until) as
-    (len(verdicts) = 0 or verdict in verdicts)
-    and coalesce(measured_at::date >= since, since is null)
-    and coalesce(measured_at::date <= until, until is null);

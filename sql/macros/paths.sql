@@ -29,6 +29,7 @@ create macro analysis.path_kind(path) as case
         '^\.|^ci/|(^|/)(Jenkinsfile|CODEOWNERS|Dockerfile[^/]*|\.gitignore)$'
         || '|^(azure-pipelines|appveyor|codecov|docker-compose)[^/]*\.ya?ml$'
     ) then 'ci'
+    when parse_filename(path) = 'conftest.py' then 'benchmark'
     when regexp_matches(path, '^(tests?|spec)/') and not regexp_matches(path, '(?i)bench|/perf')
         then 'tests'
     when analysis.is_lock_file(path) or analysis.is_manifest(path) then 'dependency'
@@ -41,6 +42,7 @@ create macro analysis.path_kind(path) as case
     when regexp_matches(
         path, '(^|/)(tests|__tests__|testdata|src/test)/|(^|/)test_[^/]*\.py$|[_.](test|spec)\.\w+$'
     ) then 'tests'
+    when regexp_matches(path, '\.(sh|bash|ps1|bat)$') then 'ci'
     else 'code'
 end;
 
@@ -53,6 +55,15 @@ create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
     || '|(^|/)(ci|main|build|config|pipeline|azure-pipelines)\.ya?ml$'
     || '|(^|/)(on[_-])?(push|merge|pr|pull[_-]request|nightly|scheduled?|cron)\.ya?ml$'
 );
+
+-- The cause that a file points to if it picks the machine or the toolchain, given the keys of its
+-- lines that were replaced.
+create macro analysis.setup_cause(path, keys) as case
+    when list_has_any(keys, ['runs-on', 'image', 'container', 'vmImage', 'resource_class', 'FROM'])
+        then 'environment'
+    when len(keys) > 0 or regexp_matches(path, '(^|/)(rust-toolchain|\.\w+-version|\.tool-versions|\.nvmrc)')
+        then 'dependency'
+end;
 
 -- Whether a file is named as one of tests or benchmarks, rather than as a helper that they share.
 create macro analysis.defines_tests(path) as

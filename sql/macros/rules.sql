@@ -3,9 +3,24 @@
 -- Only times and rates depend on how fast the host is.
 create macro analysis.is_timed(unit) as unit = 's' or ends_with(unit, '/s');
 
--- A result's value by the statistic that a rule chose, or NULL if its source does not give that.
+-- The statistics, steadiest first, that at least `needed` values have.
+create macro analysis.given_statistics(needed, with_min, with_median, with_mean) as [
+    name for name, place in ['min', 'median', 'mean']
+    if [with_min, with_median, with_mean][place] >= greatest(needed, 1)
+];
+
+-- The statistic to judge by; NULL for the value as its source gives it. A rule for many tests must
+-- not empty the history of one whose source lacks what it asks for.
+create macro analysis.chosen_statistic(wanted, unit, everywhere, anywhere) as case
+    when unit not in ('s', 'ops/s') then {statistic: null, has_mean_twin: false}
+    when wanted in anywhere then {statistic: wanted, has_mean_twin: false}
+    when everywhere[1] in ('min', 'median') then {statistic: everywhere[1], has_mean_twin: true}
+    else {statistic: null, has_mean_twin: false}
+end;
+
+-- A result's value by that statistic, or NULL if its source does not give it.
 create macro analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s) as case
-    when statistic is null then value
+    when statistic is null or statistic = 'mean' and mean_s is null then value
     else case statistic when 'mean' then mean_s when 'median' then median_s else min_s end
         ** case unit when 's' then 1 when 'ops/s' then -1 end
 end;

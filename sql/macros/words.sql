@@ -30,26 +30,26 @@ create macro analysis.against_noise(noise_pct, is_assumed) as case
     else format('against noise of {:.1f}%', noise_pct)
 end;
 
--- Why a row of score_runs is, or is not, to be believed.
-create macro analysis.pr_reason(scored, min_change_pct) as case
-    when scored.beyond_noise then format(
-        '{:.1f}% {}{}, where noise explains at most {:.1f}%',
-        abs(analysis.pct(scored.change)),
-        case when scored.change < 0 then 'worse' else 'better' end,
-        case when scored.host = 0 then '' else ' with the host allowed for' end,
-        -analysis.pct(-scored.limit_size)
+-- Why a judged result is, or is not, to be believed.
+create macro analysis.run_reason(judged, min_change_pct) as case
+    when judged.verdict in ('regression', 'improved') then format(
+        '{:.1f}% {}, where noise explains at most {:.1f}%',
+        abs(analysis.pct(judged.size)),
+        case when judged.size < 0 then 'worse' else 'better' end,
+        abs(analysis.pct(sign(judged.size) * judged.limit_size))
     )
-    when analysis.pct(scored.change) <= -min_change_pct and ln(1 - scored.stall) < scored.change / 2
-        then format('one stalled round can explain {:.0f}%', 100 * scored.stall)
-    when scored.host < -0.08 or (scored.host < -0.025 and scored.change > scored.host)
-        then format('the whole suite ran {:.0f}% slower', -analysis.pct(scored.host))
-    when scored.host > 0.08
-        then format('the whole suite ran {:.0f}% faster', analysis.pct(scored.host))
-    when scored.against_baseline < -scored.limit_size
+    when judged.measured < 0 and judged.stall > -judged.size / 2 and judged.verdict != 'unchanged'
+        then format('one stalled round can explain {:.0f}%', -analysis.pct(-judged.stall))
+    when judged.host < least(judged.measured / 2, -analysis.default_min_change_pct() / 100)
+        then format('the whole suite ran {:.0f}% slower', -analysis.pct(judged.host))
+    when judged.verdict = 'inconclusive' then format(
+        'noise could hide or explain a drop of {:.0f}%', -analysis.pct(-judged.limit_size)
+    )
+    when judged.against_baseline < -judged.limit_size
         then 'the baseline was unusually fast, and the result is near the level of main'
-    when -analysis.pct(-scored.limit_size) <= min_change_pct
+    when -analysis.pct(-judged.limit_size) <= min_change_pct
         then format('below the minimum size of {:g}%', min_change_pct)
-    else format('within the {:.1f}% that noise explains', -analysis.pct(-scored.limit_size))
+    else format('within the {:.1f}% that noise explains', -analysis.pct(-judged.limit_size))
 end;
 
 -- What commits that no benchmark can feel have changed.
@@ -71,26 +71,19 @@ create macro analysis.cause_in_words(cause) as case cause
     else 'the ' || cause
 end;
 
--- The words of a name, path or title that say what it is about, without their plural endings.
-create macro analysis.words(text) as [
-    regexp_replace(word, 's$', '')
-    for word in regexp_extract_all(
-        lower(regexp_replace(text, '([a-z])([A-Z])', '\1 \2', 'g')), '[a-z]{3,}'
-    )
-    if not regexp_full_match(
-        word, 'tests?|bench(mark)?s?|time|speed|perf|true|false|none|src|lib|the|and|for|with'
-    )
-];
-
 -- What was measured of a row of `findings` that is a drop.
 create macro analysis.drop_reason(found) as concat_ws(
     '; ',
     format(
-        '{:.1f}% worse than the {} before, {}',
-        -found.change_pct,
+        '{} the {} before, {}',
+        case
+            when found.level_before = 0 then 'up from 0 in'
+            else format('{:.1f}% worse than', -found.change_pct)
+        end,
         analysis.counted(found.points_before, 'commit'),
         analysis.against_noise(found.noise_pct, found.is_noise_assumed)
     ),
+    case when found.is_of_mean then 'it shows only in the mean' end,
     case when found.is_suite_wide then 'part of a suite-wide change' end,
     case
         when found.ends_brief_rise then 'this only ends a brief rise'

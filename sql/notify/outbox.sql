@@ -4,11 +4,10 @@ with ages as (
     select
         incident_id,
         min(last_position - position + 1 - confirm_runs) as age,
-        bool_and(findings.is_muted) as is_muted
-    from analysis.incident_members
-    inner join analysis.findings using (series_key, position)
+        bool_and(is_muted) as is_muted
+    from analysis.members
     inner join analysis.summaries using (series_key)
-    where is_standing
+    where is_counted
     group by incident_id
 ),
 

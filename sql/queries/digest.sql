@@ -5,14 +5,14 @@ with incidents as (
         case
             when status = 'recovered' then case when recovered_at::date >= $since then 'fixed' end
             when status = 'muted' or is_stale then null
-            when measured_at::date >= $since then 'new'
+            when coalesce(committed_at, measured_at)::date >= $since then 'new'
             when status = 'open' then 'still_open'
         end as section,
         rank as place,
         project, incident_id, verdict, status, cause, is_cause_proven, cause_reason,
         owner, link, note,
         runners, tests, test_ids[1] as test_id, worst_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, measured_at, commits, named_prs as prs, recovered_sha
+        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits, measured_at, named_prs as prs, recovered_sha
     from analysis.incidents
 ),
 
@@ -26,12 +26,12 @@ faster as (
         ) as place,
         project,
         case when is_suite_wide then 'suite_wide' end as verdict,
-        case when not is_from_commits then 'environment' end as cause,
+        cause, cause_reason,
         runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, measured_at, commits,
+        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits, measured_at,
         if(len(prs) <= analysis.most_named_suspects(), prs, []) as prs
     from v1.improvements
-    where measured_at::date >= $since
+    where dated_at::date >= $since and status = 'standing'
 ),
 
 -- It takes a few missed runs to show, so this looks further back than the rest.
@@ -41,7 +41,7 @@ stopped as (
         missed_commits as place,
         project,
         [runner || coalesce(' (' || nullif(environment, '') || ')', '')] as runners,
-        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at,
+        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at, last_measured_at as dated_at,
         missed_commits as commits
     from v1.stopped
     where is_recent and not is_muted
@@ -52,11 +52,9 @@ drifting as (
     select
         'drifting' as section, drift_pct as place, project, [runner] as runners, test_id, metric,
         drift_pct as change_pct
-    from v1.trend_summary
-    anti join (
-        from analysis.stopped_series inner join analysis.series using (series_key)
-    ) using (project, runner, environment, test_id, metric)
-    where is_drifting and drift_pct < 0 and not is_muted
+    from analysis.standings
+    anti join analysis.stopped_series using (series_key)
+    where branch is null and is_drifting and drift_pct < 0 and not is_muted
 )
 
 select items.* exclude (place), short_id

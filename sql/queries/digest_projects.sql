@@ -12,10 +12,8 @@ with measured as (
 ),
 
 judged as (
-    select project, count(*) as series, count(*) filter (is_assumed) as young_series
-    from analysis.series
-    inner join analysis.summaries using (series_key)
-    inner join analysis.noise using (series_key)
+    select project, count(*) as series, count(*) filter (is_noise_assumed) as short_series
+    from analysis.standings
     anti join analysis.stopped_series using (series_key)
     where branch is null
     group by project

@@ -19,10 +19,10 @@ totals as (
         (select count(*) from open_incidents) as incidents,
         (select count(*) from v1.incidents where status = 'open' and is_stale) as stale_incidents,
         (
-            select string_agg(counted, ', ' order by analysis.gravity(verdict)) from tally
+            select string_agg(counted, ', ' order by analysis.severity(verdict)) from tally
         ) as verdicts,
         (select count(distinct project) from v1.commits) as projects,
-        (select coalesce(max(points), 0) from v1.trend_summary) as longest_history
+        (select coalesce(max(points), 0) from analysis.standings where branch is null) as longest_history
 )
 
 select totals.*, first_ranked.*

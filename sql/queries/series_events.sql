@@ -1,27 +1,30 @@
--- One row per mark on a series' chart: a real slowdown, an improvement or an annotation.
--- A commit's title only says where a change was seen, and is left out where the cause is another.
+-- One row per mark on the chart of a series of $branch, or of main: a change that is not noise, an
+-- annotation or the fork. A commit's title is left out where the cause is known to be another.
 select
-    regressions.project, runner, environment, test_id, metric, position, regressions.commit_sha,
-    regressions.measured_at, change_pct, regressions.verdict as event, incident_id,
+    findings.project, findings.runner, findings.environment, findings.test_id, findings.metric,
+    findings.position, findings.commit_sha, coalesce(findings.committed_at, findings.measured_at) as dated_at,
+    findings.change_pct,
+    coalesce(findings.verdict, if(findings.is_suite_wide, 'suite_wide', 'improved')) as event,
+    incident_id,
     case
         when cause in ('environment', 'dependency')
-            then if(is_cause_proven, 'the cause is ', 'the likely cause is ')
-            || analysis.cause_in_words(cause)
-        else 'first seen at "' || regressions.commit_title || '"'
+            then if(is_proven, 'the cause is ', 'the likely cause is ') || analysis.cause_in_words(cause)
+        else 'first seen at "' || findings.commit_title || '"'
     end as remark
-from v1.regressions
-inner join v1.incidents using (incident_id)
+from analysis.findings
+left join analysis.members using (series_key, position, is_held)
+left join analysis.causes using (incident_id)
+where findings.branch is not distinct from $branch and coalesce(findings.verdict != 'noisy', findings.is_confirmed)
 union all
 select
-    project, runner, environment, test_id, metric, position, commit_sha, measured_at, change_pct,
-    if(is_suite_wide, 'suite_wide', 'improved'), null, 'first seen at "' || commit_title || '"'
-from v1.change_points
-where change_pct > 0
-union all
-select
-    series.project, series.runner, environment, test_id, metric, position, sha, measured_at, null,
-    'annotated', null, note
-from analysis.restarts
+    series.project, series.runner, environment, test_id, metric, position, commit_sha,
+    coalesce(committed_at, measured_at), null,
+    if(sha is null, 'the last commit shared with main', 'annotated'), null, note
+from (
+    select lane_key, position, sha, note from analysis.restarts
+    union all
+    select lane_key, max(position), null, null from analysis.slots where is_inherited group by lane_key
+)
 inner join analysis.slots using (lane_key, position)
 inner join analysis.series using (lane_key)
-where series.branch is null
+where series.branch is not distinct from $branch

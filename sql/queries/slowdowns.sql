@@ -1,33 +1,36 @@
--- One row per slowdown of main, in the order of their incidents. Those that the verdicts and dates
--- leave out are only marked, so that an empty answer can say what there is instead.
+-- One row per slowdown of $branch, or of main, in the order of their incidents. Those that the verdicts
+-- and dates leave out are only marked, so that an empty answer can say what there is instead.
 with with_status as (
     select
-        regressions.*,
+        slowdowns.*,
         case
-            when regressions.is_muted then 'muted'
-            when regressions.verdict = 'noisy' then 'noisy'
-            when is_recovered then 'recovered'
-            else incidents.status
+            when slowdowns.is_muted then 'muted'
+            when slowdowns.verdict = 'noisy' then 'noisy'
+            when slowdowns.is_recovered then 'recovered'
+            else coalesce(incidents.status, 'open')
         end as status,
         coalesce(is_stale, false) as is_stale,
         rank
-    from v1.regressions
-    left join v1.incidents using (incident_id)
+    from analysis.slowdowns
+    left join analysis.incidents using (incident_id)
     where
-        (regressions.verdict != 'noisy' or 'noisy' in $verdicts::varchar[])
-        and regressions.project = coalesce($project, regressions.project)
+        branch is not distinct from $branch
+        and (slowdowns.verdict != 'noisy' or 'noisy' in $verdicts::varchar[])
+        and slowdowns.project = coalesce($project, slowdowns.project)
         and runner = coalesce($runner, runner)
         and ($incident is null or incident_id = $incident)
 )
 
--- `status` keeps the place that it had before the view gained its later columns.
 select
-    * exclude (
-        status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale, rank
-    ),
-    status, test_name, family, is_noise_assumed, is_recovered, is_counted, is_stale,
-    analysis.is_wanted(verdict, measured_at, $verdicts::varchar[], $since::date, $until::date)
-        as is_wanted,
+    project, runner, environment, test_id, metric, unit, higher_is_better,
+    commit_sha, previous_sha, commit_order, position, measured_at, commit_title,
+    change_pct, level_before, level_after, noise_pct, sigma, points_before, points_after,
+    is_suite_wide, verdict, reason, incident_id, recovered_sha, is_muted, status, test_name, family,
+    is_noise_assumed, is_recovered, is_counted, is_stale, committed_at, statistic, branch,
+    -- A date leaves out what has none.
+    (len($verdicts::varchar[]) = 0 or verdict in $verdicts::varchar[])
+    and coalesce(coalesce(committed_at, measured_at)::date >= $since::date, $since is null)
+    and coalesce(coalesce(committed_at, measured_at)::date <= $until::date, $until is null) as is_wanted,
     is_wanted and (
         status = 'open'
         or status in $verdicts::varchar[]

@@ -1,5 +1,5 @@
--- One row per series and position in the frame `wanted`, with the series' goodness, host allowed
--- for, up to $reach commits before that position and from it on. v1.trends takes ten times as long.
+-- One row per series and position in the frame `wanted`, with the series' adjusted
+-- scores up to $reach commits before that position and from it on. v1.trends takes ten times as long.
 with scored as (
     select
         project,
@@ -9,7 +9,7 @@ with scored as (
         metric,
         wanted.position,
         points.position - wanted.position as distance,
-        analysis.score(value, scale) - host_effect as goodness
+        analysis.score(value, scale) - cpu_effect - host_effect as score
     from wanted
     inner join analysis.series using (project, runner, environment, test_id, metric)
     inner join analysis.noise using (series_key, lane_key)
@@ -24,7 +24,7 @@ select
     test_id,
     metric,
     position,
-    coalesce(list(goodness order by distance) filter (distance < 0), []) as before,
-    coalesce(list(goodness order by distance) filter (distance >= 0), []) as after
+    coalesce(list(score order by distance) filter (distance < 0), []) as before,
+    coalesce(list(score order by distance) filter (distance >= 0), []) as after
 from scored
 group by all

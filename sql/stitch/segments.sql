@@ -1,34 +1,44 @@
--- One row per series and level, joined across the windows that it spans, with the sums from which a
--- slope is worked out. `slope` is that within the level, with the host left in.
+-- One row per series and level. A level is the median of the values as they were measured, on one
+-- CPU model, so that every size shown is one that the runs had.
 -- kept
-with pieces as (
-    select
-        levels.*,
-        noise,
-        analysis.score(value, scale) as score,
-        sum(starts_in_core::integer) over series as segment,
-        sum(core_points) over series - (core_points - 1) / 2 as middle_step
-    from analysis.levels
-    inner join noise using (series_key)
-    where core_points > 0
-    window series as (partition by series_key order by first_core_position)
+with starts as (
+    select series_key, list(position order by position) as starts from boundaries group by series_key
 ),
 
-joined as (
+stretches as (
+    select series_key, scale, unnest([0] || coalesce(starts, [])) as start, unnest(starts) as next_start
+    from noise
+    left join starts using (series_key)
+),
+
+-- Joining on the block as well keeps a long history with many levels linear.
+blocks as (
     select
-        series_key,
-        lane_key,
-        min(first_core_position) as first_position,
-        max(last_core_position) as last_position,
-        sum(core_points)::integer as points,
-        round(sum(core_points * score) / sum(core_points), 9) as level,
-        -- The standard error of a median is a quarter more than that of a mean.
-        1.25 * any_value(noise) / sqrt(sum(core_points)) as level_error,
-        sum(core_points * middle_step) / sum(core_points) as middle_step,
-        analysis.pooled_moments(moments, core_points, pieces.middle_step) as moments,
-        analysis.pooled_moments(raw_moments, core_points, pieces.middle_step) as raw_moments
-    from pieces
-    group by series_key, lane_key, segment
+        stretches.*,
+        unnest(range(start // analysis.period(), coalesce(next_start, last) // analysis.period() + 1))
+            as block
+    from stretches
+    inner join (select series_key, lane_key from noise) using (series_key)
+    inner join (select lane_key, max(position) as last from analysis.slots group by lane_key)
+        using (lane_key)
+),
+
+scored as (
+    select
+        points.series_key, lane_key, start, position,
+        analysis.score(value, scale) - cpu_effect as score
+    from analysis.points
+    inner join blocks on points.series_key = blocks.series_key and position // analysis.period() = block
+    where position >= start and position < coalesce(next_start, analysis.beyond())
 )
 
-select *, raw_moments.crossed / nullif(raw_moments.stepped, 0) as slope from joined
+select
+    series_key,
+    lane_key,
+    start,
+    min(position) as first_position,
+    max(position) as last_position,
+    count(*)::integer as points,
+    round(median(score), 9) as level
+from scored
+group by series_key, lane_key, start

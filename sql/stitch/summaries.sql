@@ -1,4 +1,5 @@
--- One row per series that has points: its ends, its overall slope and its drift.
+-- One row per series that has points: its ends, and its drift. A drift is one slope, over the latest
+-- points since the last sudden change.
 -- kept
 with whole as (
     select
@@ -9,43 +10,52 @@ with whole as (
         max(last_position) as last_position,
         arg_min(level, first_position) as first_level,
         arg_max(level, first_position) as last_level,
-        arg_max(points, first_position) as last_level_points,
-        analysis.pooled_moments(moments, points, middle_step) as moments
+        arg_max(points, first_position) as last_level_points
     from segments
+    where series_key > 0
     group by series_key, lane_key
 ),
 
-drifts as (
+stepped as (
     select
         series_key,
-        coalesce(sum(size) filter (is_gradual), 0) as drift,
-        list(if(is_gradual, size, 0) order by position desc)[:2] as last_steps,
-        arg_max(points_before, position) as last_tread
+        sum(level_after - level_before) filter (is_gradual) as stepped_drift,
+        max(position) filter (not is_gradual) as last_change
     from changes
     group by series_key
 ),
 
+slopes as (
+    select
+        series_key,
+        regr_slope(score, position) * (max(position) - min(position)) as rise,
+        regr_r2(score, position) as fit
+    from (
+        select series_key, position, analysis.score(value, scale) - cpu_effect as score
+        from analysis.points
+        inner join (select series_key, last_position from whole) using (series_key)
+        inner join (select series_key, scale from noise) using (series_key)
+        left join stepped using (series_key)
+        where position >= greatest(last_position - analysis.period() + 1, last_change)
+    )
+    group by series_key
+    -- Runs are not independent, so the slope must be twice as sure as usual.
+    having
+        count(*) >= analysis.dozen()
+        and fit * (count(*) - 2) > (1 - fit) * (2 * analysis.outlier_sigmas()) ** 2
+),
+
 alarms as (
-    select series_key, count(*) as false_alarms from analysis.dips group by series_key
+    select series_key, count(*) as false_alarms from analysis.noisy_dips group by series_key
 )
 
 select
-    whole.* exclude (moments),
-    if(points > 1, moments.crossed / moments.stepped, null) as slope,
-    case when points > 2
-        then analysis.slope_error(moments.stepped, moments.crossed, moments.scored, points - 2)
-    end as slope_error,
-    coalesce(drift, 0) as drift,
-    -- It is still going if its last two steps went its way, and the next is not long overdue.
-    coalesce(
-        abs(drift) >= min_size
-        and list_min([sign(drift) * step for step in last_steps])
-        >= analysis.live_drift_share() * min_size
-        and last_level_points <= analysis.flat_treads() * last_tread,
-        false
-    ) as is_drifting,
+    whole.*,
+    coalesce(abs(rise) >= min_size, false) as is_drifting,
+    coalesce(if(is_drifting and (stepped_drift / rise > 1) is not true, rise, stepped_drift), 0) as drift,
     coalesce(false_alarms, 0) as false_alarms
 from whole
 inner join (select series_key, min_size from noise) using (series_key)
-left join drifts using (series_key)
+left join stepped using (series_key)
+left join slopes using (series_key)
 left join alarms using (series_key)

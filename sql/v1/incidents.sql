@@ -26,5 +26,7 @@ select
     commits,
     recovered_sha,
     recovered_at,
-    is_cause_proven
+    is_cause_proven,
+    committed_at,
+    culprit_sha
 from analysis.incidents

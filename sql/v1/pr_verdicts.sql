@@ -4,46 +4,48 @@ with blamed as (
     select series_key, pr, min(position) as position from analysis.culprits group by all
 ),
 
+told as (
+    select * replace (abs(series_key) as series_key), series_key < 0 as is_of_mean
+    from analysis.pr_scores
+    where is_core
+    qualify row_number() over (
+        partition by run_key, test_key order by analysis.telling_order(verdict, is_of_mean)
+    ) = 1
+),
+
 judged as (
     select
-        runs.project,
-        runs.runner,
-        runs.environment,
-        runs.pr,
-        run_id,
-        runs.commit_order,
-        series.test_id,
-        series.metric,
-        series.unit,
-        value,
-        baseline_value,
-        analysis.change_pct(baseline_value, value, series.higher_is_better) as own_change_pct,
-        analysis.pct(change) as adjusted_change_pct,
-        round(100 * run_noise::double, 2) as noise_pct,
+        runs.project, runs.runner, runs.environment, runs.pr, run_id, runs.commit_order,
+        series.test_id, series.metric, series.unit, series.is_muted, series.test_name, series.family,
+        case when told.is_of_mean then 'mean' else series.statistic end as judged_statistic,
+        analysis.judged_value(judged_statistic, series.unit, value, mean_s, median_s, min_s) as judged,
+        analysis.judged_value(
+            judged_statistic, series.unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
+        ) as judged_baseline,
+        analysis.change_pct(judged_baseline, judged, series.higher_is_better) as own_change_pct,
+        analysis.pct(told.size) as adjusted_change_pct,
+        round(100 * error::double, 2) as noise_pct,
+        coalesce(status, told.verdict, 'new') as check_verdict,
         -- Earlier pushes of a pull request that is to blame may not have had the slowdown.
-        findings.verdict != 'noisy' and least(change, against_baseline) < 0 as is_to_blame,
+        members.verdict is not null and least(told.size, against_baseline) < 0 as is_to_blame,
         case
-            when status is not null then status
-            when is_to_blame then findings.verdict
-            when change is null then 'new'
-            when beyond_noise and change > 0 then 'improved'
-            when beyond_noise and state = 'closed' then 'not_landed'
-            when beyond_noise and later_commits >= series.confirm_runs then 'not_landed'
-            when beyond_noise then 'unconfirmed'
-            when not coalesce(own_change_pct <= analysis.naive_alarm_pct(), false) then 'unchanged'
-            when same_host and host < -analysis.other_host_move() then 'suite_wide'
-            else 'noisy'
+            when is_to_blame then members.verdict
+            when check_verdict = 'regression' then case
+                when state = 'closed' or later_commits >= series.confirm_runs then 'not_landed'
+                else 'unconfirmed'
+            end
+            when check_verdict = 'inconclusive' and own_change_pct <= analysis.naive_alarm_pct() then 'noisy'
+            else check_verdict
         end as outcome,
         case
             when status is not null then 'the benchmark gave no value'
             when is_to_blame then format(
-                'main then dropped {:.1f}% at {}',
-                -findings.change_pct, analysis.short_sha(findings.commit_ref)
+                'main then dropped {:.1f}% at {}', -members.change_pct, analysis.short_sha(members.commit_ref)
             )
-            when change is null then 'neither a baseline nor main has this test'
+            when told.verdict is null then 'neither a baseline nor main has this test'
             else concat_ws(
                 '; ',
-                analysis.pr_reason(scores, series.min_change_pct),
+                analysis.run_reason(told, series.min_change_pct),
                 case outcome
                     when 'not_landed' then 'no later drop of main matches it'
                     when 'unconfirmed' then 'main has not been measured enough since'
@@ -51,44 +53,27 @@ judged as (
             )
         end as reason,
         case when is_to_blame then incident_id end as incident_id,
-        series.is_muted,
-        series.test_name,
-        series.family,
         is_assumed
     from store.measurements
     inner join analysis.pr_landings using (run_key)
     inner join analysis.runs using (run_key, pr)
     inner join analysis.lane_tests using (lane_key, test_key)
     inner join analysis.series using (series_key)
-    left join analysis.pr_scores as scores using (run_key, test_key, series_key)
-    left join (select series_key, is_assumed from analysis.noise) using (series_key)
+    left join told using (run_key, test_key, series_key)
     left join blamed using (series_key, pr)
-    left join analysis.findings
-        on blamed.series_key = findings.series_key and blamed.position = findings.position
-    left join analysis.incident_members as members
+    left join (from analysis.members where not is_held) as members
         on blamed.series_key = members.series_key and blamed.position = members.position
 )
 
 select
-    project,
-    runner,
-    environment,
-    pr,
-    run_id,
-    commit_order,
-    test_id,
-    metric,
-    unit,
-    value,
-    baseline_value,
+    project, runner, environment, pr, run_id, commit_order, test_id, metric, unit,
+    judged as value,
+    judged_baseline as baseline_value,
     own_change_pct as change_pct,
-    adjusted_change_pct,
-    noise_pct,
+    adjusted_change_pct, noise_pct,
     outcome as verdict,
-    reason,
-    incident_id,
-    is_muted,
-    test_name,
-    family,
-    is_assumed as is_noise_assumed
+    reason, incident_id, is_muted, test_name, family,
+    is_assumed as is_noise_assumed,
+    judged_statistic as statistic,
+    check_verdict
 from judged

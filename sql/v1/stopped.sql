@@ -13,8 +13,7 @@ with ended as (
         missed_commits,
         is_muted
     from analysis.stopped_series
-    inner join analysis.series using (series_key)
-    inner join analysis.spans using (series_key)
+    inner join analysis.standings using (series_key)
 )
 
 select

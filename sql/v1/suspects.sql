@@ -2,4 +2,5 @@
 -- is guessed from pull request numbers gives no rows.
 select incident_id, rank, commit_sha, pr, title, is_measured, touches, reason, is_cleared
 from analysis.suspects
+where incident_id > 0
 order by incident_id, rank

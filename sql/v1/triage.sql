@@ -10,8 +10,7 @@ with restarts as (
 decisions as (
     select 'ack' as decision, incidents.project, incident_id, note, owner, link, cause, decided_at
     from store.acks
-    left join (select distinct incident_id, project from store.incident_ledger) as incidents
-        using (incident_id)
+    left join store.incidents using (incident_id)
     union all by name
     select 'mute' as decision, project, pattern, metric, note, decided_at
     from store.mutes

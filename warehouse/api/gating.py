@@ -36,7 +36,8 @@ class Gating(Handle):
 
         from ..query.gate import check
         from ..query.submission import submit_files, submit_pull_request
-        from ..store.connecting import require
+        from ..store.connecting import exists, require
+        from ..store.update import analysed
 
         pr = pr or hints.pr
         if path is None:
@@ -55,7 +56,14 @@ class Gating(Handle):
                 baselines=read_paths(baselines, of_base, is_stored=False),
                 branch=hints.branch,
             )
-        return check(self._config, submit, several(accept))
+        with analysed(self._config) as connection:
+            outcome = check(connection, submit, several(accept))
+        if not (exists(self.db) or hints.baseline or outcome.results["judged_by"].count()):
+            raise BenchhouseError(
+                f"nothing to judge against: there is no warehouse at {self.db}; give --baseline,"
+                " or let --against measure one"
+            )
+        return outcome
 
     def compare(
         self,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..engine.sqlfiles import SQL_ROOT
 
-PHASES = ("catalog", "detect", "stitch", "judge")
+PHASES = ("catalog", "detect", "stitch", "judge", "gate")
 VERSION = "v1"
 
 
@@ -21,9 +21,10 @@ def step_files(folder: str) -> dict[str, Path]:
 def ordered_steps(folder: str) -> list[tuple[str, list[str]]]:
     """Each file's name, after those it depends on, with everything that it reads."""
     reads = _cached_reads(folder)
-    # Steps name each other bare, and published views by their schema.
+    # Steps name each other bare, and views by their schema.
+    schema = VERSION if folder == VERSION else "analysis"
     needs = {
-        name: [table.removeprefix(f"{folder}.") for table in tables]
+        name: [table.removeprefix(f"{schema}.") for table in tables]
         for name, tables in reads.items()
     }
     order = TopologicalSorter(needs).static_order()

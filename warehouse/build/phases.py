@@ -10,8 +10,12 @@ from benchhouse.ingest.progress import Progress
 from ..engine.sqlfiles import SQL_ROOT, sql_text
 from .order import PHASES, VERSION, ordered_steps
 from .publish import publish
-from .steps import recorded_steps, run_phase
+from .steps import recorded_steps, run_phase, use_analysis
 from .windows import detect
+
+MACROS = SQL_ROOT / "macros"
+# DuckDB binds a table macro when it is created, so these must wait for the tables.
+COMPARISONS = MACROS / "comparisons"
 
 
 def is_current(connection: DuckDBPyConnection) -> bool:
@@ -24,19 +28,20 @@ def is_current(connection: DuckDBPyConnection) -> bool:
 
 
 def build(
-    connection: DuckDBPyConnection, *, progress: Progress | None = None, force: bool = False
+    connection: DuckDBPyConnection, *, progress: Progress | None = None, force: bool = False, publishes: bool = True
 ) -> None:
     """Bring the analysis up to date. Only windows whose inputs changed are analysed again."""
     afresh = force or not is_current(connection)
     if afresh:
         _define(connection)
+    use_analysis(connection)
     run_phase(connection, "catalog")
     detect(connection, progress, afresh=afresh)
     run_phase(connection, "stitch")
     run_phase(connection, "judge")
-    if afresh:
-        # DuckDB binds a table macro when it is created, so these must wait for the tables.
-        for path in sorted((SQL_ROOT / "macros" / "comparisons").glob("*.sql")):
+    connection.execute("use benchhouse.main")
+    if afresh and publishes:
+        for path in sorted(COMPARISONS.iterdir()):
             connection.execute(path.read_text(encoding="utf-8"))
         publish(connection, recorded_steps(connection, VERSION))
         connection.execute(
@@ -47,7 +52,8 @@ def build(
 def _define(connection: DuckDBPyConnection) -> None:
     """Empty the `analysis` schema and define its macros and the order of its steps."""
     connection.execute(sql_text("build/reset"))
-    for path in sorted((SQL_ROOT / "macros").glob("*.sql")):
+    use_analysis(connection)
+    for path in sorted({*MACROS.rglob("*.sql")} - {*COMPARISONS.iterdir()}):
         connection.execute(path.read_text(encoding="utf-8"))
     steps = [(phase, *step) for phase in (*PHASES, VERSION) for step in ordered_steps(phase)]
     phases, names, reads = zip(*steps, strict=True)

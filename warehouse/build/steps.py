@@ -1,7 +1,12 @@
 """Running one phase's SQL files.
 
-Every file is one SELECT, which becomes a temporary table named after the file. One whose header
-says `-- kept` also outlives its phase, as a table in the `analysis` schema.
+Every file is one SELECT, which becomes a temporary table named after the file. A line of its header
+may say otherwise:
+
+    -- kept               it outlives its phase, as a table in the `analysis` schema
+    -- view               it is a view there, for what is too large to store
+    -- stored as TABLE    at the end of the phase it replaces the rows of a table of records
+    -- appended to TABLE  at the end of the phase it is added to them
 """
 
 import re
@@ -11,33 +16,51 @@ from duckdb import DuckDBPyConnection
 
 from .order import step_files
 
-KEPT = re.compile(r"^-- kept$", re.MULTILINE)
-APPENDED = re.compile(r"^-- appended to (\S+)$", re.MULTILINE)
+DIRECTIVE = re.compile(r"^-- (kept|view|stored as|appended to)(?: (\S+))?$", re.MULTILINE)
 
 Keep = Callable[[DuckDBPyConnection, str], None]
 
 
-def _replace_table(connection: DuckDBPyConnection, name: str) -> None:
-    connection.execute(f"create or replace table analysis.{name} as from temp.{name}")
+def run_phase(
+    connection: DuckDBPyConnection, phase: str, keep: Keep | None = None, *, drops: bool = True
+) -> None:
+    """With `keep`, a kept step is a temporary table too, which that function saves.
 
-
-def run_phase(connection: DuckDBPyConnection, phase: str, keep: Keep = _replace_table) -> None:
+    With `drops`, a temporary table goes as soon as its last reader has run.
+    """
     steps = recorded_steps(connection, phase)
     last_reader = {table: name for name, reads in steps.items() for table in (name, *reads)}
     files = step_files(phase)
+    temporary, recording = set(), []
     for name, reads in steps.items():
         sql = files[name].read_text(encoding="utf-8")
-        connection.execute(f"create or replace temp table {name} as {sql}")
-        if KEPT.search(sql):
-            keep(connection, name)
-        if appended := APPENDED.search(sql):
-            connection.execute(f"insert into {appended[1]} by name from temp.{name}")
-        for table in (name, *reads):
-            if table in steps and last_reader[table] == name:
+        kind, target = found.groups() if (found := DIRECTIVE.search(sql)) else (None, None)
+        if kind == "view":
+            connection.execute(f"create view if not exists analysis.{name} as {sql}")
+        elif kind == "kept" and not keep:
+            connection.execute(f"create or replace table analysis.{name} as {sql}")
+        else:
+            connection.execute(f"create or replace temp table {name} as {sql}")
+            if kind == "kept" and keep:
+                keep(connection, name)
+            if target:
+                recording += [f"delete from {target}"] * (kind == "stored as")
+                recording += [f"insert into {target} by name from temp.{name}; drop table temp.{name}"]
+            elif drops:
+                temporary.add(name)
+        for table in temporary.intersection((name, *reads)):
+            if last_reader[table] == name:
                 connection.execute(f"drop table temp.{table}")
+    for statement in recording:
+        connection.execute(statement)
 
 
 def recorded_steps(connection: DuckDBPyConnection, phase: str) -> dict[str, list[str]]:
     """Each step of a phase in the order they run, with the tables that it reads."""
     sql = "select step, reads from analysis.lineage where phase = ? order by position"
     return dict(connection.execute(sql, [phase]).fetchall())
+
+
+def use_analysis(connection: DuckDBPyConnection) -> None:
+    """Find bare names in `analysis`, and DuckDB's own functions before any macro of the user's."""
+    connection.execute("set search_path = 'benchhouse.analysis,system.main,benchhouse.main'")

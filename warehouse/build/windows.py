@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from benchhouse.ingest.progress import Progress
 
 from ..engine.sqlfiles import sql_text
-from .steps import run_phase
+from .steps import run_phase, use_analysis
 
 # Batches bound memory and keep the time linear. A small one costs more to plan than to run.
 FEWEST_RESULTS, MOST_RESULTS = 100_000, 700_000
@@ -27,7 +27,6 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
     workers = min(cores, MOST_WORKERS)
     stale = connection.sql(sql_text("build/stale_windows")).fetchall()
     batches = list(_batches(stale, workers)) or ([[]] if afresh else [])
-    [(catalog,)] = connection.sql("select current_database()").fetchall()
     keeping, is_over = threading.Lock(), threading.Event()
 
     def keep(cursor: DuckDBPyConnection, name: str) -> None:
@@ -42,7 +41,7 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
 
     def analyse(window_keys: list[int]) -> None:
         with closing(connection.cursor()) as cursor:
-            cursor.execute(f"use {catalog}.main")
+            use_analysis(cursor)
             cursor.execute(
                 "create temp table batch as select unnest(?::bigint[]) as window_key", [window_keys]
             )

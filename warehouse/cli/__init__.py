@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import logging
 import os
 import re
 import sys
@@ -15,7 +16,7 @@ import click
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from .render.output import error
+from .render.output import Notices, error
 
 ERROR_STATUS = 2
 
@@ -161,6 +162,7 @@ def main() -> None:
     Start with `benchhouse ingest PATH` or `benchhouse sync OWNER/REPO`, then run
     `benchhouse regressions`.
     """
+    logging.getLogger("benchhouse").handlers = [Notices()]
     # Imports and readers make many objects but few cycles, so frequent collection only costs time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # and the collection at exit would only free what is about to go

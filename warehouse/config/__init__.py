@@ -25,7 +25,7 @@ class Config:
     memory_limit: str | None = None
     lock_wait_s: float = 15
     rate_limit_wait_s: float = 120
-    # None without a config file: the rules already in the warehouse then stay.
+    # None unless the file states some, or an empty list: the rules already in the warehouse then stay.
     detection: tuple[DetectionRule, ...] | None = None
     causes: tuple[CauseRule, ...] | None = None
     repositories: tuple[Repository, ...] = ()
@@ -52,8 +52,8 @@ def load_config(path: Path | None = None, db: Path | None = None) -> Config:
         rate_limit_wait_s=(
             Config.rate_limit_wait_s if rate_limit_wait_s is None else rate_limit_wait_s
         ),
-        detection=rules if has_file else None,
-        causes=read_cause_rules(top.sections("causes")) if has_file else None,
+        detection=rules if "detection" in top.values else None,
+        causes=read_cause_rules(top.sections("causes")) if "causes" in top.values else None,
         repositories=tuple(map(read_repository, top.sections("repository"))),
         folders=tuple(map(read_folder, top.sections("folder"))),
         exports=tuple(map(read_export, top.sections("export"))),

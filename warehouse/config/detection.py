@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .tomlfile import Section
 
-STATISTICS = ("mean", "median", "min")
+STATISTICS = ("auto", "mean", "median", "min")
 KEYS = (
     "project", "tests", "metric", "min_change_pct", "confidence_sigma", "confirm_runs",
     "statistic", "gate", "limit",

@@ -46,7 +46,7 @@ def load(
     changed_rows += _update_pull_requests(connection, batch.pull_requests)
     changed_rows += _replace(connection, "git_commits", batch.git_commits)
     changed_rows += _replace(connection, "git_refs", batch.git_refs)
-    changed_rows += add_missing(connection, "store.commit_paths", batch.commit_paths)
+    changed_rows += _replace(connection, "commit_paths", batch.commit_paths)
     new_runs = stored.new
     return Loaded(
         runs=len(new_runs),

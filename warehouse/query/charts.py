@@ -12,7 +12,6 @@ from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import questions
-from .branches import query_of, side_branch
 
 MOST_CHARTS = 4
 MOST_TRENDS_LISTED = 40
@@ -42,13 +41,13 @@ def charts(
     branch: str | None,
 ) -> list[Chart] | Matches:
     with reading(db) as connection:
-        branch = side_branch(connection, branch, project, runner)
+        branch = questions.side_branch(connection, branch, project, runner)
         series = questions.series_matching(connection, test, project, runner, metric, branch)
         if series.height > MOST_CHARTS:
             first = series.head(MOST_TRENDS_LISTED).with_columns(position=0)
             return Matches(series, with_sparklines(connection, first, sys.maxsize, branch))
         points = questions.points_of(connection, series, branch)
-        events = questions.rows_of(connection, series, *query_of("series_events", branch))
+        events = questions.rows_of(connection, series, sql_text("queries/series_events"), {"branch": branch})
     found = []
     for row in series.iter_rows(named=True):
         key = {column: row[column] for column in questions.SERIES}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -10,7 +11,7 @@ from benchhouse.ingest.errors import BenchhouseError
 
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
-from .gate import judge
+from .gate import check
 from .lookup import listed, only_project, require, require_lane
 from .submission import submit_pull_request
 
@@ -72,10 +73,9 @@ def compare_pull_request(
     connection: DuckDBPyConnection, pr: int, *, project: str | None, runner: str | None
 ) -> Comparison:
     require_lane(connection, project, runner)
-    submit_pull_request(connection, pr, project, runner)
-    judge(connection)
-    connection.execute(f"create temp table changes as {sql_text('gate/as_comparison')}")
-    notes = fetch(connection, sql_text("gate/comparison_notes"))["note"].to_list()
+    check(connection, partial(submit_pull_request, pr=pr, project=project, runner=runner))
+    connection.execute(f"create temp table changes as {sql_text('queries/pull/changes')}")
+    notes = fetch(connection, sql_text("queries/pull/notes"))["note"].to_list()
     return _collect(connection, notes, f"pull request {pr} has no values")
 
 

@@ -1,10 +1,13 @@
-"""Everything that is known of one incident."""
+"""Everything that is known of one incident or improvement."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
+from duckdb import DuckDBPyConnection
+
+from benchhouse.ingest.context.shas import SHORTEST_SHA
 
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
@@ -13,37 +16,58 @@ from . import lookup
 from .charts import with_sparklines
 from .overview import SPARKLINE_REACH
 
+# As the views of these names have them, but for gains too.
+_EVIDENCE = "incident_id, rank, cause, is_for, is_decisive, statement"
+_SUSPECTS = "incident_id, rank, commit_sha, pr, title, is_measured, touches, reason, is_cleared"
+
 
 @dataclass(frozen=True)
 class Explanation:
-    incident: dict[str, Any]  # its row of `incidents`
-    drops: pl.DataFrame  # the worst that it counts, with the points `before` and `after`
+    incident: dict[str, Any]  # its row of `incidents`, `improvements` or `withdrawn_incidents`
+    drops: pl.DataFrame  # the series that moved most, with the points `before` and `after`
     evidence: pl.DataFrame
     suspects: pl.DataFrame
-    is_narrowed: bool  # whether few enough suspects are left to name some
     runs: pl.DataFrame  # for each runner, when those on either side ran and how they differed
     upstream: pl.DataFrame  # the commits that projects installed from main gained between them
-    next_step: dict[str, Any]  # its row of `next_steps`
+    profile: pl.DataFrame  # its rows of `profile_changes`
+    next_step: dict[str, Any]  # its row of `next_steps`, if it has one
 
 
-def explain(db: Path, incident: int) -> Explanation:
+def explain(db: Path, subject: int | str) -> Explanation:
+    """`subject` is an incident's id, or a commit at which tests got faster."""
     with reading(db) as connection:
-        lookup.require_incident(connection, incident)
+        row = _row_of(connection, str(subject))
+        key = {"incident": row["incident_id"]}
 
-        def view(name: str) -> pl.DataFrame:
-            return fetch(connection, f"from v1.{name} where incident_id = ?", [incident])
+        def rows(source: str, columns: str = "*", order: str = "all") -> pl.DataFrame:
+            sql = f"select {columns} from {source} where incident_id = $incident order by {order}"
+            return fetch(connection, sql, key)
 
-        def query(name: str) -> pl.DataFrame:
-            return fetch(connection, sql_text(f"queries/{name}"), {"incident": incident})
-
-        prime = fetch(connection, sql_text("queries/prime_suspects"))
+        moves = fetch(connection, sql_text("queries/explain/moves"), key)
         return Explanation(
-            incident=view("incidents").row(0, named=True),
-            drops=with_sparklines(connection, query("worst_drops"), SPARKLINE_REACH),
-            evidence=view("evidence").sort("rank"),
-            suspects=view("suspects").sort("rank"),
-            is_narrowed=prime.filter(incident_id=incident)["is_narrowed"].item(),
-            runs=query("flanking_runs"),
-            upstream=query("upstream_gains"),
-            next_step=view("next_steps").row(0, named=True),
+            incident=row,
+            drops=with_sparklines(connection, moves, SPARKLINE_REACH),
+            evidence=rows("analysis.evidence", _EVIDENCE),
+            suspects=rows("analysis.suspects", _SUSPECTS),
+            runs=fetch(connection, sql_text("queries/explain/runs"), key),
+            upstream=rows(
+                "analysis.upstream_commits", "upstream, sha as commit_sha, committed_at, title",
+                "upstream, committed_at desc",
+            ).drop_nulls("commit_sha"),
+            profile=rows("v1.profile_changes", order="growth_pct desc"),
+            next_step=next(rows("v1.next_steps").iter_rows(named=True), {}),
         )
+
+
+def _row_of(connection: DuckDBPyConnection, subject: str) -> dict[str, Any]:
+    if subject.isascii() and subject.isdigit() and len(subject) < SHORTEST_SHA:
+        for view in ("incidents", "withdrawn_incidents"):
+            sql = f"from v1.{view} where incident_id = ?"
+            for row in fetch(connection, sql, [int(subject)]).iter_rows(named=True):
+                return row
+        lookup.require_incident(connection, int(subject))
+    gains = fetch(connection, sql_text("queries/explain/gains"), {"commit": subject.lower()})
+    if gains.is_empty() or len(subject) < 4:
+        known = fetch(connection, "select left(commit_sha, 7) from v1.improvements order by commit_order desc")
+        raise lookup.unknown("improvement at", subject, known.to_series().drop_nulls())
+    return gains.row(0, named=True)

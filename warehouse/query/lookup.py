@@ -50,6 +50,9 @@ def require_lane(connection: "DuckDBPyConnection", project: str | None, runner: 
 
 
 def require_incident(connection: "DuckDBPyConnection", incident: int | None) -> None:
+    sql = "select reason from v1.withdrawn_incidents where incident_id = ?"
+    for (reason,) in connection.execute(sql, [incident]).fetchall():
+        raise BenchhouseError(f"incident {incident} was withdrawn: {reason}")
     sql = "select incident_id from v1.incidents order by rank"
     require("incident", incident, [known for (known,) in connection.sql(sql).fetchall()])
 

@@ -9,7 +9,6 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import questions
-from .branches import side_branch
 from .charts import with_sparklines
 from .questions import Filters
 
@@ -26,29 +25,22 @@ class Overview:
     listed: pl.DataFrame  # those to show, with the points `before` and `after` the change
     incidents: pl.DataFrame  # of the chosen slowdowns, and whether to show each `in_full`
     stopped: pl.DataFrame
-    branch: None = None
+    branch: str | None  # other than main, whose slowdowns belong to no incident
 
 
-@dataclass(frozen=True)
-class BranchOverview:
-    branch: str
-    series: pl.DataFrame
-    slowdowns: pl.DataFrame
 
 
-def overview(db: Path, filters: Filters) -> Overview | BranchOverview:
+def overview(db: Path, filters: Filters) -> Overview:
     project, runner = filters.get("project"), filters.get("runner")
     with reading(db) as connection:
         rows = questions.slowdowns(connection, filters)
-        if branch := side_branch(connection, filters.get("branch"), project, runner):
-            series = questions.summaries(connection, project, runner, branch)
-            return BranchOverview(branch, series, rows)
+        branch = questions.side_branch(connection, filters.get("branch"), project, runner)
         if not (filters.get("include_closed") or filters.get("incident")):
             is_folded = pl.col("is_stale") & (pl.col("status") == "open")
             rows = rows.with_columns(pl.col("is_chosen") & ~is_folded)
         incidents = (
-            questions.incidents_of(connection, rows.filter("is_chosen"))
-            .join(fetch(connection, sql_text("queries/prime_suspects")), "incident_id", "left")
+            fetch(connection, sql_text("queries/incident_details"))
+            .join(rows.filter("is_chosen"), "incident_id", "semi")
             .sort("rank")
             .with_columns(in_full=pl.int_range(pl.len()) < INCIDENTS_IN_FULL)
         )
@@ -60,9 +52,10 @@ def overview(db: Path, filters: Filters) -> Overview | BranchOverview:
             is_listed &= is_listed.cum_sum().over("incident_id") <= TESTS_PER_INCIDENT
         lane = {"project": project, "runner": runner}
         return Overview(
-            series=questions.summaries(connection, project, runner),
+            series=questions.summaries(connection, project, runner, branch),
             slowdowns=rows,
             listed=with_sparklines(connection, rows.filter(is_listed), SPARKLINE_REACH),
             incidents=incidents,
             stopped=fetch(connection, sql_text("queries/stopped"), lane),
+            branch=branch,
         )

@@ -18,7 +18,6 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import lookup
-from .branches import query_of, side_branch
 
 SERIES = ["project", "runner", "environment", "test_id", "metric"]
 ONLY_MAIN_HAS_INCIDENTS = "only main has incidents: ask for a branch's regressions instead"
@@ -47,9 +46,10 @@ def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
     """The rows of `v1.incidents` that those belong to."""
     with reading(db) as connection:
         rows = slowdowns(connection, filters)
-        if "incident_id" not in rows.columns:
+        if side_branch(connection, filters.get("branch"), filters.get("project"), filters.get("runner")):
             raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
-        return incidents_of(connection, rows.filter("is_chosen"))
+        ids = rows.filter("is_chosen").select("incident_id")
+        return fetch(connection, "from v1.incidents order by rank").join(ids, "incident_id", "semi")
 
 
 def noise(
@@ -58,8 +58,11 @@ def noise(
     """Rows of `v1.test_noise`, noisiest first, with each test's `short_id`."""
     with reading(db) as connection:
         require_history(connection, project, runner)
-        parameters = {"project": project, "runner": runner, "limit": limit}
-        return fetch(connection, sql_text("queries/noisiest"), parameters)
+        columns = [*fetch(connection, "from v1.test_noise limit 0").columns, "short_id"]
+        ranked = summaries(connection, project, runner).sort(
+            "is_noise_assumed", -pl.col("detectable_pct"), -pl.col("noise_pct"), maintain_order=True
+        )
+        return ranked.rename({"noise_reason": "reason"}).select(columns)[:limit]
 
 
 def trend(
@@ -87,6 +90,22 @@ def points_of(
         sql = "from v1.branch_trends where branch = $branch"
         rows = rows_of(connection, series, sql, {"branch": branch})
     return rows.sort(*SERIES, "position")
+
+
+def side_branch(
+    connection: DuckDBPyConnection, name: str | None, project: str | None, runner: str | None
+) -> str | None:
+    """The branch that the name stands for, or None if that is main."""
+    if name is None:
+        return None
+    lookup.require_lane(connection, project, runner)
+    known = fetch(connection, sql_text("queries/branch_names"), {"project": project, "runner": runner})
+    name = name.removeprefix("refs/heads/")
+    if name in known.filter(is_main=False)["branch"]:
+        return name
+    if name not in known["branch"]:
+        raise lookup.unknown("branch", name, ["main", *known.filter(is_main=False)["branch"]])
+    return None
 
 
 def require_history(
@@ -121,16 +140,10 @@ def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
     since, until = filters.get("since"), filters.get("until")
     if since and until and since > until:
         raise BenchhouseError(f"--since {since} is after --until {until}")
-    sql, parameters = query_of("slowdowns", branch)
-    parameters |= {name: filters.get(name) for name in names - {"branch", "incident"}}
-    parameters |= {} if branch else {"incident": filters.get("incident")}
-    return fetch(connection, sql, parameters | {"verdicts": verdicts})
+    parameters = {name: filters.get(name) for name in names} | {"verdicts": verdicts, "branch": branch}
+    return fetch(connection, sql_text("queries/slowdowns"), parameters)
 
 
-def incidents_of(connection: DuckDBPyConnection, rows: pl.DataFrame) -> pl.DataFrame:
-    """The incidents of the rows, in the order in which they first appear."""
-    ids = rows.select("incident_id").unique(maintain_order=True)
-    return ids.join(fetch(connection, "from v1.incidents"), "incident_id", maintain_order="left")
 
 
 def series_matching(
@@ -162,10 +175,8 @@ def summaries(
     branch: str | None = None,
     pattern: str = "",
 ) -> pl.DataFrame:
-    sql, parameters = query_of("series_summaries", branch)
-    return fetch(
-        connection, sql, parameters | {"project": project, "runner": runner, "pattern": pattern}
-    )
+    parameters = {"project": project, "runner": runner, "branch": branch, "pattern": pattern}
+    return fetch(connection, sql_text("queries/series_summaries"), parameters)
 
 
 def rows_of(

@@ -1,6 +1,6 @@
-"""What the gate is to judge, from files or the store, as the tables `heads` and `submitted`.
+"""What the gate is to judge, from files or the store, as the tables `candidates` and `submitted`.
 
-A *head* is one commit on one runner. All its runs are repeats, which are judged together.
+A candidate is one commit on one runner. All its runs are repeats, which are judged together.
 """
 
 from collections import defaultdict
@@ -24,7 +24,7 @@ from .lookup import listed
 
 INCOMING = pl.Schema(
     {
-        "head_key": pl.Int32,
+        "candidate_key": pl.Int32,
         "lane_key": pl.Int32,
         "project": pl.String,
         "runner": pl.String,
@@ -65,12 +65,12 @@ def submit_pull_request(
     connection: DuckDBPyConnection, pr: int, project: str | None, runner: str | None
 ) -> list[str]:
     connection.execute(
-        "create temp table wanted as"
+        "create or replace temp table wanted as"
         " select ?::integer as pr, ?::varchar as project, ?::varchar as runner",
         [pr, project, runner],
     )
-    connection.execute(sql_text("gate/from_pull_request"))
-    projects = fetch(connection, "select distinct project from heads order by all")["project"]
+    connection.execute(sql_text("submit/from_pull_request"))
+    projects = fetch(connection, "select distinct project from candidates order by all")["project"]
     if projects.is_empty():
         where = "".join(f" for {name}" for name in (project, runner) if name)
         raise BenchhouseError(
@@ -89,7 +89,7 @@ def submit_files(
 ) -> list[str]:
     base = _stage(connection, baselines)
     connection.execute(
-        "create temp table baseline_results as"
+        "create or replace temp table baseline_results as"
         " from staged_results inner join staged_labels using (label)"
     )
     head = _stage(connection, inputs)
@@ -108,22 +108,22 @@ def submit_files(
 
     known = connection.sql("from store.lanes order by project, runner, environment").fetchall()
     lanes = [Lane(*row) for row in known]
-    heads: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
+    candidates: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
     for key, run in runs.items():
-        heads[_lane_of(run, lanes), run.pr, run.commit_sha][key] = run
+        candidates[_lane_of(run, lanes), run.pr, run.commit_sha][key] = run
     rows = []
-    for head_key, ((lane, pr, commit), repeats) in enumerate(heads.items()):
+    for candidate_key, ((lane, pr, commit), repeats) in enumerate(candidates.items()):
         first = next(iter(repeats.values()))
         bases = _baselines_of(first, base.runs)
         base_sha = next((each.commit_sha for each in bases.values()), None) or first.base_sha
         target = _target_branch(first, bases, branch)
-        facts = (head_key, *lane, pr, commit, base_sha, target, _same_host(repeats, bases))
+        facts = (candidate_key, *lane, pr, commit, base_sha, target, _same_host(repeats, bases))
         rows += [(*facts, key, False, key in own_copies, _cpu(runs[key])) for key in repeats]
         rows += [(*facts, key, True, False, _cpu(bases[key])) for key in bases]
     with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
-        connection.execute(sql_text("gate/file_heads"))
-        connection.execute(sql_text("gate/file_results"))
-    strangers = dict.fromkeys(lane for lane, _, _ in heads if lanes and lane.key is None)
+        connection.execute(sql_text("submit/file_candidates"))
+        connection.execute(sql_text("submit/file_results"))
+    strangers = dict.fromkeys(lane for lane, _, _ in candidates if lanes and lane.key is None)
     return warnings + [_no_history(lane, lanes) for lane in strangers]
 
 
@@ -137,7 +137,7 @@ def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> Side:
         f"{reject.source}:{reject.line or 1}: not judged: {reject.reason}"
         for reject in staged.batch.rejects
     ]
-    timings = dict(connection.sql(sql_text("gate/timings")).fetchall())
+    timings = dict(connection.sql(sql_text("submit/timings")).fetchall())
     originals: dict[object, int] = {}
     for key, run in runs.items():
         identity = (run.project, run.runner, run.environment, run.pr, run.commit_sha, run.run_at)

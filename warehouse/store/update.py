@@ -1,10 +1,14 @@
 """Changing the warehouse: all of a change lands, with its analysis, or none of it does."""
 
 import errno
+import logging
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import duckdb
@@ -16,12 +20,15 @@ from benchhouse.ingest.progress import Progress
 from ..build.phases import build, is_current
 from ..config import Config
 from . import connecting
+from .changes import incident_changes, incident_states
 from .migrate import format_version, latest_version, migrate
 from .private_copy import private_copy
 from .users_tables import users_tables_kept
 
 # Tables of `store` that mirror the config file, and the field of Config that holds their rows.
 RULE_TABLES = {"settings": "detection", "cause_rules": "causes"}
+
+log = logging.getLogger("benchhouse")
 
 _NO_ROOM_CODES = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _NO_ROOM = re.compile("No space left|File too large|quota exceeded|not enough space")
@@ -61,16 +68,49 @@ def updating(
             update = Update(copy.connection)
             yield update
             if not update.is_discarded:
+                news = []
                 if update.changes_analysis or is_stale(copy.original or copy.connection, config):
-                    _store_rules(copy.connection, config)
+                    before = incident_states(copy.original)
+                    replaced = _store_rules(copy.connection, config)
+                    news += replaced if copy.original else []
                     with users_tables_kept(copy.connection, config.db):
                         build(copy.connection, progress=progress, force=force)
+                    news += incident_changes(copy.connection, before)
                 copy.publish()
+                for line in news:
+                    log.warning(line)
                 return
             needs_refresh = copy.original is not None and is_stale(copy.original, config)
     if needs_refresh:
         with updating(config, progress=progress):
             pass
+
+
+@contextmanager
+def analysed(config: Config) -> Iterator[DuckDBPyConnection]:
+    """The warehouse as this release and these rules analyse it, without changing the file.
+
+    Where there is none, an empty one stands in.
+    """
+    if exists := connecting.exists(config.db):
+        with connecting.reading(config.db) as connection:
+            if not is_stale(connection, config):
+                yield connection
+                return
+        log.warning(
+            f"{config.db} was analysed with other rules or by another release, so a copy is analysed"
+            " anew; `benchhouse rebuild` spares each check that time."
+        )
+    with TemporaryDirectory(prefix="benchhouse-") as folder, connecting.connect() as connection:
+        copy = Path(folder, "copy.duckdb")
+        if exists:
+            shutil.copyfile(config.db, copy)
+        connecting.attach(connection, copy, connecting.WRITABLE)
+        connection.execute(f"use {connecting.CATALOG}.main")
+        migrate(connection)
+        _store_rules(connection, config)
+        build(connection, publishes=False)
+        yield connection
 
 
 def is_stale(connection: DuckDBPyConnection, config: Config) -> bool:
@@ -83,7 +123,7 @@ def is_stale(connection: DuckDBPyConnection, config: Config) -> bool:
 
 
 def _configured_rules(config: Config) -> dict[str, Sequence[NamedTuple]]:
-    """By their table. Without a config file there are none, and the stored rules stay."""
+    """By their table. Where the config file states none, the stored rules stay."""
     configured = {table: getattr(config, field) for table, field in RULE_TABLES.items()}
     return {table: rules for table, rules in configured.items() if rules is not None}
 
@@ -98,7 +138,9 @@ def _differ(connection: DuckDBPyConnection, table: str, rules: Sequence[NamedTup
     return stored.fetchall() != list(map(_as_row, rules))
 
 
-def _store_rules(connection: DuckDBPyConnection, config: Config) -> None:
+def _store_rules(connection: DuckDBPyConnection, config: Config) -> list[str]:
+    """Return a sentence for each kind of rule that was replaced."""
+    replaced = []
     for table, rules in _configured_rules(config).items():
         if _differ(connection, table, rules):
             connection.execute(f"delete from store.{table}")
@@ -106,6 +148,9 @@ def _store_rules(connection: DuckDBPyConnection, config: Config) -> None:
                 columns, values = ", ".join(rule._fields), ", ".join("?" * len(rule))
                 sql = f"insert into store.{table} ({columns}) values ({values})"
                 connection.execute(sql, _as_row(rule))
+            now = "replaced by the config file's" if rules else "removed"
+            replaced.append(f"The stored [[{RULE_TABLES[table]}]] rules were {now}.")
+    return replaced
 
 
 def _as_row(rule: NamedTuple) -> tuple[object, ...]:

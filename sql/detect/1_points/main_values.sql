@@ -14,14 +14,14 @@ with runs as (
 ),
 
 tests as (
-    select lane_tests.lane_key, test_key, series_key, statistic, unit
-    from analysis.lane_tests
-    inner join analysis.series using (series_key, lane_key)
+    select lane_key, test_key, series_key, statistic, unit
+    from analysis.judged_tests
     semi join batch_windows using (lane_key)
 ),
 
-readings as not materialized (
+measured as not materialized (
     select
+        lane_key,
         series_key,
         position,
         pr,
@@ -33,34 +33,35 @@ readings as not materialized (
             analysis.judged_value(
                 statistic, unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
             )
-        ) as reading
+        ) as judged
     from store.measurements
     inner join runs using (run_key)
     inner join tests using (lane_key, test_key)
-    where reading is not null
+    where judged is not null
 ),
 
 -- A repeat on another CPU model than the slot's counts only for tests that have nothing else.
 comparable as (
-    from readings where not is_mixed
+    from measured where not is_mixed
     union all
-    from readings where is_mixed
+    from measured where is_mixed
     qualify is_unlike = min(is_unlike) over (partition by series_key, position)
 )
 
 select
+    lane_key,
     series_key,
     position,
     -- The median for up to four repeats and a trimmed mean beyond, at a fraction of the cost.
     -- Dividing first keeps the largest doubles finite.
     case
-        when count(*) <= 2 then min(reading) + (max(reading) / 2 - min(reading) / 2)
+        when count(*) <= 2 then min(judged) + (max(judged) / 2 - min(judged) / 2)
         else analysis.six_digits(
-            (sum(reading / 1024) - min(reading) / 1024 - max(reading) / 1024)
+            (sum(judged / 1024) - min(judged) / 1024 - max(judged) / 1024)
             / (count(*) - 2) * 1024
         )
     end as value,
     count(*)::integer as measurements,
     count(*) = count(pr) as is_inferred
 from comparable
-group by series_key, position
+group by lane_key, series_key, position

@@ -2,7 +2,7 @@
 -- judged on. `position` is the slot at or before its base.
 with runs as (
     select
-        window_key, run_key, lane_key, position, cpu, main_cpu, is_baseline_copy,
+        window_key, run_key, lane_key, position, cpu, main_cpu, is_baseline_copy, same_host,
         coalesce(position, analysis.beyond() - 1) between core_first and core_last as is_core
     from analysis.runs
     inner join batch_windows using (lane_key)
@@ -29,11 +29,11 @@ select
     max_s,
     samples,
     cpu,
-    main_cpu as baseline_cpu
+    main_cpu as baseline_cpu,
+    same_host
 from store.measurements as results
 inner join runs using (run_key)
-inner join analysis.lane_tests using (lane_key, test_key)
-inner join analysis.series using (lane_key, series_key)
+inner join analysis.judged_tests using (lane_key, test_key)
 where
     analysis.judged_value(statistic, unit, results.value, results.mean_s, median_s, min_s)
     is not null

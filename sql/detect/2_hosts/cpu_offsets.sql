@@ -14,7 +14,7 @@ pools as (
     select window_key, min(cpu) as reference
     from (
         from models
-        qualify slots >= analysis.common_model_share() * max(slots) over (partition by window_key)
+        qualify 2 * slots >= max(slots) over (partition by window_key)
     )
     group by window_key
 ),
@@ -42,5 +42,6 @@ from (
     select window_key, series_key, reference, model, median(gain) as gain
     from switches
     group by all
-    having count(*) >= analysis.pool_switches()
+    -- With fewer switches, a change of the code at one would pass for the models' difference.
+    having count(*) >= analysis.fewest_samples()
 )

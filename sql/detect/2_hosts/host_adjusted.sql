@@ -1,50 +1,44 @@
 -- One row per track, with the host taken out of its scores. Its sensitivity is its slope on the
 -- suite's speed, from differences, which its own steps hardly disturb, and shrunk towards 1.
-with window_hosts as (
+with suites as (
     select
-        window_key,
-        list(coalesce(host, 0) order by position) as hosts,
-        list(speed order by position) as speeds
-    from window_slots
-    left join slot_hosts using (window_key, position)
-    group by window_key
+        suite_key,
+        list(coalesce(host, 0) order by position) as suite_hosts,
+        list(speed order by position) as suite_speeds
+    from (select distinct window_key, suite_key from suite_speeds)
+    inner join window_slots using (window_key)
+    left join suite_speeds using (window_key, suite_key, position)
+    group by suite_key
 ),
 
 aligned as materialized (
     select
-        track, window_key, is_timed, min_size, confidence_sigma, era_positions, tracks.positions,
-        like_scores.scores,
-        [window_hosts.hosts[position - skipped] for position in tracks.positions] as hosts,
-        [speeds[position - skipped] for position in tracks.positions] as own_speeds
-    from tracks
-    inner join like_scores using (track, window_key)
+        like_scores.*,
+        skipped,
+        slots,
+        [coalesce(suite_hosts[position - skipped], 0) for position in positions] as hosts,
+        [suite_speeds[position - skipped] for position in positions] as speeds
+    from like_scores
     inner join batch_windows using (window_key)
-    inner join eras using (window_key)
-    left join window_hosts using (window_key)
+    left join suites using (suite_key)
 ),
 
 moves as materialized (
     select
         track,
-        [coalesce(move, 0) for move in analysis.differences(own_speeds)] as host_moves,
+        [coalesce(move, 0) for move in analysis.differences(speeds)] as host_moves,
         analysis.differences(scores) as own_moves
     from aligned
     where is_timed and len(scores) > 1
 ),
 
 excesses as materialized (
-    select track, host_moves, [move - host_moves[step] for move, step in own_moves] as excesses
-    from moves
-),
-
-bounds as (
-    select *, analysis.outlier_sigmas() * analysis.list_noise(excesses, 0) as bound from excesses
+    select track, host_moves, [move - host_moves[step] for move, step in own_moves] as excesses from moves
 ),
 
 clipped as materialized (
-    select
-        track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
-    from bounds
+    select track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
+    from (select *, analysis.outlier_sigmas() * analysis.robust_sd(excesses) as bound from excesses)
 ),
 
 slopes as (
@@ -58,18 +52,29 @@ slopes as (
     from clipped
 ),
 
-sensitive as (
+-- Where a history is short, pull requests and their baselines add to what is known of the noise.
+pairs as (
     select
-        aligned.*,
-        if(is_timed, analysis.clamp(coalesce(slope, 1), 0, analysis.most_sensitivity()), 0)
-            as sensitivity
-    from aligned
-    left join slopes using (track)
+        track,
+        analysis.score(value, scale) - analysis.score(baseline_value, scale) as difference,
+        if(
+            is_timed and count(*) over run >= analysis.smallest_suite(), median(difference) over run, 0
+        ) as host
+    from pr_rows
+    inner join tracks using (window_key, series_key)
+    where baseline_value is not null and len(scores) < analysis.dozen()
+    window run as (partition by suite_key, run_key, is_timed)
 )
 
 select
-    * exclude (scores, own_speeds),
-    analysis.streak_evidence() as streak_evidence,
-    [score - sensitivity * hosts[step] for score, step in sensitive.scores] as plain_scores,
-    plain_scores as scores
-from sensitive
+    * exclude (scores, speeds),
+    [score - sensitivity * hosts[step] for score, step in sensitive.scores] as scores,
+    false as is_suite,
+    false as has_low_frequency
+from (
+    select aligned.*, if(is_timed, analysis.clamp(coalesce(slope, 1), 0, 4), 0) as sensitivity
+    from aligned
+    left join slopes using (track)
+) as sensitive
+left join (select track, list(difference - host) as pair_differences from pairs group by track)
+    using (track)

@@ -13,6 +13,6 @@ pooled as (
     group by track
 )
 
-select track, window_key, is_voter, positions, coalesce(pooled.scores, tracks.scores) as scores
+select tracks.* exclude (measured) replace (coalesce(pooled.scores, tracks.scores) as scores)
 from tracks
 left join pooled using (track)

@@ -5,10 +5,8 @@ select
     own.window_key,
     own.series_key,
     other.series_key as peer_key,
-    (slope * weight / noise)::float as share,
-    (analysis.peer_clip_sigmas() * noise)::float as bound
-from peer_weights
-inner join peer_signals using (track)
+    (slope * weight / spread)::float as share,
+    (analysis.peer_clip_sigmas() * spread)::float as bound
+from (select track, slope, unnest(peers, recursive := true) from peer_signals)
 inner join tracks as own using (track)
 inner join tracks as other on peer = other.track
-inner join residuals on peer = residuals.track

@@ -1,40 +1,40 @@
--- One row per timed track that is long enough to have peers, with its distance from its own levels
--- in sigmas at every slot of the window, and 0 where it was not measured.
-with lenient as materialized (
-    select
-        * replace (analysis.first_fit_share() * confidence_sigma as confidence_sigma),
-        false as can_wander
+-- One row per timed track that may have peers, with its distance from its own levels in spreads at
+-- every commit of the window, and 0 where it was not measured. This first fit makes no allowance for
+-- low-frequency noise, because siblings whose shared step it missed would explain each other away.
+with sociable as materialized (
     from host_adjusted
-    where is_timed and len(scores) >= analysis.young_points()
+    where is_timed and len(scores) >= analysis.dozen()
+    qualify count(*) over (partition by suite_key) > 1
 ),
 
 fitted as (
     select track, analysis.level_at_each_step(level, first_step, next_step) as levels
-    from analysis.fit_steps('lenient')
+    from analysis.fit_levels('sociable')
     group by track
 ),
 
 distances as materialized (
     select
-        track, window_key, positions, [score - levels[step] for score, step in scores] as distances
-    from lenient
+        track, suite_key, positions, skipped, slots,
+        [score - levels[step] for score, step in scores] as distances
+    from sociable
     inner join fitted using (track)
 ),
 
 standardised as materialized (
     select
-        track, window_key, positions, noise,
+        *,
         [
-            analysis.clamp(each / noise, -analysis.peer_clip_sigmas(), analysis.peer_clip_sigmas())
+            analysis.clamp(each / spread, -analysis.peer_clip_sigmas(), analysis.peer_clip_sigmas())
             for each in distances
         ] as sigmas
-    from (select *, analysis.list_noise(distances, 0) as noise from distances)
+    from (select *, analysis.robust_sd(distances) as spread from distances)
 )
 
 select
     track,
-    window_key,
-    noise,
+    suite_key,
+    spread,
     len(positions) as points,
     case
         when len(positions) = slots then sigmas
@@ -44,4 +44,3 @@ select
         ]
     end::float[] as sigmas
 from standardised
-inner join batch_windows using (window_key)

@@ -12,7 +12,6 @@ select
     min(missed_commits) as missed_commits,
     min(overdue_commits) as overdue_commits
 from stopped_series
-inner join analysis.series using (series_key)
-inner join spans using (series_key)
+inner join standings using (series_key)
 where not is_muted and branch is null
 group by all

@@ -1,12 +1,25 @@
 -- One row per incident, with what was measured in words.
-with other_runners as (
+with suites as (
+    select
+        incident_id,
+        count(distinct series.test_id) as suite_size,
+        count(distinct series.test_id) filter (size < 0) as slower,
+        count(distinct series.test_id) filter (size > 0) as faster
+    from (from incident_sizes where is_suite_wide)
+    inner join analysis.summaries using (lane_key)
+    inner join analysis.series using (series_key)
+    left join (from findings where is_suite_wide) using (series_key, step_position)
+    where step_position between first_position + 1 and last_position
+    group by incident_id
+),
+
+other_runners as (
     select
         incident_id,
         runner,
         count(*) filter (is_unmoved) as unmoved,
         bool_or(is_changed) as is_changed
     from unmoved_runners
-    semi join (from incident_members where is_counted) using (incident_id, series_key, position)
     anti join members using (incident_id, runner)
     group by incident_id, runner
 ),
@@ -36,36 +49,32 @@ select
             analysis.against_noise(noise_pct, noise_pct is null)
         ),
         format(
-            '{} moved around this commit{}: {} slower and {} faster, of {}',
+            '{} moved at this commit{}: {} slower and {} faster, of {}',
             if(slower + faster > suite_size / 2, 'most of the suite', 'part of the suite'),
             if(len(runners) > 1, ' on ' || anchor_runner, ''),
             slower, faster, analysis.counted(suite_size, 'test')
         ),
+        if(is_of_mean, 'it shows only in the mean', null),
+        case
+            when is_recovered then 'since back at the old level'
+            when regained_tests > 0 then format(
+                'first seen {} ago; {} of them now at or above the old level',
+                analysis.counted(lasted, 'commit'), regained_tests
+            )
+            else analysis.duration(lasted, is_confirmed, confirm_runs)
+        end,
+        -- Once a fifth of a loss has been won back, its size alone would mislead.
         if(
-            is_suite_wide and worst_change_pct < second_worst_pct - analysis.outlier_gap_pct(),
-            format(
-                '{} lost {:.0f}%, far more than the rest',
-                analysis.short_id(test_ids[1]), -worst_change_pct
-            ),
-            null
-        ),
-        if(
-            is_recovered,
-            'since back at the old level',
-            analysis.duration(lasted, is_confirmed, confirm_runs)
-        ),
-        if(
-            not is_recovered
-            and typical_latest_pct > typical_change_pct * (1 - analysis.notable_regain_share()),
+            not is_recovered and typical_latest_pct > 0.8 * typical_change_pct,
             format('with later changes it stands at {:+.0f}%', typical_latest_pct),
             null
         ),
+        if(is_held, 'the evidence has weakened since it was confirmed', null),
         analysis.counted(nullif(lingering_drops, 0), 'other drop') || ' did not come back',
-        analysis.counted(nullif(nearby_drops, 0), 'more drop') || ' at commits close by',
-        analysis.counted(nullif(recovered_tests, 0), 'test') || ' that dropped with it recovered',
+        analysis.counted(nullif(recovered_drops, 0), 'other drop') || ' at this commit recovered',
         elsewhere,
         if(is_order_guessed, 'the order of commits is guessed from pull request numbers', null)
     ) as reason
 from incident_sizes
-left join suite_moves using (incident_id)
+left join suites using (incident_id)
 left join elsewhere using (incident_id)

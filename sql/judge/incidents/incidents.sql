@@ -10,12 +10,12 @@ with fates as (
     left join stopped_series using (series_key)
     left join analysis.slots as recovery
         on members.lane_key = recovery.lane_key and recovered_ref = recovery.commit_ref
-    where is_standing
+    where is_counted
     group by incident_id
 ),
 
 latest as (
-    select project, max(measured_at) as latest_at, max(commit_order) as latest_order
+    select project, max(coalesce(committed_at, measured_at)) as latest_at, max(commit_order) as latest_order
     from analysis.slots
     where branch is null
     group by project
@@ -30,26 +30,66 @@ ranges as (
     group by incident_id
 ),
 
+-- Pull requests whose own runs showed the drop or, failing any, those merged in the range. Without
+-- git, a merge that nothing measured is known by its time alone.
+pulls as (
+    select incident_id, pr, reproduced, min(rank) as rank
+    from (
+        select incident_id, pr, count(*) as reproduced
+        from members
+        inner join culprits using (series_key, position)
+        where is_counted
+        group by all
+    )
+    full join (
+        select incident_id, pr from suspects where pr is not null
+        union
+        select incident_id, pr
+        from incident_sizes
+        anti join (from suspects where is_range_whole) using (incident_id)
+        inner join analysis.merges using (project)
+        where
+            merges.commit_order between previous_order + 1 and incident_sizes.commit_order
+            and not is_order_guessed
+    ) using (incident_id, pr)
+    inner join causes using (incident_id)
+    left join suspects using (incident_id, pr)
+    group by incident_id, pr, reproduced
+    having not bool_and(coalesce(is_unlikely, is_decided and cause in ('environment', 'dependency')))
+    qualify reproduced is not null or count(reproduced) over (partition by incident_id) = 0
+),
+
+suspect_prs as (
+    select
+        incident_id,
+        list(pr order by reproduced desc, rank, pr) as suspect_prs,
+        count(reproduced) > 0 as is_reproduced
+    from pulls
+    group by incident_id
+),
+
 weighed as (
     select
         incident_sizes.*,
         fates.* exclude (incident_id),
+        acks.decided_at as acknowledged_at,
+        100 + lowest_ever_pct < (1 - analysis.reopening_loss()) * (100 + acks.worst_change_pct)
+            is true as is_worsened,
         case
             when is_recovered then 'recovered'
-            when 100 + lowest_ever_pct >= (1 - analysis.reopening_loss()) * (100 + acknowledged_pct)
-                then 'acknowledged'
+            when acknowledged_at is not null and not is_worsened then 'acknowledged'
             when is_muted then 'muted'
             else 'open'
         end as status,
         analysis.importance(
-            (worst_change_pct + typical_change_pct) / 2,
+            (incident_sizes.worst_change_pct + typical_change_pct) / 2,
             drops,
             verdict = 'suite_wide',
             is_confirmed,
             causes.cause,
             least(
                 -- Without dates, a commit counts as a day.
-                coalesce(date_diff('day', measured_at, latest_at), latest_order - commit_order),
+                coalesce(date_diff('day', coalesce(committed_at, measured_at), latest_at), latest_order - commit_order),
                 analysis.most_days_per_commit() * (latest_order - commit_order)
             )
         ) as importance,
@@ -57,7 +97,7 @@ weighed as (
         cause_reason,
         is_decided,
         is_proven as is_cause_proven,
-        is_proven or is_decided and suspects_left is null as is_settled,
+        culprit_sha,
         commits,
         suspects_left,
         note,
@@ -67,13 +107,13 @@ weighed as (
     inner join fates using (incident_id)
     inner join causes using (incident_id)
     inner join latest using (project)
-    left join decisions using (incident_id)
+    left join store.acks using (incident_id)
     left join ranges using (incident_id)
 )
 
 select
     weighed.*,
-    reason,
+    concat_ws('; ', reason, if(is_worsened, 'much worse than when it was acknowledged', null)) as reason,
     coalesce(suspect_prs, []) as suspect_prs,
     greatest(suspects_left, len(suspect_prs), 0) <= analysis.most_named_suspects() as is_narrowed,
     coalesce(if(is_narrowed or is_reproduced, suspect_prs, null), []) as named_prs,

@@ -15,7 +15,7 @@ with twins as (
         analysis.clamp(-change_pct / 3, min_change_pct, 2 * min_change_pct) as tolerance_pct
     from members
     inner join analysis.series using (project, test_id, metric)
-    where series.runner != members.runner and series.branch is null
+    where is_counted and series.runner != members.runner and series.branch is null
 ),
 
 placed as (
@@ -46,7 +46,7 @@ compared as (
 
 -- A level that restarts there cannot show whether it moved.
 breaks as (
-    select series_key as twin_key, position as break_position from findings
+    select series_key as twin_key, step_position as break_position from findings
     union all
     select series_key, position from analysis.restarts inner join analysis.series using (lane_key)
 )

@@ -81,12 +81,12 @@ sides as materialized (
         between first_position and through_position
 ),
 
-pairs as materialized (
+paired as materialized (
     select
         project, runner, environment, test_id, metric, unit, family, test_name, short_id,
         bool_or(is_muted) as is_muted,
-        first(side) filter (not is_after) as before,
-        first(side) filter (is_after) as after
+        first(side) filter (not is_after) as old,
+        first(side) filter (is_after) as new
     from sides
     group by
         project, runner, environment, test_id, metric, unit, higher_is_better,
@@ -106,7 +106,7 @@ select
     before.basis in ('nearest', 'first') or after.basis in ('nearest', 'first') as is_nearest,
     coalesce(crosses_hosts, false) as crosses_hosts,
     terms
-from analysis.compare_levels('pairs')
+from analysis.compare_levels('paired')
 inner join compared using (project, runner, environment)
 left join crossings using (project, runner, environment);
 

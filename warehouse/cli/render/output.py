@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import math
 import os
 import re
@@ -59,6 +60,13 @@ def warn(text: str) -> None:
 
 def error(text: str) -> None:
     click.echo(f"error: {plain(text)}", err=True)
+
+
+class Notices(logging.Handler):
+    """Prints what the library has to say beside a command's own result."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(plain(record.getMessage()), err=True)
 
 
 def print_frame(frame: "pl.DataFrame", output_format: str) -> None:

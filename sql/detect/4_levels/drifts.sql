@@ -1,0 +1,62 @@
+-- One row per step that is part of a drift. Steps fitted to a slope form a staircase whose levels
+-- still slope the same way, steeply enough to account for a good part of each step.
+with turns as (
+    select *, lag(size, 1, 0) over (partition by track order by first_step) * size <= 0 as is_turn
+    from fitted
+    where size is not null
+),
+
+stairs as (
+    select *, sum(is_turn::integer) over (partition by track order by first_step) as staircase
+    from turns
+),
+
+long_stairs as materialized (
+    from stairs qualify count(*) over (partition by track, staircase) > 1
+),
+
+-- Long flats at either end would hide the slope between them.
+segments as (
+    select track, staircase, sign(size) as way, first_step, next_step from long_stairs
+    union all
+    select track, staircase, sign(size), greatest(previous_step, first_step - analysis.reach()), first_step
+    from long_stairs
+    where is_turn
+),
+
+-- With the host left in, since a drift of the whole suite looks like the host's.
+sums as (
+    select
+        track, staircase, way, count(*) - 1 as freedom,
+        regr_sxx(score, step) as stepped, regr_sxy(score, step) as crossed, regr_syy(score, step) as scored
+    from (
+        select
+            segments.*,
+            unnest(scores[first_step:least(next_step, first_step + analysis.reach()) - 1]) as score,
+            generate_subscripts(scores[first_step:least(next_step, first_step + analysis.reach()) - 1], 1)
+                as step
+        from like_scores
+        inner join segments using (track)
+    )
+    group by track, staircase, way, first_step
+),
+
+slopes as (
+    select track, staircase, way * sum(crossed) / sum(stepped) as steepness
+    from sums
+    group by track, staircase, way
+    having
+        sum(freedom) > analysis.shortest_streak()
+        and steepness > analysis.outlier_sigmas()
+        * sqrt(greatest(sum(scored) / sum(stepped) - steepness ** 2, 1e-12) / sum(freedom))
+)
+
+select track, first_step
+from long_stairs
+inner join slopes using (track, staircase)
+where
+    steepness * least(
+        (next_step - previous_step) / 2,
+        2 * least(first_step - previous_step, next_step - first_step),
+        analysis.reach()
+    ) >= analysis.drift_share() * abs(size)

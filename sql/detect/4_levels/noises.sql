@@ -1,0 +1,60 @@
+-- One row per track and period: its noise, and all else that is needed to judge one more run there.
+-- kept
+with levelled as (
+    select track, analysis.level_at_each_step(level, first_step, next_step) as levels
+    from fitted
+    group by track
+),
+
+distances as materialized (
+    select
+        * exclude (scores, hosts, levels, pair_differences),
+        [score - levels[step] for score, step in scores] as distances
+    from adjusted
+    left join levelled using (track)
+),
+
+periods as materialized (
+    select
+        * exclude (positions, distances, spread),
+        if(first_step = 1, 0, positions[first_step]) as from_position,
+        if(age = 0, analysis.beyond(), positions[last_step + 1]) as next_position,
+        distances[first_step:first_step + analysis.period() - 1] as sampled,
+        -- Levels fitted to few points leave too little to take the spread from.
+        if(len(sampled) < analysis.dozen(), measured.spread, analysis.robust_sd(sampled)) as spread,
+        analysis.record_size([-each for each in list_aggregate(sampled, 'min', 2)]) as slow_record,
+        analysis.record_size(list_aggregate(sampled, 'max', 2)) as fast_record,
+        if(age = 0, list_aggregate(sampled, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]), null)
+            as ladder
+    from distances
+    inner join analysis.measure_spreads('adjusted') as measured using (track)
+),
+
+in_suites as (
+    select
+        *,
+        -- A test that has had no outlier may have one next, as deep as most of its runner's are.
+        is_timed::integer * greatest(
+            least(quantile_disc(slow_record, 0.75) over suite, analysis.first_outlier()),
+            analysis.unseen_outlier() / greatest(len(sampled), 1)
+        ) as first_outlier,
+        -- More tests have more chances to look bad, and few samples understate the noise.
+        analysis.gate_sigmas(count(*) over suite, confidence_sigma) * analysis.single_run_share()
+        * (1 + analysis.shortest_streak() / (samples + analysis.shortest_streak())) as sigmas
+    from periods
+    window suite as (partition by suite_key, is_timed, age)
+)
+
+select
+    window_key, suite_key, lane_key, series_key, from_position, next_position,
+    is_timed, is_reference, min_size, lowest, smallest, scale, sensitivity, peer_bound,
+    samples, sigmas, spread, slow_record,
+    sigmas / analysis.outlier_sigmas() * analysis.next_outlier(slow_record, first_outlier)
+        as slow_outlier,
+    sigmas / analysis.outlier_sigmas() * analysis.next_outlier(fast_record, first_outlier)
+        as fast_outlier,
+    samples < analysis.fewest_samples() as is_assumed,
+    -- Two speeds leave one empty gap that is most of the range.
+    list_max(analysis.differences(ladder)) > greatest(0.7 * (ladder[-1] - ladder[1]), 2 * min_size)
+        as is_two_speed
+from in_suites

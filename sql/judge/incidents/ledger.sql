@@ -1,0 +1,29 @@
+-- One row per drop on an incident's record: where it lies now or, if it is lost, last lay. A test is
+-- named as its run named it, so that no alias can part a drop from its record.
+-- stored as store.incident_ledger
+with printed as (
+    select series_key, members.position, min(stored.test_id) as printed_id
+    from members
+    inner join analysis.slot_runs
+        on members.lane_key = slot_runs.lane_key and step_position = slot_runs.position
+    inner join store.measurements using (run_key)
+    inner join analysis.tests using (test_key, series_key)
+    inner join store.tests as stored using (test_key)
+    group by all
+)
+
+select
+    incident_id, members.project, members.lane_key, coalesce(printed_id, members.test_id) as test_id,
+    members.metric, commit_ref, previous_ref, measured_at, min_change_pct, confidence_sigma
+from members
+inner join analysis.series using (series_key)
+left join printed using (series_key, position)
+union all by name
+select * from store.incident_ledger
+where
+    rowid not in (select entry from matches)
+    and rowid not in (
+        select entry from recorded_drops
+        semi join (select held_by as incident_id, series_key from held_drops) using (incident_id, series_key)
+    )
+    and incident_id not in (select incident_id from records where merged_into is not null)

@@ -4,7 +4,8 @@ with suites as (
     select
         suite_key,
         list(coalesce(host, 0) order by position) as suite_hosts,
-        list(speed order by position) as suite_speeds
+        list(speed order by position) as suite_speeds,
+        list(position) filter (is_suite_step) as stepped_at
     from (select distinct window_key, suite_key from suite_speeds)
     inner join window_slots using (window_key)
     left join suite_speeds using (window_key, suite_key, position)
@@ -16,6 +17,8 @@ aligned as materialized (
         like_scores.*,
         skipped,
         slots,
+        [list_position(positions, each) for each in stepped_at if is_timed and each in positions[2:]]
+            as suite_steps,
         [coalesce(suite_hosts[position - skipped], 0) for position in positions] as hosts,
         [suite_speeds[position - skipped] for position in positions] as speeds
     from like_scores

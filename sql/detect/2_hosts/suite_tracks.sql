@@ -47,6 +47,7 @@ select
     list(base + speed order by position) as scores,
     list(tests order by position) as tests,
     []::double[] as pair_differences,
+    []::integer[] as suite_steps,
     true as is_timed,
     true as is_suite,
     false as has_low_frequency,

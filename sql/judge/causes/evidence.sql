@@ -95,7 +95,7 @@ of_files as (
         file.cause,
         case
             when not bool_or(is_telling) then 'remark'
-            when bool_or(setup_cause = file.cause and is_suite_wide) then 'decisive'
+            when bool_or(setup_cause = file.cause and len(test_ids) > 1) then 'decisive'
             -- Nearly every commit changes source, and a lone test moves a little for many reasons.
             when file.cause = 'code' and not bool_or(
                 len(test_ids) > 1 or largest_size > analysis.telling_size() or is_named_by_tests or reproduced > 0

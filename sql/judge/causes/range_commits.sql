@@ -108,7 +108,8 @@ felt as (
         end as is_felt,
         case when is_felt then analysis.setup_cause(path, own_settings) end as setup_cause
     from files
-    left join suite_names using (project, name)
+    left join (from suite_names where not regexp_full_match(name, '(?i)bench(es|marks?)?')) as suite_names
+        using (project, name)
 ),
 
 summed as (

@@ -98,8 +98,8 @@ create macro analysis.clip_sigmas() as 1.5::double;
 -- A contrast of this many standard errors proposes a step, which the comparison must then accept.
 create macro analysis.proposal_sigmas() as 3.5::double;
 
--- Two or three points amid a history are a level only if they are this far out, and twice as far
--- as the worst outliers. There are many places at which chance could have put them.
+-- Two or three points amid a history are a level only if they are this far out, and half as far
+-- again as the worst outliers. There are many places at which chance could have put them.
 create macro analysis.brief_level_size() as 0.2::double;
 
 -- A step of n spreads may lie this over n commits from the suite's step that it is part of.

@@ -43,7 +43,9 @@ totals as (
     select *, sum(clipped) over (rows unbounded preceding) as total_after
     from (
         select
-            track, points, step, spread, jump, score - smooth as stray,
+            track, points, step, spread, jump,
+            -- A point of a brief level is no outlier, or it would excuse that level.
+            if(abs(smooth - centre) < analysis.brief_level_size(), score - smooth, 0) as stray,
             (1e6 * analysis.clamp(
                 score,
                 centre - analysis.clip_sigmas() * spread,
@@ -81,16 +83,6 @@ create macro analysis.contrast(point, stretch, width, before, after) as abs(
     end
 ) / (1e6 * point.spread);
 
-create macro analysis.contrasts(point, stretch) as {
-    near: analysis.contrast(
-        point, stretch, analysis.shortest_streak(), point.near_before, point.near_after
-    ),
-    middle: analysis.contrast(
-        point, stretch, analysis.dozen(), point.middle_before, point.middle_after
-    ),
-    far: analysis.contrast(point, stretch, analysis.reach(), point.far_before, point.far_after)
-};
-
 -- One row per proposed step. Each stretch of a track is cut where the contrasts at three widths are
 -- together strongest, until none stands out. A level too short for that is proposed by its jump.
 create macro analysis.propose_steps(totals, ends) as table
@@ -101,14 +93,13 @@ with recursive whole as materialized (
 
 -- Most points are in flat stretches, and need not be looked at in every round.
 promising as materialized (
-    select * exclude (near, middle, far)
-    from (
-        select point.*, unnest(analysis.contrasts(point, whole))
-        from query_table(totals) as point
-        inner join whole using (track)
-        where least(step - first_step, next_step - step) >= analysis.shortest_streak()
-    )
-    where greatest(near, middle, far) > analysis.proposal_sigmas() / sqrt(2)
+    select * exclude (points, jump, stray, total_after)
+    from (select *, least(step - 1, points - step + 1) as room from query_table(totals))
+    where room >= analysis.shortest_streak() and (room < analysis.dozen() or greatest(
+        abs(near_after - 2 * total + near_before) / sqrt(2 * analysis.shortest_streak()),
+        abs(middle_after - 2 * total + middle_before) / sqrt(2 * analysis.dozen()),
+        if(room < analysis.reach(), 0, abs(far_after - 2 * total + far_before) / sqrt(2 * analysis.reach()))
+    ) > 0.8e6 * analysis.proposal_sigmas() * spread)
 ),
 
 stretches as (
@@ -116,7 +107,11 @@ stretches as (
     union all
     (
         with contrasts as (
-            select stretches.*, step, total, unnest(analysis.contrasts(point, stretches))
+            select
+                stretches.*, step, total,
+                analysis.contrast(point, stretches, analysis.shortest_streak(), near_before, near_after) as near,
+                analysis.contrast(point, stretches, analysis.dozen(), middle_before, middle_after) as middle,
+                analysis.contrast(point, stretches, analysis.reach(), far_before, far_after) as far
             from promising as point
             inner join stretches using (track)
             where least(step - first_step, next_step - step) >= analysis.shortest_streak()
@@ -125,12 +120,11 @@ stretches as (
         cuts as (
             select
                 track, first_step, next_step, first_total, next_total,
-                arg_max(
-                    {step: step, total: total},
-                    ((near * near + middle * middle + far * far)::float, -step)
-                ) as cut
+                arg_max({step: step, total: total}, case
+                    when greatest(near, middle, far) > analysis.proposal_sigmas()
+                        then ((near * near + middle * middle + far * far)::float, -step)
+                end) as cut
             from contrasts
-            where greatest(near, middle, far) > analysis.proposal_sigmas()
             group by all
         )
 
@@ -139,6 +133,7 @@ stretches as (
             unnest([first_step, cut.step]), unnest([cut.step, next_step]),
             unnest([first_total, cut.total]), unnest([cut.total, next_total])
         from cuts
+        where cut is not null
     )
 )
 

@@ -23,8 +23,12 @@ with recursive rounds as (
         sides as (
             select
                 track, first_step, min_size, confidence_sigma, low_frequency,
-                slow_outlier, fast_outlier,
-                spreads[(len(scores) - first_step) // analysis.period() + 1] as usual_spread,
+                (len(scores) - first_step) // analysis.period() + 1 as period,
+                spreads[period] as usual_spread,
+                records[least(period, len(records))] as worst,
+                analysis.next_outlier(worst['slow'], first_outlier) as slow_outlier,
+                analysis.next_outlier(worst['fast'], first_outlier) as fast_outlier,
+                list_min([abs(each - first_step) for each in suite_steps]) <= analysis.misplaced_commits() as is_expected,
                 scores[first:first_step - 1] as before,
                 len(scores) - first_step < least(analysis.shortest_streak() - 1, len(before)) as is_among_latest,
                 scores[first_step:if(is_among_latest, -1, last)] as after,
@@ -52,12 +56,12 @@ with recursive rounds as (
                 )) as spread,
                 -- However it wanders, a level is at least as sure as one of its runs.
                 least(sides.low_frequency, spread) as low_frequency,
-                -- The latest commits are one place to look, where a history has hundreds.
-                confidence_sigma * if(is_latest and fewest < analysis.shortest_streak(), 2 / 3, 1)
-                    as sigmas,
-                if(is_latest, slow_outlier, greatest(2 * slow_outlier, analysis.brief_level_size()))
+                -- The latest commits, or one at which the suite stepped, are one place to look,
+                -- where a history has hundreds.
+                confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
+                if(is_latest, slow_outlier, greatest(1.5 * slow_outlier, analysis.brief_level_size()))
                     as slow_outlier,
-                if(is_latest, fast_outlier, greatest(2 * fast_outlier, analysis.brief_level_size()))
+                if(is_latest, fast_outlier, greatest(1.5 * fast_outlier, analysis.brief_level_size()))
                     as fast_outlier
             from sides
         ),
@@ -78,7 +82,7 @@ select * exclude (is_settled) from rounds where is_settled;
 
 -- One row per track and level, where `sigma` and `spread` are the evidence for the step that starts
 -- it. `tracks` has track, suite_key, is_timed, is_suite, scores, pair_differences, min_size,
--- confidence_sigma, and whether to allow for low-frequency noise, `has_low_frequency`.
+-- confidence_sigma, the `suite_steps` at which its suite moved, and whether to allow for low-frequency noise, `has_low_frequency`.
 create macro analysis.fit_levels(tracks) as table
 with with_spreads as materialized (
     from query_table(tracks)
@@ -96,8 +100,6 @@ ends as materialized (
         track, points,
         sum(total) filter (step = 1) as first_total,
         sum(total_after) filter (step = points) as next_total,
-        analysis.record_size(max(-stray, 2)) as slow_record,
-        analysis.record_size(max(stray, 2)) as fast_record,
         -- Were runs independent, means of a dozen would differ by one standard error.
         analysis.median_sd(case when step - 1 between analysis.dozen() and points - analysis.dozen()
             then (middle_after - 2 * total + middle_before) / (1e6 * spread)
@@ -106,14 +108,27 @@ ends as materialized (
     group by track, points
 ),
 
+-- The worst single points of each period. The oldest is short, so it joins the next.
+records as (
+    select track, list({slow: slow, fast: fast} order by age) as records
+    from (
+        select
+            track,
+            least((points - step) // analysis.period(), greatest(points // analysis.period() - 1, 0)) as age,
+            analysis.record_size(max(-stray, 2)) as slow,
+            analysis.record_size(max(stray, 2)) as fast
+        from totals
+        group by track, age
+    )
+    group by track
+),
+
 -- One series says too little of its own excess, so it takes its suite's, less what chance gives.
 evidence as materialized (
     select
-        track, scores, spreads, min_size, confidence_sigma, is_suite,
+        track, scores, spreads, min_size, confidence_sigma, is_suite, suite_steps, records,
         if(is_timed, greatest(analysis.first_outlier(), analysis.unseen_outlier() / points), 0)
             as first_outlier,
-        analysis.next_outlier(slow_record, first_outlier) as slow_outlier,
-        analysis.next_outlier(fast_record, first_outlier) as fast_outlier,
         greatest(
             (median(excess) over suite) ** 2
             - (1 + sqrt(2 * analysis.dozen() / sum(points) over suite)) ** 2,
@@ -125,10 +140,15 @@ evidence as materialized (
         ) as low_frequency
     from with_spreads
     inner join ends using (track)
+    inner join records using (track)
     window suite as (partition by suite_key, is_timed)
 ),
 
-proposed as materialized (from analysis.propose_steps('totals', 'ends')),
+proposed as materialized (
+    from analysis.propose_steps('totals', 'ends')
+    union
+    select track, unnest(suite_steps) from evidence
+),
 
 starts as (
     select *, lead(first_step) over (partition by track order by first_step) as next_step

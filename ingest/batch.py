@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
+from .credentials import without_credentials
 from .errors import InputError
 
 Status = Literal["ok", "failed", "skipped"]
@@ -121,7 +122,9 @@ class Reject(NamedTuple):
         return str(InputError(self.source, self.reason, self.line))
 
     def shortened(self) -> "Reject":
-        return self._replace(text=self.text[:_LONGEST_REJECT], reason=self.reason[:_LONGEST_REJECT])
+        texts = (self.source, self.text, self.reason)
+        source, text, reason = (without_credentials(each)[:_LONGEST_REJECT] for each in texts)
+        return Reject(source, self.line, text, reason)
 
 
 class CiFailure(NamedTuple):

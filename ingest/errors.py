@@ -1,11 +1,16 @@
 """The errors that benchhouse reports to people: one line, with the remedy, and no traceback."""
 
+from .credentials import without_credentials
+
 # What reading a record raises if it lacks its format's structure.
 RECORD_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class BenchhouseError(Exception):
     """Something the user can put right. The command line prints it and exits with status 2."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(without_credentials(message))
 
 
 class InputError(BenchhouseError):

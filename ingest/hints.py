@@ -28,3 +28,4 @@ class Hints:
     extra_metrics: tuple[str, ...] = ()  # patterns of further figures to store as metrics
     main_branch: str | None = None  # where neither git nor the usual names tell which it is
     ignore_dirty: bool = False  # the uncommitted changes are the build's own doing
+    keep_metadata: tuple[str, ...] = ()  # globs of further keys of a file's metadata to store

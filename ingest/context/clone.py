@@ -1,4 +1,4 @@
-"""Running git in the clone that `--git` names."""
+"""Running git."""
 
 import os
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import InputError
 
 # Hooks set these, and git would then read the hook's repository rather than the one asked for.
-_OVERRIDING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_OVERRIDING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
 
 
 class Clone:
@@ -30,24 +30,25 @@ class Clone:
         return self.output(*arguments).split("\n")[:-1]
 
     def output(self, *arguments: str, stdin: str = "") -> str:
-        environ = {
-            key: text for key, text in os.environ.items() if key not in _OVERRIDING_VARIABLES
-        }
-        # A partial clone would download what it lacks, one object at a time.
-        environ |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-        try:
-            process = subprocess.run(
-                ["git", "-C", str(self.directory), *arguments],
-                input=stdin.encode(),
-                capture_output=True,
-                env=environ,
-                check=False,
-            )
-        except OSError as error:
-            problem = "--git needs git; install it, or put it on PATH"
-            raise InputError(str(self.directory), problem) from error
-        if process.returncode:
-            complaint = " ".join(process.stderr.decode(errors="replace").split())
-            problem = f"--git failed: {complaint.removeprefix('fatal: ')}"
-            raise InputError(str(self.directory), problem)
-        return process.stdout.decode(errors="replace")
+        return git(self.directory, *arguments, stdin=stdin)
+
+
+def git(directory: Path, *arguments: str, stdin: str = "", local: bool = False) -> str:
+    """What git prints. It reaches no other repository but, if `local`, those on this machine."""
+    environ = {key: text for key, text in os.environ.items() if key not in _OVERRIDING_VARIABLES}
+    # A partial clone would download what it lacks, one object at a time.
+    environ |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "file" if local else "none"}
+    try:
+        process = subprocess.run(
+            ["git", "-C", str(directory), *arguments],
+            input=stdin.encode(),
+            capture_output=True,
+            env=environ,
+            check=False,
+        )
+    except OSError as error:
+        raise InputError(str(directory), "this needs git; install it, or put it on PATH") from error
+    if process.returncode:
+        complaint = " ".join(process.stderr.decode(errors="replace").split())
+        raise InputError(str(directory), f"git failed: {complaint.removeprefix('fatal: ')}")
+    return process.stdout.decode(errors="replace")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from ..batch import DEFAULT_NAME, Batch, GitRef, Run
+from ..credentials import kept_facts
 from ..errors import InputError
 from ..hints import NO_PULL_REQUEST, Hints
 from ..registry import Format
@@ -80,6 +81,8 @@ class Completer:
         if run.branch or run.base_branch:
             branch, base_branch = tidy_branch(run.branch), tidy_branch(run.base_branch)
             run = run._replace(branch=branch, base_branch=base_branch)
+        if run.metadata:
+            run = run._replace(metadata=kept_facts(run.metadata, self._hints.keep_metadata))
         if self._has_flags:
             run = self._with_flags(run)
         if self._is_in_job:
@@ -108,7 +111,9 @@ class Completer:
         )
         if hints.meta or hints.ignore_dirty:
             ignored = {"dirty": "ignored"} if hints.ignore_dirty else {}
-            run = run._replace(metadata={**run.metadata, **dict(hints.meta), **ignored})
+            run = run._replace(
+                metadata={**run.metadata, **kept_facts(dict(hints.meta), ["*"]), **ignored}
+            )
         if branch := tidy_branch(hints.branch):
             is_target = run.pr is not None and is_lasting(branch)
             run = run._replace(base_branch=branch) if is_target else run._replace(branch=branch)

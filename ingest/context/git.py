@@ -49,7 +49,9 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
     batch.git_refs += [GitRef(project, "tag", *each) for each in _named(refs, _TAG).items()]
     pulls = _trailer_prs(clone, project, main_tip)
     batch.git_commits = [
-        GitCommit(project, sha, position, *commits[sha][2:4], pulls.get(sha), author=commits[sha].author)
+        GitCommit(
+            project, sha, position, *commits[sha][2:4], pulls.get(sha), author=commits[sha].author
+        )
         for position, sha in enumerate(main_line)
     ]
     tips = [tip for prefix in (_REMOTE, _LOCAL) for tip in _named(refs, prefix).items()]
@@ -192,7 +194,7 @@ def _replaced_settings(clone: Clone, request: str) -> dict[str, list[str]]:
             path = line.removeprefix("+++ b/")
         elif found := _SETUP_LINE.match(line):
             signs[sha, f"{path}: {found[2]}"].add(found[1])
-    settings = defaultdict(list)
+    settings: dict[str, list[str]] = defaultdict(list)
     for (sha, setting), seen in signs.items():
         settings[sha] += [setting] * (len(seen) == 2)
     return settings

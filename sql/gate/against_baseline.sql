@@ -113,7 +113,7 @@ select
     analysis.unscore(old_level, scale) as baseline_value,
     case
         when outcome != 'same' and least(value, baseline_value) <= 0
-            then if(value > baseline_value, 'up from ' || baseline_value, 'down to ' || value)
+            then if(value > baseline_value, format('up from {:g}', baseline_value), format('down to {:g}', value))
         when verdict = 'inconclusive' and is_timed and is_other_cpu then 'the two sides ran on different CPUs'
         when verdict = 'inconclusive' and is_few and is_timed
             then 'so few runs cannot show how much runs differ'

@@ -5,14 +5,13 @@ with sizes as (
         candidate_key,
         count(*) as tests,
         coalesce(max(repeats), 0) as repeats,
-        median(limit_size) as typical_limit,
+        coalesce(median(limit_size) filter (is_timed), median(limit_size)) as typical_limit,
         bool_or(baseline_repeats > 0) as has_baseline,
         if(
             count(change_pct) filter (is_timed) >= analysis.smallest_suite(),
             ln(1 + greatest(median(change_pct) filter (is_timed), -99) / 100),
             null
         ) as move,
-        median(error) filter (is_timed and judged_by != 'history') as repeat_error,
         median(limit_size) filter (is_timed and judged_by != 'history') as repeat_limit,
         -- The slowdown is intended if most of the tests that show it are accepted or muted.
         avg((is_accepted or is_muted)::integer) filter (change_pct <= analysis.naive_alarm_pct()) > 0.5

@@ -3,6 +3,13 @@
 -- Only times and rates depend on how fast the host is.
 create macro analysis.is_timed(unit) as unit = 's' or ends_with(unit, '/s');
 
+-- A figure per second of running, or per run of a fixed time, rises as the code gets faster. It is
+-- stored, but muted unless a rule gates it.
+create macro analysis.follows_speed(metric) as regexp_matches(
+    metric, '(^|[:.·])(gc\.(alloc\.rate|count|time|churn\.[^.]+)|compiler\.time\.\w+|safepoints\.[\w.]+)$'
+    || '|^(iterations|rounds)$'
+);
+
 -- The statistics, steadiest first, that at least `needed` values have.
 create macro analysis.given_statistics(needed, with_min, with_median, with_mean) as [
     name for name, place in ['min', 'median', 'mean']
@@ -94,7 +101,7 @@ select
     coalesce(min_change_pct, analysis.default_min_change_pct()) as min_change_pct,
     coalesce(confidence_sigma, analysis.default_confidence_sigma()) as confidence_sigma,
     coalesce(confirm_runs, analysis.default_confirm_runs()) as confirm_runs,
-    muted.test_id is not null as is_muted,
+    muted.test_id is not null or analysis.follows_speed(metric) and is_gated is not true as is_muted,
     statistic,
     coalesce(is_gated, true) as is_gated,
     limit_value

@@ -48,12 +48,15 @@ described as (
         culprit_pr,
         incidents.typical_change_pct,
         incidents.commits,
+        status,
         incidents.named_prs,
         incidents.commit_title,
         incidents.measured_at,
         incidents.cause_reason,
         incidents.is_suite_wide,
         incidents.is_order_guessed,
+        withdrawn_reason,
+        analysis.short_sha(culprit_sha) as culprit_ref,
         analysis.short_sha(events.previous_sha) as previous_ref,
         analysis.short_sha(events.commit_sha) as commit_ref,
         analysis.short_sha(incidents.recovered_sha) as recovered_ref,
@@ -71,6 +74,7 @@ described as (
     inner join (select event_id, step from store.events) using (event_id)
     left join (from store.deliveries where target = $target) as deliveries using (event_id)
     left join analysis.incidents using (incident_id)
+    left join (select incident_id, withdrawn_reason from store.incidents) using (incident_id)
     left join ages using (incident_id)
     left join culprits using (incident_id)
     left join muted_records using (incident_id)
@@ -88,6 +92,7 @@ window thread as (partition by opening_event_id)
 qualify
     bool_or(
         queued_at is not null
+        or kind = 'worsened' and status = 'open' and $kind != 'pr-comment'
         or step = 1
         and not (is_over or is_stale or is_silenced)
         and age <= $max_age_commits

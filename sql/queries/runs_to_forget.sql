@@ -29,7 +29,7 @@ select
 from stored
 cross join given
 where
-    (forgotten_at is not null) = $forgotten
+    coalesce((forgotten_at is not null) = $forgotten, true) and source != 'erased'
     and project = coalesce($project, project)
     and runner = coalesce($runner, runner)
 order by project, commit_order desc, runner, run_at desc, run_id

@@ -28,7 +28,11 @@ def is_current(connection: DuckDBPyConnection) -> bool:
 
 
 def build(
-    connection: DuckDBPyConnection, *, progress: Progress | None = None, force: bool = False, publishes: bool = True
+    connection: DuckDBPyConnection,
+    *,
+    progress: Progress | None = None,
+    force: bool = False,
+    publishes: bool = True,
 ) -> None:
     """Bring the analysis up to date. Only windows whose inputs changed are analysed again."""
     afresh = force or not is_current(connection)

@@ -45,7 +45,9 @@ def run_phase(
                 keep(connection, name)
             if target:
                 recording += [f"delete from {target}"] * (kind == "stored as")
-                recording += [f"insert into {target} by name from temp.{name}; drop table temp.{name}"]
+                recording += [
+                    f"insert into {target} by name from temp.{name}; drop table temp.{name}"
+                ]
             elif drops:
                 temporary.add(name)
         for table in temporary.intersection((name, *reads)):

@@ -16,13 +16,14 @@ import click
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from .render.output import Notices, error
+from .render.output import Notices, error, plain
 
 ERROR_STATUS = 2
 
 # Each command's module, under the heading that --help gives it.
 SECTIONS = {
     "Load": {"ingest": "ingest", "sync": "sync", "rebuild": "rebuild"},
+    "Measure": {"run": "measure", "check": "check", "bisect": "measure"},
     "Ask": {
         "regressions": "regressions",
         "explain": "explain",
@@ -30,7 +31,6 @@ SECTIONS = {
         "digest": "digest",
         "trend": "trend",
         "noise": "noise",
-        "check": "check",
         "query": "query",
         "schema": "schema",
     },
@@ -40,7 +40,7 @@ SECTIONS = {
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 
 # Scripts act on the status of these, so one that is cut short must not report success.
-DECISIVE_COMMANDS = {"check", "ingest", "notify", "sync"}
+DECISIVE_COMMANDS = {"bisect", "check", "run", "ingest", "notify", "sync"}
 
 
 class Commands(click.Group):
@@ -105,6 +105,8 @@ def _failures_reported(ctx: click.Context) -> Iterator[None]:
         if os.environ.get("BENCHHOUSE_DEBUG"):
             traceback.print_exc()
         error(_describe(failure))
+        for note in getattr(failure, "__notes__", ()):  # such as the end of a command's output
+            click.echo(f"  | {plain(note)}", err=True)
         try:
             sys.stdout.flush()
         except OSError:

@@ -26,6 +26,11 @@ format_option = click.option(
     default="table",
     help="How to print the rows (default: table).",
 )
+command_option = click.option(
+    "--command",
+    metavar="CMD",
+    help="Runs the benchmarks into $BENCHHOUSE_OUT (default: from [run]).",
+)
 
 
 def with_warehouse(command: Callback) -> Callback:
@@ -157,6 +162,12 @@ _HINT_OPTIONS = [
         metavar="PATTERN",
         multiple=True,
         help="Further figures of a file to store as metrics. Repeatable.",
+    ),
+    click.option(
+        "--keep-metadata",
+        metavar="KEY",
+        multiple=True,
+        help="Further keys of a file's metadata to store. Repeatable.",
     ),
 ]
 

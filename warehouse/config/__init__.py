@@ -1,72 +1,83 @@
-"""benchhouse.toml: where the warehouse is, what `sync` does, and the detection thresholds."""
+"""Reading benchhouse.toml, with errors that name the line and the remedy."""
 
 import os
 import re
-from dataclasses import dataclass
+import tomllib
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from benchhouse.ingest.errors import BenchhouseError
-from benchhouse.ingest.github.repository import Repository
+import msgspec
 
-from .causes import CauseRule, read_cause_rules
-from .detection import DetectionRule, read_rule
-from .notify import Target, read_target
-from .sync import Export, Folder, read_export, read_folder, read_repository
-from .tomlfile import Section, read_toml
+from benchhouse.ingest.errors import BenchhouseError, InputError
+from benchhouse.ingest.source.decoding import decode
+
+from .schema import TABLES, Config, Location, Texts
+
+__all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
-DEFAULT_DB = "benchhouse.duckdb"
-MEMORY_SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B", re.ASCII | re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Config:
-    db: Path
-    memory_limit: str | None = None
-    lock_wait_s: float = 15
-    rate_limit_wait_s: float = 120
-    # None unless the file states some, or an empty list: the rules already in the warehouse then stay.
-    detection: tuple[DetectionRule, ...] | None = None
-    causes: tuple[CauseRule, ...] | None = None
-    repositories: tuple[Repository, ...] = ()
-    folders: tuple[Folder, ...] = ()
-    exports: tuple[Export, ...] = ()
-    targets: tuple[Target, ...] = ()
-    columns: tuple[tuple[str, str], ...] = ()  # (role, header)
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
     """Read `path`, or else benchhouse.toml in the current folder if there is one."""
-    has_file = path is not None or CONFIG_FILE.exists()
-    top = read_toml(path or CONFIG_FILE) if has_file else Section(CONFIG_FILE, {}, [])
-    tables = ["detection", "causes", "repository", "folder", "export", "notify", "columns"]
-    top.expect(["db", "memory_limit", "lock_wait_s", "rate_limit_wait_s", *tables])
-    rules = tuple(read_rule(*numbered) for numbered in enumerate(top.sections("detection"), 1))
-    configured_db = top.path("db") or top.file.parent / DEFAULT_DB
-    lock_wait_s = top.number("lock_wait_s", 0)
-    rate_limit_wait_s = top.number("rate_limit_wait_s", 0)
-    return Config(
-        db=Path(db or os.environ.get("BENCHHOUSE_DB") or configured_db).expanduser(),
-        memory_limit=_memory_limit(top),
-        lock_wait_s=Config.lock_wait_s if lock_wait_s is None else lock_wait_s,
-        rate_limit_wait_s=(
-            Config.rate_limit_wait_s if rate_limit_wait_s is None else rate_limit_wait_s
-        ),
-        detection=rules if "detection" in top.values else None,
-        causes=read_cause_rules(top.sections("causes")) if "causes" in top.values else None,
-        repositories=tuple(map(read_repository, top.sections("repository"))),
-        folders=tuple(map(read_folder, top.sections("folder"))),
-        exports=tuple(map(read_export, top.sections("export"))),
-        targets=tuple(map(read_target, top.sections("notify"))),
-        columns=top.pairs("columns"),
-    )
+    file = path or CONFIG_FILE
+    config = _read(file) if path or file.exists() else Config()
+    overrides: dict[str, Any] = {
+        "db": Path(db or os.environ.get("BENCHHOUSE_DB") or file.parent / config.db).expanduser(),
+        "memory_limit": os.environ.get("BENCHHOUSE_MEMORY_LIMIT") or config.memory_limit,
+    }
+    try:
+        return msgspec.structs.replace(config, **overrides)
+    except ValueError:
+        raise BenchhouseError("BENCHHOUSE_MEMORY_LIMIT must be a size such as 1GB") from None
 
 
-def _memory_limit(top: Section) -> str | None:
-    configured = top.text("memory_limit")
-    if configured and not MEMORY_SIZE.fullmatch(configured):
-        raise top.error("memory_limit", 'memory_limit must be a size such as "1GB" or "512MB"')
-    overriding = os.environ.get("BENCHHOUSE_MEMORY_LIMIT")
-    if overriding and not MEMORY_SIZE.fullmatch(overriding):
-        raise BenchhouseError("BENCHHOUSE_MEMORY_LIMIT must be a size such as 1GB or 512MB")
-    return overriding or configured
+def _read(file: Path) -> Config:
+    def convert(kind: type, value: object) -> object:
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) and item.strip() for item in items):
+            raise ValueError("expected text in quotes, not empty")
+        if kind is Texts:
+            return Texts(map(str, items))
+        if not isinstance(value, str):
+            raise ValueError("expected one path")
+        if kind is Path:  # of the warehouse, which load_config places
+            return Path(value).expanduser()
+        return Location(value if "://" in value else file.parent / Path(value).expanduser())
+
+    try:
+        text = decode(file.read_bytes())
+        return msgspec.convert(tomllib.loads(text), Config, dec_hook=convert)
+    except OSError as error:
+        raise InputError(str(file), f"cannot be read: {error.strerror}") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problem = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise InputError(str(file), f"is not valid TOML: {problem}") from error
+    except msgspec.ValidationError as error:
+        raise _located(file, text, str(error)) from error
+
+
+def _located(file: Path, text: str, message: str) -> InputError:
+    """msgspec gives a path such as $.detection[1].tests, and tomllib keeps no lines."""
+    problem, _, place = message.partition(" - at `$")
+    table, number, key = re.findall(r"^(?:\.(\w+))?(?:\[(\d+)\])?(?:\.(\w+))?", place)[0]
+    if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
+        key, keys = unknown[1], TABLES.get(table, Config).__struct_encode_fields__
+        near = get_close_matches(key, keys, n=1)
+        problem = f"unknown key {key!r}; " + (
+            f"did you mean {near[0]}?" if near else f"use {', '.join(keys)}"
+        )
+    elif table in TABLES and problem.startswith("Expected `array") and not number:
+        problem = f"write each {table} as a table headed [[{table}]]"
+    elif table:
+        problem = f"{key or table}: {problem[0].lower()}{problem[1:]}".replace(" | null", "")
+    lines = list(enumerate(text.split("\n"), 1))
+
+    def mentions(name: str, after: int = 0) -> list[int]:
+        start = re.compile(rf"""\s*\[*\s*["']?{re.escape(name)}["']?\s*[=.\]]""")
+        return [at for at, line in lines[after:] if name and start.match(line)]
+
+    header = next(iter(mentions(table)[int(number or 0) :]), 0)
+    named = key or next(iter(re.findall(r"^\w+(?= must)", message)), "")
+    return InputError(str(file), problem, next(iter(mentions(named, header)), header or None))

@@ -15,7 +15,6 @@ from benchhouse.ingest.read import read_paths
 
 from ..build.phases import is_current
 from ..config import Config
-from ..config.detection import named_metrics
 from ..engine.sqlfiles import sql_text
 from ..store import connecting
 from ..store.restoring import restore_backups
@@ -36,11 +35,7 @@ def ingest(
 ) -> Loaded:
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
-    hints = replace(
-        hints,
-        columns=config.columns + hints.columns,
-        extra_metrics=hints.extra_metrics + named_metrics(config.detection),
-    )
+    hints = config.completing(hints)
     with updating(config, progress=progress) as update:
         known_ambiguities = _ambiguous_names(update.connection)
         restored = restore_backups(update.connection, paths, hints)

@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import Run
+from benchhouse.ingest.credentials import without_credentials
 
 from ..engine.frames import registered
 from ..engine.sqlfiles import sql_text
@@ -150,7 +151,7 @@ def _as_stored(
             git_position=run.git_position,
             is_off_main=run.is_off_main,
             same_host=run.same_host,
-            source=run.source,
+            source=without_credentials(run.source),
             result_count=result_count,
             baseline_count=baseline_count,
             forgotten_at=None,

@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import RESULT_SCHEMA, Batch
+from benchhouse.ingest.credentials import IN_ADDRESS
 from benchhouse.ingest.errors import InputError
 
 from ..engine.frames import insert
@@ -80,7 +81,10 @@ class _ResultWriter:
     def finish(self) -> None:
         if self._waiting:
             self._write()
-        insert(self._connection, "staged_labels", self._labels.with_row_index("label"))
+        labels = self._labels.with_columns(
+            pl.col(pl.String).str.replace_all(IN_ADDRESS, "${1}${2}")
+        )
+        insert(self._connection, "staged_labels", labels.with_row_index("label"))
 
     def _write(self) -> None:
         results = pl.concat(self._waiting, how="diagonal", rechunk=True)

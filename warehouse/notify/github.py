@@ -11,7 +11,7 @@ from benchhouse.ingest.github.posts import Posts, require_token
 from benchhouse.ingest.github.repository import repository_of
 
 from ..config import Config
-from ..config.notify import Target
+from ..config.schema import Target
 from ..markup import ZERO_WIDTH_SPACE, escape_markdown, one_line, shortened, unlinked
 from .channel import DeliveryError, Message, TargetError
 from .messages import Event, Style, details, headline, next_step, report_link
@@ -23,6 +23,7 @@ _ORDINARY_NAME = re.compile(r"(?!.*://)[\w./:=,+\[\] -]+")
 _STATES = {
     "recovered": {"state": "closed", "state_reason": "completed"},
     "withdrawn": {"state": "closed", "state_reason": "not_planned"},
+    "worsened": {"state": "open", "state_reason": "reopened"},
     "reopened": {"state": "open", "state_reason": "reopened"},
 }
 

@@ -12,7 +12,7 @@ from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.progress import Progress
 
 from ..config import Config
-from ..config.notify import REPORT_ADDRESS, Target
+from ..config.schema import REPORT_ADDRESS, Target
 from ..store import connecting
 from ..store.private_copy import TURN_WAIT_S
 from ..store.scratch import locked

@@ -36,6 +36,8 @@ def headline(event: Event, style: Style) -> str:
     return {
         "confirmed": f"{what} in {project}: {tests} {now} {size}{where}",
         "reopened": f"{what} is back in {project}: {tests} {now} {size}{where}",
+        "worsened": f"Worse than acknowledged in {project}: {tests} {now} {size}{where}",
+        "proven": f"Culprit proven in {project}: {tests} {now} {size}{where}",
         "recovered": f"Recovered in {project}: {tests} {then} {size}{where}",
         "withdrawn": f"Withdrawn in {project}: {tests} seemed {size}{where}",
     }[event["kind"]]
@@ -47,12 +49,7 @@ def details(event: Event, style: Style) -> Iterator[str]:
         since = event["recovered_ref"]
         yield f"Back at the old level{f' since {_name(since, style)}' if since else ''}."
     if event["kind"] == "withdrawn":
-        heir = event["merged_into"]
-        yield (
-            f"The drop is now counted under incident {heir}."
-            if heir
-            else "The data no longer shows a regression here."
-        )
+        yield f"Why: {event['withdrawn_reason'] or 'its drop was not found for a while'}."
     if len(tests := event["test_ids"]) > 1:
         yield f"Tests: {_some_of(event['test_names'], len(tests), style)}"
         if (typical := event["typical_change_pct"]) is not None:
@@ -65,6 +62,8 @@ def details(event: Event, style: Style) -> Iterator[str]:
     if event["cause"] and event["kind"] != "withdrawn":
         doubt = "" if event["is_cause_proven"] or event["cause"] == "unknown" else ", not proven"
         yield f"Cause: {event['cause']}{doubt} ({_prose(event['cause_reason'], style)})"
+        if event["culprit_ref"]:
+            yield f"Proven commit: {_name(event['culprit_ref'], style)}"
         if prs := event["named_prs"]:
             label = "Suspect: pull request" if len(prs) == 1 else "Suspects: pull requests"
             yield f"{label} {_some_of(list(map(str, prs)), len(prs), Style(str, str))}"
@@ -74,19 +73,13 @@ def report_link(event: Event, report_url: str | None) -> str | None:
     """The incident's page or, if it has none, the report's first."""
     if report_url is None:
         return None
-    incident = incident_of(event)
+    incident = event["incident_id"]
     return report_url.partition("#")[0] + (f"#/incident?id={incident}" if incident else "")
 
 
 def next_step(event: Event) -> str:
-    incident = incident_of(event)
+    incident = event["incident_id"]
     return f"benchhouse explain {incident}" if incident else "benchhouse regressions"
-
-
-def incident_of(event: Event) -> int | None:
-    """The incident that can be looked up today."""
-    incident: int | None = event["incident_id"] if event["cause"] else event["merged_into"]
-    return incident
 
 
 def _range(event: Event, style: Style) -> str:

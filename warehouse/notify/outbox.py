@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 
-from ..config.notify import Target
+from ..config.schema import Target
 from ..engine.sqlfiles import sql_text
 from .channel import Message
 from .messages import MOST_NAMES, Event

@@ -11,7 +11,7 @@ import httpx
 
 from benchhouse.ingest.network import USER_AGENT, NetworkSettingError, Transport, origin
 
-from ..config.notify import Target
+from ..config.schema import Target
 from ..markup import ZERO_WIDTH_SPACE, one_line, unlinked
 from .channel import DeliveryError, Message, TargetError
 from .messages import Event, Style, details, headline, next_step, report_link

@@ -47,7 +47,9 @@ def charts(
             first = series.head(MOST_TRENDS_LISTED).with_columns(position=0)
             return Matches(series, with_sparklines(connection, first, sys.maxsize, branch))
         points = questions.points_of(connection, series, branch)
-        events = questions.rows_of(connection, series, sql_text("queries/series_events"), {"branch": branch})
+        events = questions.rows_of(
+            connection, series, sql_text("queries/series_events"), {"branch": branch}
+        )
     found = []
     for row in series.iter_rows(named=True):
         key = {column: row[column] for column in questions.SERIES}

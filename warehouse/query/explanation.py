@@ -51,7 +51,8 @@ def explain(db: Path, subject: int | str) -> Explanation:
             suspects=rows("analysis.suspects", _SUSPECTS),
             runs=fetch(connection, sql_text("queries/explain/runs"), key),
             upstream=rows(
-                "analysis.upstream_commits", "upstream, sha as commit_sha, committed_at, title",
+                "analysis.upstream_commits",
+                "upstream, sha as commit_sha, committed_at, title",
                 "upstream, committed_at desc",
             ).drop_nulls("commit_sha"),
             profile=rows("v1.profile_changes", order="growth_pct desc"),
@@ -68,6 +69,8 @@ def _row_of(connection: DuckDBPyConnection, subject: str) -> dict[str, Any]:
         lookup.require_incident(connection, int(subject))
     gains = fetch(connection, sql_text("queries/explain/gains"), {"commit": subject.lower()})
     if gains.is_empty() or len(subject) < 4:
-        known = fetch(connection, "select left(commit_sha, 7) from v1.improvements order by commit_order desc")
+        known = fetch(
+            connection, "select left(commit_sha, 7) from v1.improvements order by commit_order desc"
+        )
         raise lookup.unknown("improvement at", subject, known.to_series().drop_nulls())
     return gains.row(0, named=True)

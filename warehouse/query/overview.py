@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -26,8 +27,6 @@ class Overview:
     incidents: pl.DataFrame  # of the chosen slowdowns, and whether to show each `in_full`
     stopped: pl.DataFrame
     branch: str | None  # other than main, whose slowdowns belong to no incident
-
-
 
 
 def overview(db: Path, filters: Filters) -> Overview:
@@ -59,3 +58,9 @@ def overview(db: Path, filters: Filters) -> Overview:
             stopped=fetch(connection, sql_text("queries/stopped"), lane),
             branch=branch,
         )
+
+
+def findings(db: Path) -> dict[str, Any]:
+    """What `ingest` says it found: the open incidents, and the longest history."""
+    with reading(db) as connection:
+        return fetch(connection, sql_text("queries/findings")).row(0, named=True)

@@ -46,15 +46,15 @@ def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
     """The rows of `v1.incidents` that those belong to."""
     with reading(db) as connection:
         rows = slowdowns(connection, filters)
-        if side_branch(connection, filters.get("branch"), filters.get("project"), filters.get("runner")):
+        if side_branch(
+            connection, filters.get("branch"), filters.get("project"), filters.get("runner")
+        ):
             raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
         ids = rows.filter("is_chosen").select("incident_id")
         return fetch(connection, "from v1.incidents order by rank").join(ids, "incident_id", "semi")
 
 
-def noise(
-    db: Path, *, project: str | None = None, runner: str | None = None, limit: int | None = None
-) -> pl.DataFrame:
+def noise(db: Path, project: str | None, runner: str | None) -> pl.DataFrame:
     """Rows of `v1.test_noise`, noisiest first, with each test's `short_id`."""
     with reading(db) as connection:
         require_history(connection, project, runner)
@@ -62,7 +62,7 @@ def noise(
         ranked = summaries(connection, project, runner).sort(
             "is_noise_assumed", -pl.col("detectable_pct"), -pl.col("noise_pct"), maintain_order=True
         )
-        return ranked.rename({"noise_reason": "reason"}).select(columns)[:limit]
+        return ranked.rename({"noise_reason": "reason"}).select(columns)
 
 
 def trend(
@@ -99,7 +99,9 @@ def side_branch(
     if name is None:
         return None
     lookup.require_lane(connection, project, runner)
-    known = fetch(connection, sql_text("queries/branch_names"), {"project": project, "runner": runner})
+    known = fetch(
+        connection, sql_text("queries/branch_names"), {"project": project, "runner": runner}
+    )
     name = name.removeprefix("refs/heads/")
     if name in known.filter(is_main=False)["branch"]:
         return name
@@ -140,10 +142,11 @@ def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
     since, until = filters.get("since"), filters.get("until")
     if since and until and since > until:
         raise BenchhouseError(f"--since {since} is after --until {until}")
-    parameters = {name: filters.get(name) for name in names} | {"verdicts": verdicts, "branch": branch}
+    parameters = {name: filters.get(name) for name in names} | {
+        "verdicts": verdicts,
+        "branch": branch,
+    }
     return fetch(connection, sql_text("queries/slowdowns"), parameters)
-
-
 
 
 def series_matching(

@@ -3,9 +3,13 @@
 A candidate is one commit on one runner. All its runs are repeats, which are judged together.
 """
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import cycle
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
@@ -16,10 +20,16 @@ from benchhouse.ingest.context.baseline import is_same_host
 from benchhouse.ingest.context.branches import is_lasting
 from benchhouse.ingest.context.shas import is_same_commit
 from benchhouse.ingest.errors import BenchhouseError, InputError
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.read import read_paths
 
+from ..config import Config
 from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..load.staging import stage
+from ..store import connecting
+from ..store.update import analysed
+from .gate import Check, check
 from .lookup import listed
 
 INCOMING = pl.Schema(
@@ -61,6 +71,37 @@ class Lane(NamedTuple):
         return " ".join(filter(None, (self.project, self.runner, self.environment)))
 
 
+def check_given(
+    config: Config, path: str | Path | None, pr: int | None, hints: Hints, accept: Sequence[str]
+) -> Check:
+    """Judge a stored pull request, or a file or folder of results without storing it."""
+    if path is None:
+        if pr is None:
+            raise BenchhouseError("nothing to judge: give a file of results, or a pull request")
+        connecting.require(config.db)
+        submit = partial(submit_pull_request, pr=pr, project=hints.project, runner=hints.runner)
+    else:
+        own = replace(config.completing(hints), pr=pr, baseline=None, git=None)
+        of_base = replace(own, pr=None, commit=None, base=None, time=None, branch=None)
+        submit = partial(
+            submit_files,
+            inputs=read_paths([path], own, environ=os.environ, is_stored=False),
+            baselines=read_paths(
+                [hints.baseline] if hints.baseline else [], of_base, is_stored=False
+            ),
+            branch=hints.branch,
+        )
+    with analysed(config) as connection:
+        outcome = check(connection, submit, accept)
+    is_judged = outcome.results["judged_by"].count() or outcome.results["limit_value"].count()
+    if not (is_judged or hints.baseline or connecting.exists(config.db)):
+        raise BenchhouseError(
+            f"nothing to judge against: there is no warehouse at {config.db}; give --baseline, or"
+            " let --against measure one"
+        )
+    return outcome
+
+
 def submit_pull_request(
     connection: DuckDBPyConnection, pr: int, project: str | None, runner: str | None
 ) -> list[str]:
@@ -85,7 +126,11 @@ def submit_pull_request(
 
 
 def submit_files(
-    connection: DuckDBPyConnection, inputs: Inputs, baselines: Inputs, branch: str | None
+    connection: DuckDBPyConnection,
+    inputs: Inputs,
+    baselines: Inputs,
+    branch: str | None,
+    uses_history: bool = True,
 ) -> list[str]:
     base = _stage(connection, baselines)
     connection.execute(
@@ -107,7 +152,7 @@ def submit_files(
     own_copies = set(figures.filter("is_baseline_copy")["run"])
 
     known = connection.sql("from store.lanes order by project, runner, environment").fetchall()
-    lanes = [Lane(*row) for row in known]
+    lanes = [Lane(*row) for row in known if uses_history]
     candidates: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
     for key, run in runs.items():
         candidates[_lane_of(run, lanes), run.pr, run.commit_sha][key] = run

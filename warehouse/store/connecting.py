@@ -34,6 +34,8 @@ NEW_FILE = f"{WRITABLE}, storage_version 'v1.4.0', block_size 65536"
 
 # How DuckDB says that a read-write connection is open: elsewhere, on Windows, in this process.
 _IN_USE = re.compile("Could not set lock|already open in|another process|file handle conflict")
+_DAMAGED = re.compile("Corrupt|checksum|Could not read enough|deserialize")
+_REMEDY = "put back a copy, or ingest an `export --all` folder into a new warehouse"
 _HOLDER = re.compile(r"(?:held|already open) in\s+(.+? \(PID \d+\))")
 
 
@@ -48,12 +50,20 @@ def reading(
         connection.execute("detach memory")
         try:
             yield connection
-        except (duckdb.BinderException, duckdb.CatalogException) as error:
-            if is_current(connection):
-                raise
-            raise BenchhouseError(
-                f"{path} was analysed by another release of benchhouse; run `benchhouse rebuild`"
-            ) from error
+        except duckdb.Error as error:
+            if problem := damage(path, error):
+                raise problem from error
+            if isinstance(
+                error, duckdb.BinderException | duckdb.CatalogException
+            ) and not is_current(connection):
+                raise BenchhouseError(
+                    f"{path} was analysed by another release of benchhouse; run `benchhouse rebuild`"
+                ) from error
+            raise
+
+
+def damage(path: Path, error: duckdb.Error) -> BenchhouseError | None:
+    return BenchhouseError(f"{path} is damaged; {_REMEDY}") if _DAMAGED.search(str(error)) else None
 
 
 def confine(connection: DuckDBPyConnection, folder: Path | None = None) -> None:
@@ -139,4 +149,4 @@ def _in_use(path: Path, message: str) -> BenchhouseError:
 def _unopenable(path: Path, message: str) -> BenchhouseError:
     if "not a valid DuckDB database" in message:
         return BenchhouseError(f"{path} is not a benchhouse warehouse; name another with --db")
-    return BenchhouseError(f"cannot open {path}: {message.splitlines()[0]}")
+    return BenchhouseError(f"cannot open {path} ({message.splitlines()[0]}); {_REMEDY}")

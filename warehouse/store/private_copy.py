@@ -4,6 +4,7 @@ DuckDB lets any open connection block a writer, and a writer block every reader.
 the shared file: readers keep the state that they opened, and a crash leaves only a stray copy.
 """
 
+import logging
 import os
 import re
 import shutil
@@ -23,6 +24,8 @@ from ..config import Config
 from ..engine.quoting import identifier
 from . import connecting
 from .scratch import locked, scratch_folder
+
+log = logging.getLogger("benchhouse")
 
 TURN_WAIT_S = 3600
 
@@ -51,12 +54,12 @@ class PrivateCopy:
         connecting.attach(self.connection, self._file, options)
         self.connection.execute(f"use {connecting.CATALOG}.main; detach memory")
 
-    def publish(self) -> None:
+    def publish(self, *, erases: bool) -> None:
+        """Free blocks keep what was deleted, so a change that `erases` is written to a new file."""
         # Closing would checkpoint too, but it hides a failure.
         self.connection.execute(f"checkpoint {connecting.CATALOG}")
-        finished = (
-            self._compacted() if self.original and _is_wasteful(self.connection) else self._file
-        )
+        is_rewritten = self.original and (erases or _is_wasteful(self.connection))
+        finished = self._compacted(erases) if is_rewritten else self._file
         self.connection.close()
         with finished.open("r+b") as file:
             os.fsync(file.fileno())
@@ -91,7 +94,7 @@ class PrivateCopy:
         found = [path.stat() for path in (self._target, _log_of(self._target)) if path.exists()]
         return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in found]
 
-    def _compacted(self) -> Path:
+    def _compacted(self, erases: bool) -> Path:
         """A copy without the unused space or, if none can be made, the file as it is."""
         compact = self._file.with_name("compact.duckdb")
         try:
@@ -100,19 +103,23 @@ class PrivateCopy:
                 f"copy from database {connecting.CATALOG} to compact; checkpoint compact"
             )
         except duckdb.Error:  # such as no room, or a user's table with a foreign key to itself
+            if erases:
+                log.warning(
+                    f"{self._config.db} could not be rewritten, so its free space may hold what was deleted."
+                )
             return self._file
         return compact
 
     def _replace_target(self, finished: Path) -> None:
         # The copy holds the old log's commits, and replaying them again would corrupt it.
-        log, folded_log = _log_of(self._target), finished.with_name("folded.wal")
+        wal, folded_log = _log_of(self._target), finished.with_name("folded.wal")
         try:
             with suppress(FileNotFoundError):
-                log.replace(folded_log)
+                wal.replace(folded_log)
             self._rename_when_free(finished)
         finally:
             if finished.exists() and folded_log.exists():
-                folded_log.replace(log)
+                folded_log.replace(wal)
         _flush_folder(self._target.parent)
 
     def _rename_when_free(self, finished: Path) -> None:

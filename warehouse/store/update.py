@@ -4,12 +4,11 @@ import errno
 import logging
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -19,6 +18,7 @@ from benchhouse.ingest.progress import Progress
 
 from ..build.phases import build, is_current
 from ..config import Config
+from ..config.schema import Row
 from . import connecting
 from .changes import incident_changes, incident_states
 from .migrate import format_version, latest_version, migrate
@@ -41,6 +41,7 @@ class Update:
     connection: DuckDBPyConnection
     is_discarded: bool = False
     changes_analysis: bool = True
+    erases: bool = False  # no trace of what was deleted may stay in the file
 
     def discard(self) -> None:
         """Keep nothing that was written through `connection`."""
@@ -64,8 +65,11 @@ def updating(
         if not create:
             connecting.require(config.db)
         with private_copy(config, progress) as copy:
+            # A migration may remove secrets.
+            update = Update(
+                copy.connection, erases=format_version(copy.connection) < latest_version()
+            )
             migrate(copy.connection)
-            update = Update(copy.connection)
             yield update
             if not update.is_discarded:
                 news = []
@@ -76,7 +80,7 @@ def updating(
                     with users_tables_kept(copy.connection, config.db):
                         build(copy.connection, progress=progress, force=force)
                     news += incident_changes(copy.connection, before)
-                copy.publish()
+                copy.publish(erases=update.erases)
                 for line in news:
                     log.warning(line)
                 return
@@ -117,44 +121,35 @@ def is_stale(connection: DuckDBPyConnection, config: Config) -> bool:
     """Whether an update that adds nothing would still change the warehouse."""
     return (
         format_version(connection) < latest_version()
-        or _has_other_rules(connection, config)
+        or bool(_other_rules(connection, config))
         or not is_current(connection)
     )
 
 
-def _configured_rules(config: Config) -> dict[str, Sequence[NamedTuple]]:
-    """By their table. Where the config file states none, the stored rules stay."""
-    configured = {table: getattr(config, field) for table, field in RULE_TABLES.items()}
-    return {table: rules for table, rules in configured.items() if rules is not None}
-
-
-def _has_other_rules(connection: DuckDBPyConnection, config: Config) -> bool:
-    return any(_differ(connection, *pair) for pair in _configured_rules(config).items())
-
-
-def _differ(connection: DuckDBPyConnection, table: str, rules: Sequence[NamedTuple]) -> bool:
-    columns = ", ".join(rules[0]._fields) if rules else "position"
-    stored = connection.execute(f"select {columns} from store.{table} order by position")
-    return stored.fetchall() != list(map(_as_row, rules))
+def _other_rules(connection: DuckDBPyConnection, config: Config) -> dict[str, list[Row]]:
+    """The rows of each table for which the config file states rules, and others than are stored."""
+    others = {}
+    for table, field in RULE_TABLES.items():
+        if (rules := getattr(config, field)) is not None:
+            stated = (row for rule in rules for row in rule.rows())
+            rows = [row | {"position": position} for position, row in enumerate(stated, 1)]
+            stored = connection.sql(f"select rule from store.{table} as rule order by position")
+            if rows != [row for (row,) in stored.fetchall()]:
+                others[table] = rows
+    return others
 
 
 def _store_rules(connection: DuckDBPyConnection, config: Config) -> list[str]:
     """Return a sentence for each kind of rule that was replaced."""
     replaced = []
-    for table, rules in _configured_rules(config).items():
-        if _differ(connection, table, rules):
-            connection.execute(f"delete from store.{table}")
-            for rule in rules:
-                columns, values = ", ".join(rule._fields), ", ".join("?" * len(rule))
-                sql = f"insert into store.{table} ({columns}) values ({values})"
-                connection.execute(sql, _as_row(rule))
-            now = "replaced by the config file's" if rules else "removed"
-            replaced.append(f"The stored [[{RULE_TABLES[table]}]] rules were {now}.")
+    for table, rows in _other_rules(connection, config).items():
+        connection.execute(f"delete from store.{table}")
+        for row in rows:
+            values = ", ".join(f"${column} as {column}" for column in row)
+            connection.execute(f"insert into store.{table} by name select {values}", row)
+        now = "replaced by the config file's" if rows else "removed"
+        replaced.append(f"The stored [[{RULE_TABLES[table]}]] rules were {now}.")
     return replaced
-
-
-def _as_row(rule: NamedTuple) -> tuple[object, ...]:
-    return tuple(list(value) if isinstance(value, tuple) else value for value in rule)
 
 
 @contextmanager
@@ -175,6 +170,8 @@ def _explaining_failures(config: Config) -> Iterator[None]:
                 f"out of memory, so {unchanged}; raise memory_limit in benchhouse.toml or "
                 "BENCHHOUSE_MEMORY_LIMIT"
             ) from error
+        if damage := connecting.damage(config.db, error):
+            raise damage from error
         if isinstance(error, duckdb.IOException):
             raise BenchhouseError(f"{unchanged}: {str(error).splitlines()[0]}") from error
         raise

@@ -8,13 +8,12 @@ from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.progress import Progress
 from benchhouse.ingest.read import read_paths
 from benchhouse.ingest.source.folders import list_folder
-from benchhouse.ingest.source.object_store import StoredFile, list_objects
+from benchhouse.ingest.source.object_store import StoredFile, is_address, list_objects
 
 from ..config import Config
-from ..config.sync import Folder
+from ..config.schema import Folder
 from ..load.batches import load
 from ..store.update import updating
-from .hints import configured_hints
 from .log import Attempt, record
 from .positions import store_positions, stored_positions
 
@@ -23,7 +22,7 @@ def sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
     attempt = Attempt(str(folder.path))
     if _is_empty(folder.path):  # still waiting for its first run
         return attempt
-    hints = configured_hints(config, folder.hints)
+    hints = config.completing(folder.hints)
     # With other settings a file may read differently, so it counts as new.
     settings = hashlib.sha256(repr(replace(hints, git=None)).encode()).hexdigest()[:12]
     known = stored_positions(config, attempt.source, settings)
@@ -33,7 +32,7 @@ def sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
         if known.get(file.source) != file.version:
             read[file.source] = file.version
         # Git's history is read for the projects that the files name, and may have grown.
-        return file.source in read or (hints.git is not None and isinstance(folder.path, Path))
+        return file.source in read or (hints.git is not None and not is_address(folder.path))
 
     with updating(config, progress=progress) as update:
         # No environment is passed: a scheduled job's commit is not the one that the files measured.
@@ -51,9 +50,9 @@ def sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
     return attempt
 
 
-def _is_empty(path: Path | str) -> bool:
-    if isinstance(path, Path):
-        return path.is_dir() and not any(list_folder(path))
+def _is_empty(path: str) -> bool:
+    if not is_address(path):
+        return Path(path).is_dir() and not any(list_folder(Path(path)))
     try:
         return not list_objects(path)
     except InputError:  # reading it will say why

@@ -19,7 +19,6 @@ from ..load.batches import load
 from ..store import connecting
 from ..store.update import updating
 from . import comment_archive
-from .hints import configured_hints
 from .log import Attempt, record
 from .positions import store_positions, stored_positions
 from .ranges import sync_ranges
@@ -42,7 +41,7 @@ def sync_repository(
             attempt.is_rate_limited |= isinstance(error, RateLimitError)
         if attempt.errors or _has_news(config, project, instalment):
             with updating(config, progress=progress) as update:
-                hints = configured_hints(config, Hints(project=project))
+                hints = config.completing(Hints(project=project))
                 _store(update.connection, project, hints, instalment, attempt, progress)
                 if not (attempt.changed or attempt.errors or _saves_requests(instalment)):
                     update.discard()
@@ -61,7 +60,7 @@ def _instalments(
         yield repository.name, Instalment(errors=[error])
         return
     positions = stored_positions(config, repository.name, fetcher.project)
-    for instalment in fetcher.instalments(positions, configured_hints(config, Hints())):
+    for instalment in fetcher.instalments(positions, config.completing(Hints())):
         yield fetcher.project, instalment
 
 

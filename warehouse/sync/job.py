@@ -14,7 +14,7 @@ from benchhouse.ingest.github.repository import REPOSITORY_NAME, Repository
 from benchhouse.ingest.progress import Progress
 
 from ..config import Config
-from ..config.sync import Export
+from ..config.schema import Export
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..load.batches import load

@@ -7,6 +7,7 @@ from typing import Literal
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import Reject
+from benchhouse.ingest.credentials import without_credentials
 
 from ..load.batches import Loaded
 
@@ -42,8 +43,11 @@ class Attempt:
             self.warnings += loaded.warnings
             self.notes += loaded.notes
 
+    def __post_init__(self) -> None:
+        self.source = without_credentials(self.source)
+
     def fail(self, error: Exception) -> None:
-        if (message := f"{self.source}: {error}") not in self.errors:
+        if (message := without_credentials(f"{self.source}: {error}")) not in self.errors:
             self.errors.append(message)
 
 

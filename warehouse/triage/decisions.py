@@ -1,7 +1,7 @@
 """Recording what people decide. Decisions are only stored here; the analysis applies them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -27,9 +27,8 @@ def ack(
     config: Config,
     incident: int,
     details: Mapping[str, str | None],
-    *,
-    undo: bool = False,
-    progress: Progress | None = None,
+    undo: bool,
+    progress: Progress | None,
 ) -> pl.DataFrame:
     """Take an incident, at its present size, off the open list, and return it.
 
@@ -61,12 +60,11 @@ def ack(
 def mute(
     config: Config,
     pattern: str,
-    *,
-    project: str | None = None,
-    metric: str | None = None,
-    note: str | None = None,
-    undo: bool = False,
-    progress: Progress | None = None,
+    project: str | None,
+    metric: str | None,
+    note: str | None,
+    undo: bool,
+    progress: Progress | None,
 ) -> pl.DataFrame:
     """Keep the tests that match, now or later, out of alerts and the gate. Returns those of now."""
     if not pattern.strip():
@@ -96,10 +94,9 @@ def alias(
     config: Config,
     old: str,
     new: str,
-    *,
-    project: str | None = None,
-    undo: bool = False,
-    progress: Progress | None = None,
+    project: str | None,
+    undo: bool,
+    progress: Progress | None,
 ) -> pl.DataFrame:
     """Join a renamed test's history to that of its new name, and return the alias."""
     with _deciding(config, progress, project) as connection:
@@ -115,13 +112,12 @@ def alias(
 
 def annotate(
     config: Config,
-    *,
     runner: str,
     commit: str,
-    project: str | None = None,
-    note: str | None = None,
-    undo: bool = False,
-    progress: Progress | None = None,
+    project: str | None,
+    note: str | None,
+    undo: bool,
+    progress: Progress | None,
 ) -> pl.DataFrame:
     """Restart a runner's levels at a commit, with nobody to blame. Returns the annotation."""
     with _deciding(config, progress, project, runner) as connection:
@@ -138,36 +134,6 @@ def annotate(
         if not undo:
             _record(connection, "annotations", key, note=note)
     return pl.DataFrame([{**key, "note": found.get("note", note)}])
-
-
-def forget(
-    config: Config,
-    *,
-    run_ids: Sequence[str] = (),
-    source: str | None = None,
-    commit: str | None = None,
-    project: str | None = None,
-    runner: str | None = None,
-    dry_run: bool = False,
-    undo: bool = False,
-    progress: Progress | None = None,
-) -> pl.DataFrame:
-    """Hide the runs that meet every condition given from all views, and return them."""
-    if not (run_ids or source or commit):
-        raise BenchhouseError("say which runs: pass --run, --source or --commit")
-    with reading(config.db) if dry_run else _deciding(config, progress) as connection:
-        lookup.require_lane(connection, project, runner)
-        conditions = {"project": project, "runner": runner, "source": source, "forgotten": undo}
-        runs = fetch(connection, sql_text("queries/runs_to_forget"), conditions)
-        runs = targets.chosen_runs(
-            runs, run_ids, source, commit, "forgotten run" if undo else "run"
-        )
-        if not dry_run:
-            connection.execute(
-                "update store.runs set forgotten_at = ? where run_key in (select unnest(?))",
-                [None if undo else _now(), runs["run_key"].to_list()],
-            )
-    return runs.drop("run_key", "is_from_source")
 
 
 @contextmanager

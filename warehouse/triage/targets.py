@@ -82,7 +82,7 @@ def _only_test(test_ids: Sequence[str], name: str) -> str:
 
 
 def one_commit(commits: pl.DataFrame, sha: str, kind: str) -> Row:
-    found = commits.filter(_is_commit("commit_sha", sha))
+    found = commits.filter(is_commit("commit_sha", sha))
     if found.is_empty():
         raise lookup.unknown(kind, sha, commits["commit_sha"].str.head(7))
     lookup.only_project(found["project"], f"commit {sha}")
@@ -91,7 +91,7 @@ def one_commit(commits: pl.DataFrame, sha: str, kind: str) -> Row:
     return found.row(0, named=True)
 
 
-def _is_commit(column: str, sha: str) -> pl.Expr:
+def is_commit(column: str, sha: str) -> pl.Expr:
     """Either form may be the abbreviation, if it is as long as git's shortest."""
     stored, given = pl.col(column).str.to_lowercase(), pl.lit(sha.lower())
     return (
@@ -99,22 +99,3 @@ def _is_commit(column: str, sha: str) -> pl.Expr:
         | (stored.str.starts_with(given) & (len(sha) >= 4))
         | (given.str.starts_with(stored) & (stored.str.len_chars() >= 7))
     )
-
-
-def chosen_runs(
-    runs: pl.DataFrame, run_ids: Sequence[str], source: str | None, commit: str | None, kind: str
-) -> pl.DataFrame:
-    if source:
-        if not runs["is_from_source"].any():
-            raise lookup.unknown(f"{kind} from", source, runs["source"])
-        runs = runs.filter("is_from_source")
-    if commit:
-        measured = runs.filter(_is_commit("commit_sha", commit) | _is_commit("base_sha", commit))
-        if measured.is_empty():
-            shas = pl.concat([runs["commit_sha"], runs["base_sha"]]).drop_nulls()
-            raise lookup.unknown(f"{kind} of commit", commit, shas.str.head(7))
-        runs = measured
-    known_ids = dict.fromkeys(runs["run_id"])
-    for run_id in run_ids:
-        lookup.require(kind, run_id, known_ids)
-    return runs.filter(pl.col("run_id").is_in(list(run_ids))) if run_ids else runs

@@ -13,8 +13,6 @@ from ...values.fields import time_at
 
 _UNKNOWN = ("", "unknown", "(unknown)", "unknown processor", "n/a")
 _LONGEST_VALUE = 300
-# Hooks and wrappers copy the environment into files, and it holds secrets.
-_ENVIRONMENT_VARIABLE = re.compile(r"(?:^|\.)(?:[A-Z][A-Z0-9_]{3,}$|env(?:iron\w*)?(?:$|[-_.]))")
 _NO_BRANCH = ("(detached head)", "head", *_UNKNOWN)
 
 # People name these as they like, so a key is compared in lower case and without punctuation.
@@ -32,8 +30,7 @@ def metadata(*sources: Mapping[str, Any]) -> dict[str, str]:
     kept: dict[str, str] = {}
     for source in sources:
         for key, value in source.items():
-            is_variable = _ENVIRONMENT_VARIABLE.search(key) and not key.startswith("dependency.")
-            if isinstance(value, str | int | float) and not is_variable:
+            if isinstance(value, str | int | float):
                 text = str(value).lower() if isinstance(value, bool) else str(value)
                 if (text := " ".join(text.split())).lower() not in _UNKNOWN:
                     kept.setdefault(key, text[:_LONGEST_VALUE])

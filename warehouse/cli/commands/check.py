@@ -12,10 +12,11 @@ from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 
 from ...api import Warehouse
-from ..options import format_option, with_hints, with_warehouse
+from ..options import command_option, format_option, with_hints, with_warehouse
 from ..render import check_summary
 from ..render.check_markdown import comment
-from ..render.output import error, print_frame, warn
+from ..render.output import print_frame, warn
+from ..render.progress import progress_display
 from ..render.screen import Screen, Styled
 from ..render.wording import lane, percent, sentence
 
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
     from ...query.gate import Check
 
 REGRESSION_STATUS = 1
-MOST_LISTED = 25
+INCONCLUSIVE_STATUS = 3
+COLOURS = {"passed": "green", "failed": "red", "inconclusive": "yellow"}
+MOST_LISTED = 15
 
 
 @click.command()
@@ -37,6 +40,14 @@ MOST_LISTED = 25
 @click.option(
     "--comment", "posts", is_flag=True, help="Keep the verdict in one comment on the pull request."
 )
+@click.option(
+    "--against", metavar="REV", help="Measure the working tree and its merge base with REV."
+)
+@command_option
+@click.option(
+    "--budget", default="10m", metavar="TIME", help="How long --against may measure (default: 10m)."
+)
+@click.option("--strict", is_flag=True, help="Exit with status 3 if the check is inconclusive.")
 @with_hints
 @format_option
 @with_warehouse
@@ -45,19 +56,38 @@ def check(
     file: Path | None,
     accept: tuple[str, ...],
     posts: bool,
+    against: str | None,
+    command: str | None,
+    budget: str,
+    strict: bool,
     hints: Hints,
     output_format: str,
 ) -> None:
-    """Judge a pull request against each test's own noise.
+    """Judge a change: passed, failed or inconclusive.
 
-    Give --pr for one that is in the warehouse, or a FILE of results, which is not stored. FILE and
-    --baseline can be folders of repeats, which need no history. --branch names a long-lived branch
-    to judge against. The exit status is 1 for a credible regression, and 2 when there is nothing
-    to judge.
+    --against measures it until the answer is sure. Or give --pr for a pull request that is in the
+    warehouse, or a FILE of results, which is not stored. FILE and --baseline can be folders of
+    repeats, which need no history. The exit status is 1 for a credible regression.
+
+    \b
+    benchhouse check --against main --command 'pytest --benchmark-json $BENCHHOUSE_OUT'
     """
-    if file is None:
+    if against and (file or hints.baseline):
+        raise click.UsageError("--against measures both sides, so it takes no FILE or --baseline")
+    if command and not against:
+        raise click.UsageError("--command goes with --against")
+    if file is None and not against:
         _require_stored_pr(hints)
-    outcome = warehouse.check(file, hints=hints, accept=accept)
+    with progress_display() as progress:
+        outcome = warehouse.check(
+            file,
+            hints=hints,
+            accept=accept,
+            against=against,
+            command=command,
+            budget=budget,
+            progress=progress,
+        )
     for warning in outcome.warnings:
         warn(warning)
     if output_format == "table":
@@ -70,11 +100,11 @@ def check(
         try:
             _post(warehouse, outcome, hints)
         except BenchhouseError as problem:
-            if outcome.passed:
-                raise
-            error(str(problem))  # the verdict matters more than the comment
+            warn(str(problem))  # the verdict matters more than the comment
     if not outcome.passed:
         raise click.exceptions.Exit(REGRESSION_STATUS)
+    if strict and outcome.verdict == "inconclusive":
+        raise click.exceptions.Exit(INCONCLUSIVE_STATUS)
 
 
 def _post(warehouse: Warehouse, outcome: Check, hints: Hints) -> None:
@@ -92,17 +122,15 @@ def _post(warehouse: Warehouse, outcome: Check, hints: Hints) -> None:
 
 def _require_stored_pr(hints: Hints) -> None:
     if hints.pr is None:
-        raise click.UsageError("give a FILE of results, or --pr NUMBER")
+        raise click.UsageError("give --against REV, a FILE of results, or --pr NUMBER")
     if replace(hints, pr=None, project=None, runner=None) != Hints():
         raise click.UsageError("without a FILE, only --project and --runner go with --pr")
 
 
 def _print_verdict(outcome: Check) -> None:
     screen = Screen()
-    is_sure = not (outcome.results["more_runs"].count() or outcome.suites["more_runs"].count())
-    colour = "red" if not outcome.passed else "green" if is_sure else "yellow"
     # It is not wrapped, since scripts and notifications keep only the first line.
-    screen.line(Styled(check_summary.headline(outcome), colour, bold=True))
+    screen.line(Styled(check_summary.headline(outcome), COLOURS[outcome.verdict], bold=True))
     for suite in check_summary.runs(outcome)[:MOST_LISTED]:
         note = f"{check_summary.run_name(suite)}: {check_summary.run_note(suite)}"
         screen.paragraph(note, indent=2)
@@ -111,9 +139,8 @@ def _print_verdict(outcome: Check) -> None:
             _print_section(screen, section)
     screen.line()
     screen.paragraph(check_summary.tally(outcome))
-    if "regression" in {*outcome.results["verdict"], *outcome.suites["verdict"]}:
-        pattern = "'*'" if "regression" in outcome.suites["verdict"] else "PATTERN"
-        screen.paragraph(Styled(f"If that is intended, pass --accept {pattern}.", dim=True))
+    if advice := check_summary.advice(outcome):
+        screen.paragraph(Styled(advice, dim=True))
 
 
 def _print_section(screen: Screen, section: check_summary.Section) -> None:
@@ -122,7 +149,8 @@ def _print_section(screen: Screen, section: check_summary.Section) -> None:
     for row in section.rows[:MOST_LISTED]:
         change = Styled(f"  {percent(row['change_pct']):>6}  ", bold=True)
         screen.entry([change], row["name"])
-        facts = f"{lane(row)}, {check_summary.movement(row)}. {sentence(check_summary.why(row))}"
+        runner = f"{lane(row)}, " * (lane(row) != "default")
+        facts = f"{runner}{check_summary.movement(row)}. {sentence(check_summary.why(row))}"
         screen.entry([" " * len(change.text)], Styled(facts, dim=True))
     if (rest := len(section.rows) - MOST_LISTED) > 0:
         screen.paragraph(f"and {rest:,} more; --format csv gives them all", indent=2)

@@ -49,13 +49,17 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     for note in loaded.notes:
         click.echo(plain(note))
     if loaded.runs or loaded.known_runs:
-        for line in _what_was_found(warehouse, " on main" if hints.branch else ""):
-            click.echo(plain(line))
-        branch = f" --branch {shlex.quote(hints.branch)}" if hints.branch else ""
-        next_step = f"check --pr {hints.pr}" if hints.pr else f"regressions{branch}"
-        click.echo(plain(f"Next: {command_line(next_step)}"))
+        print_findings(warehouse, hints)
     if loaded.errors:
         raise click.exceptions.Exit(ERROR_STATUS)
+
+
+def print_findings(warehouse: Warehouse, hints: Hints) -> None:
+    for line in _what_was_found(warehouse, " on main" if hints.branch else ""):
+        click.echo(plain(line))
+    branch = f" --branch {shlex.quote(hints.branch)}" if hints.branch else ""
+    next_step = f"check --pr {hints.pr}" if hints.pr else f"regressions{branch}"
+    click.echo(plain(f"Next: {command_line(next_step)}"))
 
 
 def report_remarks(
@@ -90,7 +94,7 @@ def _what_was_added(loaded: "Loaded", warehouse: Warehouse) -> str:
 
 
 def _what_was_found(warehouse: Warehouse, where: str) -> list[str]:
-    found = warehouse._overview()
+    found = warehouse._findings()
     if found["incidents"]:
         incidents = counted(found["incidents"], "open incident")
         others = f" and {counted(found['tests'] - 1, 'other test')}" if found["tests"] > 1 else ""

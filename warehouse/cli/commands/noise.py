@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 20
 LEGEND = (
-    "shows: the smallest slowdown that one run can show, which sets the order. noise: the standard"
-    " deviation of recent runs, once the host is allowed for; it leaves out stalls, which shows"
-    " counts. alarms: drops of 5% or more where the level did not change."
+    "noise: the standard deviation of recent runs, without outliers or the host's speed. detectable:"
+    " the smallest slowdown that one run can prove. false drops: drops of 5% or more that were noise."
 )
 
 
@@ -54,8 +53,8 @@ def _print_ranking(series: pl.DataFrame, limit: int) -> None:
     has_projects = series["project"].n_unique() > 1
     places = [f"{row['project']} " * has_projects + lane(row) for row in rows]
     width = max(map(len, ["runner", *places]))
-    layout = f"{{:>6}} {{:>6}} {{:>6}}  {{:9}}  {{:{width}}}  "
-    heading = layout.format("noise", "shows", "alarms", "kind", "runner")
+    layout = f"{{:>6}} {{:>10}} {{:>11}}  {{:9}}  {{:{width}}}  "
+    heading = layout.format("noise", "detectable", "false drops", "kind", "runner")
     screen.entry([Styled(heading, bold=True)], Styled("test", bold=True))
     for row, place in zip(rows, places, strict=True):
         is_measured = not row["is_noise_assumed"]

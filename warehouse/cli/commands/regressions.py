@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...api import Warehouse
-from ...api.asking import VERDICTS
+from ...api import VERDICTS, Warehouse
 from ..options import format_option, with_warehouse
 from ..render.output import print_frame, warn
 
@@ -70,10 +69,10 @@ def regressions(
         "include_closed": include_closed,
     }
     if output_format == "table":
-        overview.print_overview(warehouse._regressions_overview(filters), filters)
+        overview.print_overview(warehouse._overview(filters), filters)
         return
     rows = warehouse.regressions(**filters)
     print_frame(rows, output_format)
     if rows.is_empty():
-        for caveat in coverage.caveats(warehouse._regressions_overview(filters), filters):
+        for caveat in coverage.caveats(warehouse._overview(filters), filters):
             warn(caveat)

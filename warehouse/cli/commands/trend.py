@@ -14,7 +14,7 @@ from ..options import format_option, with_warehouse
 from ..render.drawing import Chart, glyphs, sparkline
 from ..render.output import counted, print_frame
 from ..render.screen import Screen, Styled
-from ..render.wording import VERDICT_COLOURS, Row, dated_commit, lane, percent, quantity
+from ..render.wording import VERDICT_COLOURS, Row, dated_commit, percent, place, quantity
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,7 +51,7 @@ def trend(
         rows = warehouse.trend(test, project=project, runner=runner, metric=metric, branch=branch)
         print_frame(rows, output_format)
         return
-    found = warehouse._charts(test, project, runner, metric, branch)
+    found = warehouse._charts(test, project=project, runner=runner, metric=metric, branch=branch)
     if isinstance(found, list):
         _print_charts(Screen(), found)
     else:
@@ -63,9 +63,8 @@ def _print_charts(screen: Screen, found: list[charts.Chart]) -> None:
         series, events = chart.series, chart.events.tail(len(MARKS))
         better = "higher" if series["higher_is_better"] else "lower"
         screen.paragraph(Styled(series["test_id"], bold=True))
-        screen.paragraph(
-            f"{series['project']} on {lane(series)}: {series['metric']}, {better} is better"
-        )
+        statistic = f" by each run's {series['statistic']} time" if series["statistic"] else ""
+        screen.paragraph(f"{place(series)}: {series['metric']}{statistic}, {better} is better")
         _print_chart(screen, series["unit"], chart.points, events)
         for mark, event in zip(MARKS, events.iter_rows(named=True), strict=False):
             _print_event(screen, mark, event)
@@ -83,7 +82,10 @@ def _print_chart(screen: Screen, unit: str, points: pl.DataFrame, events: pl.Dat
     for line in chart.lines():
         screen.line(*line)
     first, last = (
-        dated_commit(points["commit_sha"][end], points["measured_at"][end]) for end in (0, -1)
+        dated_commit(
+            points["commit_sha"][end], points["committed_at"][end] or points["measured_at"][end]
+        )
+        for end in (0, -1)
     )
     gap = chart.width - len(first) - len(last)
     ends = first if points.height == 1 else first + (" " * gap if gap > 1 else " to ") + last
@@ -95,7 +97,7 @@ def _print_event(screen: Screen, mark: str, event: Row) -> None:
     screen.entry(
         [
             Styled(f"  {mark}  ", bold=True),
-            f"{dated_commit(event['commit_sha'], event['measured_at'])} ",
+            f"{dated_commit(event['commit_sha'], event['dated_at'])} ",
             Styled(f"{percent(event['change_pct']):>7}  ", VERDICT_COLOURS.get(event["event"])),
         ],
         f"{what}: {event['remark']}" if event["remark"] else what,
@@ -124,11 +126,11 @@ def _print_list(screen: Screen, found: charts.Matches) -> None:
     screen.paragraph(f"{found.series.height:,} series of {counted(tests, 'test')} match.")
     # Whichever there are fewer of, tests or places, become the headings.
     rows = [
-        (f"{row['project']} on {lane(row)}: {row['metric']}", row["short_id"], row)
+        (f"{place(row)}: {row['metric']}", row["short_id"], row)
         for row in found.listed.iter_rows(named=True)
     ]
-    if len({name for _, name, _ in rows}) < len({place for place, _, _ in rows}):
-        rows = [(name, place, row) for place, name, row in rows]
+    if len({name for _, name, _ in rows}) < len({where for where, _, _ in rows}):
+        rows = [(name, where, row) for where, name, row in rows]
     for heading, group in groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0)):
         screen.line()
         screen.paragraph(Styled(heading, bold=True))

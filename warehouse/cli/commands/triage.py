@@ -6,8 +6,7 @@ import click
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from ...api import Warehouse
-from ...api.asking import CAUSES
+from ...api import CAUSES, Warehouse
 from ..options import with_warehouse
 from ..render.output import counted, print_frame
 from ..render.progress import progress_display
@@ -125,7 +124,7 @@ def annotate(
 ) -> None:
     """Record a known change of hardware or dependencies.
 
-    The runner's levels restart at that commit, nobody is blamed, and charts show the note.
+    A change of level at that commit is no incident, and charts show the note.
     """
     with progress_display() as progress:
         annotation = warehouse.annotate(
@@ -143,6 +142,7 @@ def annotate(
 @click.option("--commit", metavar="SHA", help="Runs of this commit, or with it as baseline.")
 @project_option
 @click.option("--runner", metavar="NAME", help="Only on this runner.")
+@click.option("--erase", is_flag=True, help="Also wipe them from the file, which cannot be undone.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @undo_option
 @with_warehouse
@@ -153,6 +153,7 @@ def forget(
     commit: str | None,
     project: str | None,
     runner: str | None,
+    erase: bool,
     yes: bool,
     undo: bool,
 ) -> None:
@@ -167,6 +168,7 @@ def forget(
         project=project,
         runner=runner,
         undo=undo,
+        erase=erase,
         dry_run=True,
     )
     shas = [runs[column].str.head(7) for column in ("commit_sha", "base_sha")]
@@ -174,12 +176,14 @@ def forget(
     print_frame(shown.select(c.name for c in shown if c.null_count() < shown.height), "table")
     amount = f"{counted(runs.height, 'run')} with {counted(sum(runs['result_count']), 'result')}"
     if not (yes or undo):
-        _confirm(f"Forget {amount}?")
+        _confirm(f"{'Erase' if erase else 'Forget'} {amount}?")
     # By id, so that a run which arrived while the question was open is not lost unseen.
     with progress_display() as progress:
-        warehouse.forget(run_ids=runs["run_id"].to_list(), undo=undo, progress=progress)
+        warehouse.forget(
+            run_ids=runs["run_id"].to_list(), undo=undo, erase=erase, progress=progress
+        )
     done = f"Restored {amount}." if undo else f"Forgot {amount}; --undo reverses this."
-    Screen().paragraph(done)
+    Screen().paragraph(f"Erased {amount}. Earlier backups still hold them." if erase else done)
 
 
 def _confirm(question: str) -> None:

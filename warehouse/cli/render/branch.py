@@ -11,13 +11,13 @@ from .screen import Screen, Styled
 from .wording import VERDICT_COLOURS, commit_range, lane, sentence
 
 if TYPE_CHECKING:
-    from ...query.overview import BranchOverview
+    from ...query.overview import Overview
     from ...query.questions import Filters
 
 MOST_LISTED = 30
 
 
-def print_branch(found: BranchOverview, filters: Filters) -> None:
+def print_branch(found: Overview, filters: Filters) -> None:
     screen, rows = Screen(), found.slowdowns.filter("is_chosen")
     if rows.height:
         headline = f"{counted(rows.height, 'slowdown')} on {found.branch}."

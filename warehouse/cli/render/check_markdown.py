@@ -25,7 +25,7 @@ TABLE_HEAD = "| Test | Runner | Change | Values | Why |\n|---|---|--:|---|---|\n
 
 
 def comment(outcome: Check) -> str:
-    text = f"### Benchmarks {_uncapitalised(check_summary.headline(outcome, _code))}\n\n"
+    text = f"### Benchmarks {_uncapitalised(check_summary.headline(outcome))}\n\n"
     notes = [
         f"- {_code(check_summary.run_name(suite))}: {_prose(check_summary.run_note(suite))}\n"
         for suite in check_summary.runs(outcome)
@@ -33,6 +33,8 @@ def comment(outcome: Check) -> str:
     notes += [f"- Warning: {_prose(warning)}\n" for warning in outcome.warnings]
     text += _what_fits(notes[:MOST_NOTES], len(notes), room=COMMENT_LIMIT // 4)
     text += f"\n{_prose(check_summary.tally(outcome))}\n"
+    if advice := check_summary.advice(outcome):
+        text += f"\n{advice}\n"
     for title, rows, is_folded in check_summary.sections(outcome):
         lines = _table_rows(rows[:MOST_FOLDED_ROWS] if is_folded else rows)
         room = COMMENT_LIMIT - RESERVED - len(text.encode())

@@ -59,7 +59,7 @@ def _print_suites(screen: Screen, found: Comparison) -> None:
         shas = ends[lane(row)]
         span = f", {' to '.join(dict.fromkeys(map(short_sha, shas)))}" if all(shas) else ""
         screen.paragraph(
-            f"{lane(row)}{span}: {row['metric']} {percent(row['change_pct'])} {_interval(row)},"
+            f"{lane(row)}{span}: {row['metric']} {_direction(row)} {_interval(row)},"
             f" the geometric mean of {counted(row['tests'], 'test')}.",
             indent=2,
         )
@@ -87,6 +87,11 @@ def _print_rows(
         screen.entry(figures, ": ".join(filter(None, [name, _detail(row)])))
     if (rest := len(rows) - most) > 0:
         screen.paragraph(f"and {rest:,} more; --format csv gives them all", indent=2)
+
+
+def _direction(row: Row) -> str:
+    """A bare sign beside a metric such as time would read as the metric's own change."""
+    return f"{abs(row['change_pct']):.1f}% {'worse' if row['change_pct'] < 0 else 'better'}"
 
 
 def _interval(row: Row) -> str:

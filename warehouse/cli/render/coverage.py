@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ...api.asking import listed
+from ...api import listed
 from .output import counted
 from .wording import dated_commit, joined, lane, percent
 
 if TYPE_CHECKING:
-    from ...query.overview import BranchOverview, Overview
+    from ...query.overview import Overview
     from ...query.questions import Filters
 
 MOST_NAMED = 3
@@ -43,16 +43,16 @@ def freshness(series: pl.DataFrame) -> Iterator[str]:
     for (project,), group in series.filter(~pl.col("is_stopped")).group_by(
         "project", maintain_order=True
     ):
-        latest = group.sort("last_commit_order", "last_measured_at", "points").row(-1, named=True)
+        latest = group.sort("last_order", "last_measured_at", "points").row(-1, named=True)
         lanes = group.select("runner", "environment").unique().sort(pl.all()).to_dicts()
+        where = "" if [*map(lane, lanes)] == ["default"] else f" on {listed(map(lane, lanes))}"
         yield (
-            f"{project}: {counted(group['test_id'].n_unique(), 'test')} on"
-            f" {listed(map(lane, lanes))}, up to"
+            f"{f'{project}: ' * (project != 'default')}{counted(group['test_id'].n_unique(), 'test')}{where}, up to"
             f" {dated_commit(latest['last_sha'], latest['last_measured_at'])}."
         )
 
 
-def caveats(found: Overview | BranchOverview, filters: Filters) -> Iterator[str]:
+def caveats(found: Overview, filters: Filters) -> Iterator[str]:
     """Why finding nothing may not mean that all is well."""
     series = found.series.filter(~pl.col("is_stopped"))
     if short := series.filter("is_noise_assumed").height:
@@ -67,7 +67,7 @@ def caveats(found: Overview | BranchOverview, filters: Filters) -> Iterator[str]
     if not left_out.is_empty():
         verdicts = left_out["verdict"].value_counts().sort("verdict").iter_rows()
         kinds = joined(f"{count:,} {verdict}" for verdict, count in verdicts)
-        yield f"Open, but outside these filters: {kinds}, {_period(left_out['measured_at'])}."
+        yield f"Open, but outside these filters: {kinds}, {_period(left_out['committed_at'].fill_null(left_out['measured_at']))}."
 
 
 def dismissed(found: Overview) -> Iterator[str]:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import click
 
-from ...api.asking import listed
+from ...api import listed
 from .output import counted, markdown_text
 from .wording import Row, cause, commit_range, dated_commit, joined, percent, sentence, short_sha
 
@@ -40,8 +40,8 @@ def _coverage(project: Row, since: date) -> Iterator[str]:
         yield f"The latest commit measured is {latest}."
     if undated := project["undated_commits"]:
         yield f"What happened at {counted(undated, 'commit')} with no date does not count as new."
-    if young := project["young_series"]:
-        yield f"Too little history in {young:,} of {project['series']:,} series."
+    if short := project["short_series"]:
+        yield f"Too little history in {short:,} of {project['series']:,} series."
 
 
 def _sections(items: pl.DataFrame, is_measured: bool) -> Iterator[str]:
@@ -85,10 +85,10 @@ def _fixed(row: Row) -> str:
 
 
 def _faster(row: Row) -> str:
-    if row["verdict"] == "suite_wide":
-        why = " Part of a suite-wide change, as on new hardware."
-    elif row["cause"] == "environment":
-        why = " No commit in the range could have done it."
+    if row["cause"] == "environment":
+        why = f" {sentence(row['cause_reason'])}"
+    elif row["verdict"] == "suite_wide":
+        why = " Part of a suite-wide change."
     elif row["commits"] == 1 and row["prs"]:
         why = f" With {_pulls(row)}."
     elif row["prs"]:
@@ -122,7 +122,7 @@ def _label(row: Row) -> str:
 
 
 def _change(row: Row) -> str:
-    day = f" ({row['measured_at']:%Y-%m-%d})" if row["measured_at"] else ""
+    day = f" ({row['dated_at']:%Y-%m-%d})" if row["dated_at"] else ""
     place = f"{_on_runners(row)} at {commit_range(row)}{day}"
     largest = f"{percent(row['change_pct'])} in {row['short_id']}"
     if row["tests"] == 1:

@@ -6,11 +6,12 @@ import shlex
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from ...api import listed
 from .incident_lines import change, decision, print_heading, step_sparkline
 from .output import counted
 from .screen import Screen, Styled
 from .suggestions import command_line
-from .wording import Row, cause, lane, quantity, sentence, short_sha
+from .wording import Row, cause, commit_range, lane, quantity, sentence, short_sha
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_SUSPECTS = 6
 MOST_UPSTREAM_COMMITS = 4
+MOST_FUNCTIONS = 4
 MOST_DIFFERENCES = 6
 SPARKLINE_WIDTH = 16
 UNRECORDED = "no CPU or versions to compare (ingest --meta), so a change there would not show"
@@ -26,10 +28,16 @@ UNRECORDED = "no CPU or versions to compare (ingest --meta), so a change there w
 
 def print_explanation(found: Explanation) -> None:
     screen, incident = Screen(), found.incident
-    print_heading(screen, incident)
-    screen.paragraph(sentence(incident["reason"]), indent=2)
-    for label, text in decision(incident).items():
-        screen.paragraph(label + text, indent=2)
+    if "withdrawn_at" in incident:
+        _print_withdrawn(screen, incident)
+        return
+    if "best_change_pct" in incident:
+        _print_improvement(screen, incident)
+    else:
+        print_heading(screen, incident)
+        screen.paragraph(sentence(incident["reason"]), indent=2)
+        for label, text in decision(incident).items():
+            screen.paragraph(label + text, indent=2)
     for row in found.drops.iter_rows(named=True):
         before, after = (quantity(row[end], row["unit"]) for end in ("level_before", "level_after"))
         screen.entry(
@@ -37,15 +45,43 @@ def print_explanation(found: Explanation) -> None:
             f"{row['short_id']} on {lane(row)}: {before} to {after}",
         )
     _print_evidence(screen, incident, found.evidence)
-    if found.is_narrowed or found.suspects.height <= MOST_SUSPECTS:
-        _print_suspects(screen, incident, found.suspects)
-    else:
-        _count_suspects(screen, incident, found.suspects)
+    print_profile(screen, found.profile)
+    _print_suspects(screen, incident, found.suspects)
     _print_runs(screen, found.runs, found.upstream)
-    _print_section(screen, "Next")
-    screen.paragraph(sentence(found.next_step["reason"]), indent=2)
-    for command in _commands(incident, found.next_step):
-        screen.line("    ", command)  # unwrapped, so that it can be pasted
+    if found.next_step:
+        _print_section(screen, "Next")
+        screen.paragraph(sentence(found.next_step["reason"]), indent=2)
+        screen.line(
+            "    ", _command(incident, found.next_step)
+        )  # unwrapped, so that it can be pasted
+
+
+def _print_withdrawn(screen: Screen, incident: Row) -> None:
+    day = f"{incident['withdrawn_at']:%Y-%m-%d}"
+    screen.paragraph(
+        Styled(f"Incident {incident['incident_id']} was withdrawn on {day}.", bold=True)
+    )
+    screen.paragraph(sentence(incident["reason"]), indent=2)
+    screen.paragraph(f"It was in {incident['project']} at {commit_range(incident)}.", indent=2)
+    screen.paragraph(f"Its tests were {listed(incident['test_ids'])}.", indent=2)
+
+
+def _print_improvement(screen: Screen, gain: Row) -> None:
+    screen.paragraph(Styled(f"Improvement  {gain['project']}  {commit_range(gain)}", bold=True))
+    fate = {"lost": " Later drops took most of it.", "recovery": " It undoes a regression."}
+    size = f"{counted(gain['tests'], 'test')} typically {gain['typical_change_pct']:.0f}% better."
+    screen.paragraph(size + fate.get(gain["status"], ""), indent=2)
+
+
+def print_profile(screen: Screen, profile: pl.DataFrame) -> None:
+    if profile.height:
+        _print_section(screen, "Where the time went, as a share of the profile")
+        # Those that went the way of the whole change come first.
+        ranked = profile.sort("growth_pct", descending=profile["growth_pct"].sum() > 0)
+        for row in ranked.head(MOST_FUNCTIONS).iter_rows(named=True):
+            screen.entry(
+                [f"  {row['before_pct']:3.0f}% to {row['after_pct']:3.0f}%  "], row["function_name"]
+            )
 
 
 def _print_section(screen: Screen, title: str) -> None:
@@ -60,16 +96,7 @@ def _print_evidence(screen: Screen, incident: Row, evidence: pl.DataFrame) -> No
     for row in evidence.iter_rows(named=True):
         stance = f"{'for' if row['is_for'] else 'against'} {row['cause']}"
         label = "not known" if row["cause"] == "unknown" else stance
-        screen.entry([f"  {label:21}"], row["statement"] + " (decisive)" * row["is_decisive"])
-
-
-def _count_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> None:
-    noun = "measured commit" if incident["commits"] is None else "commit"
-    _print_section(screen, f"{counted(suspects.height, noun)} in the range")
-    left = suspects.filter(is_cleared=False).height
-    screen.paragraph(
-        f"{left:,} could have done it, too many to single one out (the view `suspects`).", indent=2
-    )
+        screen.entry([f"  {label:21}"], row["statement"])
 
 
 def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> None:
@@ -78,10 +105,7 @@ def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> No
     if incident["commits"] is None:
         _print_section(screen, "Measured commits in the range; others may lie between them")
     else:
-        count = counted(suspects.height, "commit")
-        _print_section(
-            screen, f"{count} in the range" + ", likeliest first" * (suspects.height > 1)
-        )
+        _print_section(screen, f"{counted(suspects.height, 'commit')} in the range")
     for row in suspects.head(MOST_SUSPECTS).iter_rows(named=True):
         title = row["title"] or ""
         pull = f" (#{row['pr']})" if row["pr"] and f"#{row['pr']}" not in title else ""
@@ -123,23 +147,18 @@ def _run(sha: str | None, time: datetime | None) -> str:
     return short_sha(sha) + (f" at {time:%Y-%m-%d %H:%M}" if time else "")
 
 
-def _commands(incident: Row, step: Row) -> list[str]:
-    project = f"--project {shlex.quote(incident['project'])}"
-    runner = f"--runner {shlex.quote(step['runner'])}"
-    sha = shlex.quote(step["commit_sha"] or "")
-    acknowledge = command_line(f"ack {incident['incident_id']} --owner NAME --note WHY")
+def _command(incident: Row, step: Row) -> str:
     match step["action"]:
-        case "bisect" | "remeasure":
-            return [
-                f"git checkout {sha}  # then run the benchmarks",
-                command_line(f"ingest RESULTS {project} {runner} --commit {sha} --git ."),
-            ]
-        case "review":
-            return [f"git show {sha}", acknowledge]
-        case "add_git":
-            return [command_line(f"ingest RESULTS {project} --git CLONE")]
+        case "bisect":
+            return command_line(f"bisect {incident['incident_id']}")
         case "annotate":
-            return [command_line(f"annotate {project} {runner} --commit {sha} --note WHAT")]
+            names = {
+                "project": incident["project"],
+                "runner": step["runner"],
+                "commit": step["commit_sha"] or "",
+            }
+            options = " ".join(f"--{name} {shlex.quote(text)}" for name, text in names.items())
+            return command_line(f"annotate {options} --note WHAT")
         case "ack":
-            return [acknowledge]
-    return []
+            return command_line(f"ack {incident['incident_id']} --owner NAME --note WHY")
+    return ""

@@ -2,7 +2,7 @@
 
 from .drawing import glyphs, sparkline
 from .screen import Screen, Span, Styled
-from .wording import VERDICT_COLOURS, Row, commit_range, percent
+from .wording import VERDICT_COLOURS, Row, commit_range, dated_at, percent
 
 CHANGE_WIDTH = 9
 
@@ -12,7 +12,7 @@ def print_heading(screen: Screen, incident: Row) -> None:
         [incident["verdict"], incident["status"], "stale" * incident["is_stale"]]
     )
     state = ", ".join(state for state in states if state not in ("open", ""))
-    day = f"  {incident['measured_at']:%Y-%m-%d}" if incident["measured_at"] else ""
+    day = f"  {time:%Y-%m-%d}" if (time := dated_at(incident)) else ""
     screen.entry(
         [
             Styled(f"Incident {incident['incident_id']}  ", bold=True),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ...api.asking import listed
+from ...api import listed
 from . import coverage
 from .branch import print_branch
 from .incident_lines import CHANGE_WIDTH, change, decision, print_heading, step_sparkline
@@ -16,7 +16,7 @@ from .screen import Screen, Styled
 from .wording import Row, cause, joined, lane, percent, sentence, short_sha
 
 if TYPE_CHECKING:
-    from ...query.overview import BranchOverview, Overview
+    from ...query.overview import Overview
     from ...query.questions import Filters
 
 MOST_INCIDENTS_IN_BRIEF = 20
@@ -25,7 +25,7 @@ WIDEST_SPARKLINE = 24
 NARROWEST_SPARKLINE = 8
 
 
-def print_overview(found: Overview | BranchOverview, filters: Filters) -> None:
+def print_overview(found: Overview, filters: Filters) -> None:
     if found.branch is not None:
         print_branch(found, filters)
         return
@@ -47,7 +47,7 @@ def print_overview(found: Overview | BranchOverview, filters: Filters) -> None:
     ):
         screen.paragraph(line)
     if (found.incidents["status"] == "open").any():
-        advice = "Down is worse. Next: `benchhouse explain ID`, or `benchhouse ack ID --note WHY`."
+        advice = "Down is worse. Next: `benchhouse explain ID`, `bisect ID` or `ack ID --note WHY`."
         screen.paragraph(Styled(advice, dim=True))
 
 
@@ -109,8 +109,6 @@ class _Page:
             f"{lane(first)}, {first['metric']}: {counted(group.height, 'test')}"
             f" {joined(state for state in states if state != 'open')}"
         )
-        if first["status"] == "open" and not first["is_counted"]:
-            heading += ", at commits close by"
         if not shown:
             more = f"--incident {first['incident_id']}"
             heading += f", worst {percent(first['change_pct'])} ({more})"
@@ -147,7 +145,6 @@ def _facts(incident: Row) -> list[str]:
         "Cause: ": f"{cause(incident)}. {sentence(incident['cause_reason'])}",
         **_commit(incident),
         "Suspects: ": suspects,
-        "Next: ": "" if suspects or incident["is_narrowed"] else f"{incident['next_step']}.",
         **decision(incident),
     }
     return [label + text for label, text in facts.items() if text]
@@ -155,6 +152,10 @@ def _facts(incident: Row) -> list[str]:
 
 def _commit(incident: Row) -> dict[str, str]:
     """The label says no more of the commit than is known."""
+    if incident["culprit_sha"]:
+        return {
+            "Proven commit: ": f"{short_sha(incident['culprit_sha'])} {incident['suspect_title'] or ''}"
+        }
     if incident["commits"] is None:
         return {"First measured at: ": incident["commit_title"]}
     if incident["suspect_sha"] is None:

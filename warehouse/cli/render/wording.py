@@ -41,8 +41,9 @@ def short_sha(sha: str | None) -> str:
 
 
 def cause(incident: Row) -> str:
-    is_guess = incident["cause"] != "unknown" and not incident["is_cause_proven"]
-    return f"{incident['cause']} (not proven)" if is_guess else str(incident["cause"])
+    if incident["cause"] == "unknown":
+        return "unknown"
+    return f"{incident['cause']} ({'proven' if incident['is_cause_proven'] else 'not proven'})"
 
 
 def commit_range(row: Row) -> str:
@@ -58,6 +59,17 @@ def dated_commit(sha: str | None, time: datetime | None) -> str:
 
 def lane(row: Row) -> str:
     return f"{row['runner']} ({row['environment']})" if row["environment"] else str(row["runner"])
+
+
+def place(row: Row) -> str:
+    """The project and runner, without those that were never named."""
+    names = [name for name in (row["project"], lane(row)) if name != "default"]
+    return " on ".join(names) or "The project"
+
+
+def dated_at(row: Row) -> datetime | None:
+    time: datetime | None = row["committed_at"] or row["measured_at"]
+    return time
 
 
 def joined(items: Iterable[str]) -> str:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
+import duckdb
+
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.progress import Progress
 from benchhouse.ingest.source.object_store import is_address
@@ -23,6 +25,7 @@ from .writer import Writer
 FILE_FORMATS = ("csv", "parquet")
 # Lists the files that `export_all` wrote, which are the only ones it replaces or removes.
 MANIFEST = ".benchhouse-export.json"
+UNFINISHED = "_UNFINISHED.txt"
 
 
 def export(
@@ -81,7 +84,12 @@ def _writing(
         # DuckDB tracks a query's progress only for its own bar.
         connection.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
         confine(connection, folder)
-        yield Writer(connection, folder, file_format, progress)
+        try:
+            yield Writer(connection, folder, file_format, progress)
+        except duckdb.IOException as error:
+            raise BenchhouseError(
+                f"cannot write to {destination}: {str(error).splitlines()[0]}"
+            ) from error
 
 
 def _publish(
@@ -99,12 +107,16 @@ def _publish(
             )
     stale = {name for name in old - new if name.endswith(f".{file_format}")}
     _write_manifest(staging, destination, old | new)  # first, in case the moves are cut short
+    # Cut short, the folder has the mark, and some files of one export: never some of each.
+    (staging / UNFINISHED).write_text("`benchhouse export --all` did not finish; run it again.\n")
+    destination.put(staging / UNFINISHED, UNFINISHED)
+    for name in (old & new | stale) - {BACKUP_FILE}:
+        destination.remove(name)
     for done, name in enumerate(sorted(new)):
         if progress:
             progress("Putting files in place", done, len(new))
         destination.put(staging / name, name)
-    for name in stale:
-        destination.remove(name)
+    destination.remove(UNFINISHED)
     _write_manifest(staging, destination, (old | new) - stale)
 
 

@@ -72,7 +72,7 @@ class Prefix:
         """Any object can be replaced."""
 
     def has(self, name: str) -> bool:
-        return f"{self}/{name}" in self._objects_at_start
+        return f"{self}/{name}" in self._objects
 
     def read(self, name: str) -> bytes:
         with self.staging() as folder:
@@ -81,13 +81,14 @@ class Prefix:
 
     def put(self, file: Path, name: str) -> None:
         object_store.upload(file, f"{self}/{name}")
+        self._objects.add(f"{self}/{name}")
 
     def remove(self, name: str) -> None:
         if self.has(name):
             object_store.delete(f"{self}/{name}")
 
     @cached_property
-    def _objects_at_start(self) -> set[str]:
+    def _objects(self) -> set[str]:
         return {stored.source for stored in object_store.list_objects(self._address)}
 
 

@@ -1,0 +1,56 @@
+"""`check --against`: measuring the working tree and its base in turn, until the gate is sure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from ..config import Config
+from ..query.gate import Check, check
+from ..query.submission import submit_files
+from ..store.update import analysed
+from .bench import Bench, Measured
+
+# What is still in doubt after so many pairs is too noisy for more to help.
+MOST_PAIRS = 25
+
+
+def judge(
+    connection: DuckDBPyConnection,
+    runs: Sequence[Measured],
+    baselines: Sequence[Measured],
+    accept: Sequence[str] = (),
+    large_size: float | None = None,
+) -> Check:
+    """The gate's verdict on runs made here, under the warehouse's rules but without its history."""
+    submit = partial(
+        submit_files, inputs=runs, baselines=baselines, branch=None, uses_history=False
+    )
+    return check(connection, submit, accept, looks_again=True, large_size=large_size)
+
+
+def check_against(config: Config, bench: Bench, revision: str, accept: Sequence[str]) -> Check:
+    repository = bench.repository
+    base = repository.merge_base(repository.commit(revision), repository.commit("HEAD"))
+    sides: dict[str | None, list[Measured]] = {base: [], None: []}
+    in_doubt = None
+    with analysed(config) as connection:
+        for pair in range(MOST_PAIRS):
+            doubts = "" if in_doubt is None else f", {in_doubt.height:,} in doubt"
+            bench.report(f"Measuring pair {pair + 1}{doubts}", 0, None)
+            # Each goes first in turn, so that neither always meets a warm machine.
+            for sha in list(sides)[:: -1 if pair % 2 else 1]:
+                sides[sha].append(bench.measure(sha, in_doubt))
+            outcome = judge(connection, sides[None], sides[base], accept)
+            in_doubt = outcome.results.filter(pl.col("more_runs").is_not_null())
+            if in_doubt.is_empty() or not bench.has_time():
+                break
+    spent = (
+        []
+        if bench.has_time() or not outcome.results["more_runs"].count()
+        else ["the --budget ran out"]
+    )
+    suites = outcome.suites.with_columns(pr=pl.lit(bench.pr, pl.Int32))
+    return replace(outcome, suites=suites, warnings=outcome.warnings + spent)

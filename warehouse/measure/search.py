@@ -1,0 +1,163 @@
+"""Finding the commit at which a test changed, among noise and commits that do not build."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, cycle
+from typing import Any
+
+import polars as pl
+
+from benchhouse.ingest.errors import BenchhouseError
+
+from ..query.gate import Check
+from .against import MOST_PAIRS
+from .bench import Bench, CommandError, Measured
+
+# A commit that is on neither side after so many runs is passed over.
+MOST_RUNS_OF_A_COMMIT = 16
+
+Judge = Callable[[Sequence[Measured], Sequence[Measured]], Check]
+Row = dict[str, Any]
+
+
+class Search:
+    """`commits` are in order, with the two ends. `verdicts` says of each measured one which it is like."""
+
+    def __init__(
+        self, bench: Bench, judge: Judge, commits: list[str], weights: Mapping[str, float]
+    ) -> None:
+        self.commits = commits
+        self.runs: dict[str, list[Measured]] = defaultdict(list)
+        self.verdicts: dict[str, str] = {}
+        self.test: Row = {}  # the result that is followed, from the check that showed its change
+        self.change_pct: float | None = None
+        self.failures: list[CommandError] = []
+        self._bench, self._judge, self._weights = bench, judge, weights
+        self._is_gain = False
+
+    def compare_ends(self, is_wanted: Callable[[pl.DataFrame], pl.DataFrame]) -> bool | None:
+        """Whether the ends differ in a wanted test, which is then followed; None if that stays unsure."""
+        old, new = self.commits[0], self.commits[-1]
+        self.verdicts = {old: "old", new: "new"}
+        wanted = None
+        for pair in range(MOST_PAIRS):
+            self._bench.report(f"Measuring both ends, pair {pair + 1}", 0, None)
+            for sha in (old, new)[:: -1 if pair % 2 else 1]:
+                self.runs[sha].append(self._bench.measure(sha, wanted))
+            wanted = is_wanted(self._judge(self.runs[new], self.runs[old]).results)
+            if wanted.is_empty():
+                raise BenchhouseError("no test that both ends measure matches; check --test")
+            self.test = wanted.row(0, named=True)
+            moved = wanted.filter(pl.col("verdict").is_in(["regression", "improved"]))
+            if moved.height:
+                self.test = moved.sort(pl.col("sigma").abs()).row(-1, named=True)
+                self._is_gain = self.test["verdict"] == "improved"
+                self.runs.update(
+                    {sha: [*map(self._narrowed, self.runs[sha])] for sha in (old, new)}
+                )
+                return True
+            # A gain is ruled out by the same test, with the sides swapped.
+            if not wanted["more_runs"].count():
+                swapped = is_wanted(self._judge(self.runs[old], self.runs[new]).results)
+                if not swapped["more_runs"].count() and "regression" not in swapped["verdict"]:
+                    self.verdicts[new] = "old"
+                    return False
+            if not self._bench.has_time():
+                break
+        return None
+
+    def find_culprit(self) -> str | None:
+        doubted = set()
+        while self._bench.has_time():
+            old, new = self.bracket()
+            between = self.commits[self.commits.index(old) + 1 : self.commits.index(new)]
+            if untried := [sha for sha in between if sha not in self.verdicts]:
+                self._place(self._likeliest_split(untried, new), old, new)
+            elif between or (old, new) in doubted:
+                return None
+            elif self._confirm(old, new):
+                self.verdicts[new] = "culprit"
+                return new
+            else:  # one of the two was misplaced, and has now been measured more
+                doubted.add((old, new))
+                for sha in {old, new} - {self.commits[0], self.commits[-1]}:
+                    self.verdicts[sha] = self._side_of(sha) or self.verdicts[sha]
+        return None
+
+    def bracket(self) -> tuple[str, str]:
+        """The first commit that is like the new end, and the last before it that is like the old."""
+        new = next(
+            (sha for sha in self.commits if self.verdicts.get(sha) in ("new", "culprit")),
+            self.commits[-1],
+        )
+        earlier = self.commits[: self.commits.index(new)]
+        return [sha for sha in earlier if self.verdicts.get(sha) == "old"][-1], new
+
+    def _likeliest_split(self, untried: list[str], new: str) -> str:
+        """The commit that best halves the suspects' weight."""
+        totals = list(accumulate(self._weights.get(sha, 1) for sha in [*untried, new]))
+        return min(
+            zip(totals, untried, strict=False), key=lambda pair: abs(2 * pair[0] - totals[-1])
+        )[1]
+
+    def _place(self, sha: str, old: str, new: str) -> None:
+        left = self.commits.index(new) - self.commits.index(old)
+        for other in self.commits[1:-1]:
+            if other not in (old, new):
+                self._bench.release(other)
+        ends = cycle((self.commits[0], self.commits[-1]))
+        self.verdicts[sha] = "skipped"
+        for number in range(1, MOST_RUNS_OF_A_COMMIT + 1):
+            self._bench.report(f"Measuring {sha[:7]}, with {left:,} commits left", 0, None)
+            try:
+                self._measure(sha)
+            except CommandError as error:
+                self.failures.append(error)
+                return
+            if side := self._side_of(sha):
+                self.verdicts[sha] = side
+                return
+            if not self._bench.has_time():
+                return
+            if number % 2 == 0:  # the host may have changed since the ends were measured
+                self._measure(next(ends))
+
+    def _side_of(self, sha: str) -> str | None:
+        """A commit is placed only by a credible change from one end, never by the lack of one."""
+        since = self._change(self.runs[self.commits[0]], self.runs[sha])
+        until = self._change(self.runs[sha], self.runs[self.commits[-1]])
+        if since is None or until is None:
+            return "new" if since is not None else "old" if until is not None else None
+        return "new" if abs(since) >= abs(until) else "old"  # of two changes, the larger
+
+    def _confirm(self, parent: str, culprit: str) -> bool:
+        """On fresh runs in turn, since those that picked the two may have been lucky."""
+        known = {sha: len(self.runs[sha]) for sha in (parent, culprit)}
+        for pair in range(MOST_RUNS_OF_A_COMMIT):
+            self._bench.report(f"Confirming {culprit[:7]} against its parent", 0, None)
+            for sha in list(known)[:: -1 if pair % 2 else 1]:
+                self._measure(sha)
+            self.change_pct = self._change(*(self.runs[sha][known[sha] :] for sha in known))
+            if self.change_pct is not None or not self._bench.has_time():
+                break
+        return self.change_pct is not None
+
+    def _change(self, earlier: list[Measured], later: list[Measured]) -> float | None:
+        """The change in percent, if it is credible and goes the way that the ends do."""
+        slower, faster = (earlier, later) if self._is_gain else (later, earlier)
+        row = self._judge(slower, faster).results.row(0, named=True)
+        if row["verdict"] != "regression":
+            return None
+        change_pct: float = -100 if row["change_pct"] is None else row["change_pct"]
+        return 1e4 / max(100 + change_pct, 0.01) - 100 if self._is_gain else change_pct
+
+    def _measure(self, sha: str) -> None:
+        run = self._narrowed(self._bench.measure(sha, pl.DataFrame([self.test])))
+        if not any(batch.results["value"].count() for batch in run):
+            raise CommandError(f"{self.test['short_id']} gave no value at {sha[:7]}")
+        self.runs[sha].append(run)
+
+    def _narrowed(self, run: Measured) -> Measured:
+        key = {name: self.test[name] for name in ("test_id", "metric")}
+        return [replace(batch, results=batch.results.filter(**key)) for batch in run]

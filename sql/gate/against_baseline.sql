@@ -86,7 +86,9 @@ pairs as materialized (
         slow_outlier as fast_outlier,
         analysis.gate_sigmas(
             count(*) over (partition by candidate_key, sign(case_key))
-            * if(looks_again, analysis.repeated_looks(), 1),
+            * if(looks_again, analysis.repeated_looks(), 1)
+            -- Most runs have a best round near the floor. Their means may be slow half the time.
+            * if(is_timed and statistic is distinct from 'min', analysis.repeated_looks(), 1),
             confidence_sigma
         ) as sigmas
     from gapped

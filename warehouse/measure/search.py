@@ -125,8 +125,8 @@ class Search:
 
     def _side_of(self, sha: str) -> str | None:
         """A commit is placed only by a credible change from one end, never by the lack of one."""
-        since = self._change(self.runs[self.commits[0]], self.runs[sha])
-        until = self._change(self.runs[sha], self.runs[self.commits[-1]])
+        first, own, last = (self.runs[each] for each in (self.commits[0], sha, self.commits[-1]))
+        since, until = self._changes((first, own), (own, last))
         if since is None or until is None:
             return "new" if since is not None else "old" if until is not None else None
         return "new" if abs(since) >= abs(until) else "old"  # of two changes, the larger
@@ -138,19 +138,23 @@ class Search:
             self._bench.report(f"Confirming {culprit[:7]} against its parent", 0, None)
             for sha in list(known)[:: -1 if pair % 2 else 1]:
                 self._measure(sha)
-            self.change_pct = self._change(*(self.runs[sha][known[sha] :] for sha in known))
+            [self.change_pct] = self._changes([self.runs[sha][known[sha] :] for sha in known])
             if self.change_pct is not None or not self._bench.has_time():
                 break
         return self.change_pct is not None
 
-    def _change(self, earlier: list[Measured], later: list[Measured]) -> float | None:
-        """The change in percent, if it is credible and goes the way that the ends do."""
-        slower, faster = (earlier, later) if self._is_gain else (later, earlier)
-        row = self._judge(slower, faster).results.row(0, named=True)
-        if row["verdict"] != "regression":
-            return None
-        change_pct: float = -100 if row["change_pct"] is None else row["change_pct"]
-        return 1e4 / max(100 + change_pct, 0.01) - 100 if self._is_gain else change_pct
+    def _changes(self, *pairs: Sequence[list[Measured]]) -> list[float | None]:
+        """From the earlier runs to the later: the change in percent, if it is credible and goes the
+        way that the ends do. Each pair poses as a runner of its own, so that one check does all."""
+        earlier, later = (
+            [_on_runner(run, str(number)) for number, pair in enumerate(pairs) for run in pair[side]]
+            for side in (0, 1)
+        )
+        results = (self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)).results
+        drop = pl.col("change_pct").fill_null(-100)
+        change = 1e4 / (100 + drop).clip(0.01) - 100 if self._is_gain else drop
+        credible = pl.when(pl.col("verdict") == "regression").then(change)
+        return results.sort("runner").select(credible).to_series().to_list()
 
     def _measure(self, sha: str) -> None:
         run = self._narrowed(self._bench.measure(sha, pl.DataFrame([self.test])))
@@ -161,3 +165,9 @@ class Search:
     def _narrowed(self, run: Measured) -> Measured:
         key = {name: self.test[name] for name in ("test_id", "metric")}
         return [replace(batch, results=batch.results.filter(**key)) for batch in run]
+
+
+def _on_runner(run: Measured, name: str) -> Measured:
+    return [
+        replace(batch, runs={key: each._replace(runner=name) for key, each in batch.runs.items()}) for batch in run
+    ]

@@ -140,8 +140,8 @@ def submit_files(
     head = _stage(connection, inputs)
     warnings = base.warnings + head.warnings
     # The baselines may lie within the folder that is judged.
-    base_sources = {run.source for run in base.runs.values()}
-    runs = {key: run for key, run in head.runs.items() if run.source not in base_sources}
+    of_base = {(run.source, run.runner) for run in base.runs.values()}
+    runs = {key: run for key, run in head.runs.items() if (run.source, run.runner) not in of_base}
     runs = runs or head.runs
     warnings += [
         f"{run.source} has the very figures of the baseline; was one side measured twice?"

@@ -119,9 +119,9 @@ create macro analysis.false_failure_rate() as 0.02::double;
 -- Against a history the worst outliers guard one run too, so this share of the sigmas will do.
 create macro analysis.single_run_share() as 0.85::double;
 
--- Every interval is a 95% one. A check passes on the one-sided bound.
+-- Every interval is a 95% one. A check passes on a looser bound, as all of its tests must meet it.
 create macro analysis.interval_sigmas() as 1.96::double;
-create macro analysis.passing_sigmas() as 1.645::double;
+create macro analysis.passing_sigmas() as 1.4::double;
 
 -- A caller that looks again after every pair has about this many independent chances to err, and
 -- passes on this stricter bound (both tuned).

@@ -5,7 +5,7 @@ with suites as (
         suite_key,
         list(coalesce(host, 0) order by position) as suite_hosts,
         list(speed order by position) as suite_speeds,
-        list(position) filter (is_suite_step) as stepped_at
+        list(position) filter (abs(step_size) > analysis.large_drop()) as stepped_at
     from (select distinct window_key, suite_key from suite_speeds)
     inner join window_slots using (window_key)
     left join suite_speeds using (window_key, suite_key, position)

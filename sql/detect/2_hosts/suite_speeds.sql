@@ -8,6 +8,9 @@ select
     unnest(scores[first_step:next_step - 1]) as speed,
     unnest(tests[first_step:next_step - 1]) as reference_tests,
     speed - level as host,
-    first_step > 1 and position = positions[first_step] as is_suite_step
-from analysis.fit_levels('suite_tracks')
+    if(position = positions[first_step], size, null) as step_size
+from (
+    select *, level - lag(level) over (partition by track order by first_step) as size
+    from analysis.fit_levels('suite_tracks')
+)
 inner join suite_tracks using (track)

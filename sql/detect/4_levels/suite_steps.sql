@@ -9,6 +9,7 @@ with movers as (
         count(*) filter (size < 0) as all_fallen,
         count(*) filter (size > 0 and is_reference) as risen,
         count(*) filter (size < 0 and is_reference) as fallen,
+        count(*) filter (is_reference and next_step - first_step >= analysis.shortest_streak()) as lasting,
         min(family) as first_family,
         max(family) as last_family
     from tracks
@@ -22,11 +23,13 @@ select
     coalesce(sum(risen + fallen) over nearby / tests > case
         when min(first_family) over nearby = max(last_family) over nearby then 3 / 4
         when
-            bool_or(is_suite_step) over nearby
+            count(step_size) over nearby > 0
             or least(sum(risen) over nearby, sum(fallen) over nearby) > tests / 10
             then 1 / 4
         else 1 / 2
-    end and 2 * (risen + fallen) > max(risen + fallen) over nearby, false) as is_suite_wide
+    end
+    -- Noisy hosts blur the commit, so a second crowd beside the largest is part of it.
+    and (risen + fallen = max(risen + fallen) over nearby or lasting > tests / 10), false) as is_suite_wide
 from (
     -- Tests that are new at a commit could not have moved there.
     select *, least(reference_tests, lag(reference_tests) over (partition by suite_key order by position)) as tests

@@ -53,7 +53,7 @@ create macro analysis.outlier_sigmas() as 3;
 
 -- The deeper a test's record outlier, the further the next may pass it: by this much of its depth
 -- for each log unit of it, and at most by so many times its depth (both tuned).
-create macro analysis.record_growth() as 5::double;
+create macro analysis.record_growth() as 3.5::double;
 create macro analysis.most_record_growth() as 1.5::double;
 
 -- The deepest outlier that is expected of a timed test that has had none (tuned).
@@ -117,7 +117,7 @@ create macro analysis.recovered_share() as 0.25::double;
 create macro analysis.false_failure_rate() as 0.02::double;
 
 -- Against a history the worst outliers guard one run too, so this share of the sigmas will do.
-create macro analysis.single_run_share() as 0.85::double;
+create macro analysis.single_run_share() as 0.82::double;
 
 -- Every interval is a 95% one. A check passes on a looser bound, as all of its tests must meet it.
 create macro analysis.interval_sigmas() as 1.96::double;

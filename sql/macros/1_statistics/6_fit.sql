@@ -23,11 +23,8 @@ with recursive rounds as (
         sides as (
             select
                 track, first_step, min_size, confidence_sigma, low_frequency,
-                (len(scores) - first_step) // analysis.period() + 1 as period,
-                spreads[period] as usual_spread,
-                records[least(period, len(records))] as worst,
-                analysis.next_outlier(worst['slow'], first_outlier) as slow_outlier,
-                analysis.next_outlier(worst['fast'], first_outlier) as fast_outlier,
+                slow_outlier, fast_outlier,
+                spreads[(len(scores) - first_step) // analysis.period() + 1] as usual_spread,
                 list_min([abs(each - first_step) for each in suite_steps]) <= analysis.misplaced_commits() as is_expected,
                 scores[first:first_step - 1] as before,
                 len(scores) - first_step < least(analysis.shortest_streak() - 1, len(before)) as is_among_latest,
@@ -56,7 +53,7 @@ with recursive rounds as (
                 )) as spread,
                 -- However it wanders, a level is at least as sure as one of its runs.
                 least(sides.low_frequency, spread) as low_frequency,
-                -- The latest commits, or one at which the suite stepped, are one place to look,
+                -- The latest commits, or one at which the suite stepped far, are one place to look,
                 -- where a history has hundreds.
                 confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
                 if(is_latest, slow_outlier, greatest(1.5 * slow_outlier, analysis.brief_level_size()))
@@ -100,6 +97,8 @@ ends as materialized (
         track, points,
         sum(total) filter (step = 1) as first_total,
         sum(total_after) filter (step = points) as next_total,
+        analysis.record_size(max(-stray, 2)) as slow_record,
+        analysis.record_size(max(stray, 2)) as fast_record,
         -- Were runs independent, means of a dozen would differ by one standard error.
         analysis.median_sd(case when step - 1 between analysis.dozen() and points - analysis.dozen()
             then (middle_after - 2 * total + middle_before) / (1e6 * spread)
@@ -108,27 +107,14 @@ ends as materialized (
     group by track, points
 ),
 
--- The worst single points of each period. The oldest is short, so it joins the next.
-records as (
-    select track, list({slow: slow, fast: fast} order by age) as records
-    from (
-        select
-            track,
-            least((points - step) // analysis.period(), greatest(points // analysis.period() - 1, 0)) as age,
-            analysis.record_size(max(-stray, 2)) as slow,
-            analysis.record_size(max(stray, 2)) as fast
-        from totals
-        group by track, age
-    )
-    group by track
-),
-
 -- One series says too little of its own excess, so it takes its suite's, less what chance gives.
 evidence as materialized (
     select
-        track, scores, spreads, min_size, confidence_sigma, is_suite, suite_steps, records,
+        track, scores, spreads, min_size, confidence_sigma, is_suite, suite_steps,
         if(is_timed, greatest(analysis.first_outlier(), analysis.unseen_outlier() / points), 0)
             as first_outlier,
+        analysis.next_outlier(slow_record, first_outlier) as slow_outlier,
+        analysis.next_outlier(fast_record, first_outlier) as fast_outlier,
         greatest(
             (median(excess) over suite) ** 2
             - (1 + sqrt(2 * analysis.dozen() / sum(points) over suite)) ** 2,
@@ -140,7 +126,6 @@ evidence as materialized (
         ) as low_frequency
     from with_spreads
     inner join ends using (track)
-    inner join records using (track)
     window suite as (partition by suite_key, is_timed)
 ),
 

@@ -67,10 +67,14 @@ create macro analysis.unseen_outlier() as 0.4::double;
 create macro analysis.outlier_per_scatter() as 10;
 create macro analysis.assumed_outlier(size) as least(greatest(size, 0.15), 2)::double;
 
--- Low-frequency noise makes a level unsure by this many times the scatter that it adds to means of
+-- Means of a dozen points show low-frequency noise if they scatter this many times as much as those
+-- of independent runs would. Steps alone come near that.
+create macro analysis.low_frequency_onset() as 1.07::double;
+
+-- It makes a level unsure by this many times the scatter that it adds to means of
 -- a dozen points, up to a limit (both tuned).
-create macro analysis.low_frequency_margin() as 6;
-create macro analysis.most_low_frequency() as 0.017::double;
+create macro analysis.low_frequency_margin() as 10;
+create macro analysis.most_low_frequency() as 0.018::double;
 
 -- Hosts and peers
 
@@ -117,7 +121,7 @@ create macro analysis.recovered_share() as 0.25::double;
 create macro analysis.false_failure_rate() as 0.02::double;
 
 -- Against a history the worst outliers guard one run too, so this share of the sigmas will do.
-create macro analysis.single_run_share() as 0.82::double;
+create macro analysis.single_run_share() as 0.83::double;
 
 -- Every interval is a 95% one. A check passes on a looser bound, as all of its tests must meet it.
 create macro analysis.interval_sigmas() as 1.96::double;

@@ -117,7 +117,7 @@ evidence as materialized (
         analysis.next_outlier(fast_record, first_outlier) as fast_outlier,
         greatest(
             (median(excess) over suite) ** 2
-            - (1 + sqrt(2 * analysis.dozen() / sum(points) over suite)) ** 2,
+            - (analysis.low_frequency_onset() + sqrt(2 * analysis.dozen() / sum(points) over suite)) ** 2,
             0
         ) * 2 / analysis.dozen() as excess_variance,
         has_low_frequency::integer * least(

@@ -15,6 +15,7 @@ _KNOWN_FACT = re.compile(
     r"|python|compiler|jdk|jvm|vm|build_type)($|[_. -])",
     re.IGNORECASE,
 )
+_VERSION = re.compile(r"v?\d+\.\d+[\w.+-]{0,24}")
 # Named like a secret, or like a variable of the environment.
 _SECRET_NAME = re.compile(
     r"(?i:token|secret|passw|pwd|credential|auth|key)|(^|\.)([A-Z][A-Z0-9_]{3,}$|env)"
@@ -25,14 +26,17 @@ def without_credentials(text: str) -> str:
     return re.sub(IN_ADDRESS, r"\1\2", text)
 
 
-def kept_facts(stated: Mapping[str, str], wanted: Sequence[str]) -> dict[str, str]:
-    """The metadata that benchhouse knows, or whose keys match a `wanted` glob."""
+def kept_facts(stated: Mapping[str, str], wanted: Sequence[str], is_chosen: bool = False) -> dict[str, str]:
+    """The metadata whose keys match a `wanted` glob, and what else is known and no secret.
+
+    All of it counts as known if it `is_chosen` by the user, as a table's columns are.
+    """
     return {
         key: without_credentials(value)
         for key, value in stated.items()
         if any(fnmatchcase(key, pattern) for pattern in wanted)
         or (
-            _KNOWN_FACT.search(key)
+            (is_chosen or _KNOWN_FACT.search(key) or _VERSION.fullmatch(value))
             and (key.startswith("dependency.") or not _SECRET_NAME.search(key))
         )
     }

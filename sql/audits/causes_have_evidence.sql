@@ -13,18 +13,11 @@ union all
 select 'code needs a suspect that changed source', incident_id
 from inferred
 anti join (from v1.suspects where 'code' in touches and not is_cleared) using (incident_id)
-where cause = 'code'
+where cause = 'code' and not is_cause_proven
 union all
-select 'code needs every commit of the range, and no change to the benchmark', incident_id
+select 'code needs every commit of the range', incident_id
 from inferred
-where
-    cause = 'code'
-    and (
-        commits is null
-        or incident_id in (
-            select incident_id from v1.evidence where is_for and cause in ('benchmark', 'unknown')
-        )
-    )
+where cause = 'code' and commits is null and not is_cause_proven
 union all
 select 'a suspect pull request has a commit that is not cleared', incident_id
 from (select incident_id, unnest(suspect_prs) as pr from v1.incidents)
@@ -34,4 +27,4 @@ having bool_and(is_cleared)
 union all
 select 'a commit that changed only docs or tests is cleared', incident_id
 from v1.suspects
-where list_has_all(['docs', 'tests'], touches) and not is_cleared
+where list_has_all(['docs', 'tests'], touches) and not is_cleared and not starts_with(reason, 'proven')

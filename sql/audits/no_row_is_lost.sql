@@ -10,7 +10,7 @@ with counts (what, expected, found) as (
     ),
     (
         'trends',
-        (select count(*) from analysis.points),
+        (select count(*) from analysis.points where series_key > 0),
         (select count(*) from v1.trends) + (select count(*) from v1.branch_trends)
     )
 )

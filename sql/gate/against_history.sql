@@ -13,7 +13,9 @@ with middles as (
 results as materialized (
     select
         window_key, candidates.lane_key, series_key, candidate_key as run_key, case_key as test_key,
-        position, same_host,
+        -- A borrowed series lends its noise, but has no level to compare with.
+        if(is_borrowed, null, candidates.position) as position,
+        same_host,
         own.run.value, own.run.mean_s, own.run.max_s, own.run.samples, own.run.cpu,
         base.run.value as baseline_value,
         base.run.cpu as baseline_cpu
@@ -24,7 +26,7 @@ results as materialized (
     inner join analysis.windows
         on
             candidates.lane_key = windows.lane_key
-            and coalesce(position, analysis.beyond() - 1) between core_first and core_last
+            and coalesce(candidates.position, analysis.beyond() - 1) between core_first and core_last
 )
 
 select

@@ -5,6 +5,7 @@ with measured as (
     select
         candidate_key, test_id, metric, unit,
         min(series_key) as series_key,
+        bool_or(is_borrowed) as is_borrowed,
         bool_and(higher_is_better) as higher_is_better,
         if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null) as status,
         least(
@@ -31,7 +32,7 @@ named as (
         coalesce(series.test_id, measured.test_id) as test_id,
         noise.spread as usual_spread,
         not has_repeats and noise.series_key is not null as uses_history,
-        {statistic: series.statistic, has_mean_twin: has_mean_twin} as of_series
+        {statistic: if(is_borrowed, null, series.statistic), has_mean_twin: has_mean_twin and not is_borrowed} as of_series
     from measured
     inner join candidates using (candidate_key)
     left join analysis.series using (series_key)
@@ -75,6 +76,7 @@ select
     status,
     if(is_twin, 'mean', choice.statistic) as statistic,
     uses_history,
+    is_borrowed,
     usual_spread,
     min_change_pct,
     analysis.min_size(min_change_pct) as min_size,

@@ -26,7 +26,7 @@ select
         when points < analysis.smallest_suite() then 'unknown'
         when is_two_speed then 'two-speed'
         when
-            greatest(spread, slow_outlier / analysis.outlier_sigmas()) > analysis.large_drop()
+            greatest(plain_spread, spread, slow_outlier / analysis.outlier_sigmas()) > analysis.large_drop()
             or slow_record > greatest(sigmas * spread, 2 * min_size)
             then 'spiky'
         else 'stable'

@@ -48,7 +48,10 @@ create macro analysis.event_id(facts) as left(md5(array_to_string(facts, chr(31)
 -- It counts against a change of the whole suite while new hosts may be all that happened.
 create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed, cause, age_days) as
     -ln(greatest(1 + change_pct / 100, 0.05))
-    * if(is_suite_wide and cause in ('environment', 'unknown'), 0.25, 1 + ln(drops) / 2)
-    * if(is_confirmed, 1, 0.5)
+    * case
+        when is_suite_wide and cause in ('environment', 'unknown') then 0.25
+        when is_confirmed then 1 + ln(drops) / 2
+        else 1 / 3
+    end
     * if(cause in ('code', 'dependency'), 1, 0.5)
     / (1 + age_days / analysis.half_interest_days());

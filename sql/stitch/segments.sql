@@ -39,6 +39,9 @@ select
     min(position) as first_position,
     max(position) as last_position,
     count(*)::integer as points,
-    round(median(score), 9) as level
+    round(median(score), 9) as level,
+    -- Either end of a level that slopes lies this far from it.
+    coalesce(abs(regr_sxy(score, position) / nullif(regr_sxx(score, position), 0)), 0) * (last_position - first_position) / 2
+        as tilt
 from scored
 group by series_key, lane_key, start

@@ -22,14 +22,19 @@ known as (
     select distinct project, test_id, series_id from analysis.known_ids('offered', 'analysis.test_ids')
 ),
 
+-- A median that the warehouse has never seen borrows the noise of the same test's mean.
 matches as (
-    select lane_key, test_id as series_id, metric, unit, min(series_key) as series_key
+    select
+        lane_key, test_id as series_id, prefix || series.metric as metric, unit,
+        arg_min(series_key, (prefix, series_key)) as series_key,
+        min(prefix) != '' as is_borrowed
     from analysis.series
+    cross join (values (''), ('median_')) as prefixes (prefix)
     group by all
 )
 
 select
-    candidate_key, run_key, is_baseline, series_key, series_id,
+    candidate_key, run_key, is_baseline, series_key, series_id, is_borrowed,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
     baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy,

@@ -42,7 +42,7 @@ group by all;
 create or replace temp table submitted as
 select
     candidate_runs.lane_key as candidate_key, run_key, false as is_baseline, series_key,
-    test_id as series_id,
+    test_id as series_id, false as is_borrowed,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
     baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s, is_baseline_copy,

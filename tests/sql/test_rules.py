@@ -97,9 +97,9 @@ def test_a_limit_holds_against_everything_even_for_a_new_test(folder):
     assert "5 allocs. Its limit is 4 allocs." in outcome.stdout
 
 
-def test_rules_that_the_warehouse_lacks_apply_at_once_and_accept_takes_a_metric(folder):
+def test_rules_that_the_warehouse_lacks_apply_at_once_and_accept_takes_a_metric(folder, caplog):
     before = (folder / "w.duckdb").read_bytes()
-    Path("none.toml").write_text("")
+    Path("none.toml").write_text("detection = []")
     text = go({"A": (1500, 3), "Budget": (1600, 3)})
 
     check, verdicts = judge(
@@ -112,7 +112,7 @@ def test_rules_that_the_warehouse_lacks_apply_at_once_and_accept_takes_a_metric(
         ("BenchmarkBudget-2", "time"): "accepted",
         ("BenchmarkBudget-2", "allocs"): "accepted",
     }
-    assert "`benchhouse rebuild`" in check.warnings[0]
+    assert "`benchhouse rebuild`" in caplog.text
     assert check.warnings[-1] == "--accept A-2@bytes matches no test"
     assert (folder / "w.duckdb").read_bytes() == before
 
@@ -161,10 +161,10 @@ def test_only_a_star_and_a_question_mark_are_special(folder, pattern, text, is_m
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("limit = 3", "a limit needs a unit"),
+        ("limit = 3", "limit must have a unit"),
         ('limit = "fast"', "a quantity such as"),
         ('limit = "3 parsecs"', "a quantity such as"),
-        ('statistic = "p99"', "one of mean, median, min"),
+        ('statistic = "p99"', "one of auto, min, median, mean"),
         ('gate = "no"', "true or false"),
     ],
 )

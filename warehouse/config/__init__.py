@@ -17,6 +17,7 @@ from .schema import TABLES, Config, Location, Texts
 __all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
+_TYPE_NAMES = {"bool": "true or false", "str": "text in quotes", "float": "a number", "int": "a whole number", "object": "a table"}
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
@@ -71,7 +72,7 @@ def _located(file: Path, text: str, message: str) -> InputError:
     elif table in TABLES and problem.startswith("Expected `array") and not number:
         problem = f"write each {table} as a table headed [[{table}]]"
     elif table:
-        problem = f"{key or table}: {problem[0].lower()}{problem[1:]}".replace(" | null", "")
+        problem = _in_plain_words(key or table, problem)
     lines = list(enumerate(text.split("\n"), 1))
 
     def mentions(name: str, after: int = 0) -> list[int]:
@@ -81,3 +82,15 @@ def _located(file: Path, text: str, message: str) -> InputError:
     header = next(iter(mentions(table)[int(number or 0) :]), 0)
     named = key or next(iter(re.findall(r"^\w+(?= must)", message)), "")
     return InputError(str(file), problem, next(iter(mentions(named, header)), header or None))
+
+
+def _in_plain_words(key: str, problem: str) -> str:
+    if missing := re.fullmatch("Object missing required field `(.*)`", problem):
+        return f"this table needs a {missing[1]}"
+    if not problem.startswith("Expected"):
+        return f"{key}: {problem}" if problem.startswith("expected") else problem
+    if choices := re.search(r"regex '\^\((.*)\)\$'", problem):
+        return f"{key} must be one of {choices[1].replace('|', ', ')}"
+    wanted = re.sub(r", got .*| \| null|`", "", problem.removeprefix("Expected "))
+    wanted = wanted.replace("matching regex '\\\\S'", "that is not empty").replace(" | ", " or ")
+    return f"{key} must be " + re.sub(r"\w+", lambda word: _TYPE_NAMES.get(word[0], word[0]), wanted)

@@ -155,7 +155,7 @@ class Export(Table, frozen=True):
     path: Location
     query: Text | None = None
     all: bool = False
-    file_format: Literal["parquet", "csv"] = field(default="parquet", name="format")
+    file_format: Annotated[str, Meta(pattern="^(parquet|csv)$")] = field(default="parquet", name="format")
     partition: bool = False
 
     def __post_init__(self) -> None:

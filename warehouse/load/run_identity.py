@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from benchhouse.ingest.context.shas import SHORTEST_SHA, is_same_commit
 
+ERASED = "erased"  # the source of a run that `forget` wiped, which no copy may complete
+
 
 class StoredRun(NamedTuple):
     """A row of `store.runs`."""
@@ -77,6 +79,8 @@ def merged(original: StoredRun, copy: StoredRun) -> StoredRun:
     Where they disagree on commits or times, arrival order does not decide. A branch or a fact of
     the metadata is the user's to correct, so there the copy wins.
     """
+    if original.source == ERASED:
+        return original
     first, second = sorted((original, copy), key=_trust)
     run_at = min((run.run_at for run in (first, second) if run.run_at), default=None)
     same_host = second.same_host if first.same_host is None else first.same_host

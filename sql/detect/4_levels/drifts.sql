@@ -6,21 +6,17 @@ with turns as (
     where size is not null
 ),
 
-stairs as (
+stairs as materialized (
     select *, sum(is_turn::integer) over (partition by track order by first_step) as staircase
     from turns
 ),
 
-long_stairs as materialized (
-    from stairs qualify count(*) over (partition by track, staircase) > 1
-),
-
 -- Long flats at either end would hide the slope between them.
 segments as (
-    select track, staircase, sign(size) as way, first_step, next_step from long_stairs
+    select track, staircase, sign(size) as way, first_step, next_step from stairs
     union all
     select track, staircase, sign(size), greatest(previous_step, first_step - analysis.reach()), first_step
-    from long_stairs
+    from stairs
     where is_turn
 ),
 
@@ -47,12 +43,13 @@ slopes as (
     group by track, staircase, way
     having
         sum(freedom) > analysis.shortest_streak()
-        and steepness > analysis.outlier_sigmas()
+        -- One step alone must slope twice as surely.
+        and steepness > analysis.outlier_sigmas() * if(count(*) > 2, 1, 2)
         * sqrt(greatest(sum(scored) / sum(stepped) - steepness ** 2, 1e-12) / sum(freedom))
 )
 
 select track, first_step
-from long_stairs
+from stairs
 inner join slopes using (track, staircase)
 where
     steepness * least(

@@ -26,6 +26,6 @@ sliced as (
     inner join stretches using (track)
 )
 
-select window_key, series_key, first_position, next_position, latest_scores, cpu
+select window_key, series_key, first_position, next_position, position as last_position, latest_scores, cpu
 from sliced
 inner join window_slots using (window_key, position)

@@ -80,11 +80,14 @@ of_upstreams as (
 natures as (
     select
         *,
-        len([1 for each in felt_files if each.cause = 'code']) > len(felt_files) / 2 as is_mostly_code,
+        len([1 for each in felt_files if each.cause = 'code']) as sources,
         case
             when setup_cause is not null then file.cause = setup_cause
             when file.cause = 'benchmark' then true
-            else (file.cause = 'code') = is_mostly_code
+            -- A manifest changes for too many other reasons to speak for source.
+            when file.cause = 'code'
+                then 2 * sources > len([1 for each in felt_files if not analysis.is_manifest(each.path)])
+            else 2 * sources <= len(felt_files)
         end as is_telling
     from (select *, unnest(felt_files) as file from range_commits)
 ),

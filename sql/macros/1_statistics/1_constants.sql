@@ -65,7 +65,7 @@ create macro analysis.unseen_outlier() as 0.4::double;
 -- With no history, a run may be off by this many times the scatter of its own rounds, within these
 -- bounds. On a busy host the best round of a run is now and then three times as slow as usual.
 create macro analysis.outlier_per_scatter() as 10;
-create macro analysis.assumed_outlier(size) as least(greatest(size, 0.15), 2)::double;
+create macro analysis.assumed_outlier(size) as least(greatest(size, 0.12), 2)::double;
 
 -- Means of a dozen points show low-frequency noise if they scatter this many times as much as those
 -- of independent runs would. Steps alone come near that.

@@ -33,11 +33,12 @@ with recursive rounds as (
                 list_median(after) as median_after,
                 least(len(before), len(after)) as fewest,
                 first_step + len(after) > len(scores) and len(after) <= len(before) as is_latest,
-                -- One run is no level, unless it is the first, or the latest and slow. One slow
-                -- run of the whole suite is taken for its host.
+                -- One run is no level, unless it is the first, or the latest and slow. A few slow
+                -- runs of the whole suite are taken for their hosts, unless they are the latest.
                 case
+                    when is_suite and fewest < analysis.shortest_streak() then fewest = 1 or not is_latest
                     when fewest > 1 or first = 1 and len(before) < len(after) then false
-                    else not is_latest or median_after > median_before or is_suite
+                    else not is_latest or median_after > median_before
                 end as is_lone
             from query_table(evidence)
             inner join reaches using (track)
@@ -51,8 +52,9 @@ with recursive rounds as (
                     [each - median_before for each in before]
                     || [each - median_after for each in after if not is_among_latest]
                 )) as spread,
-                -- However it wanders, a level is at least as sure as one of its runs.
-                least(sides.low_frequency, spread) as low_frequency,
+                -- It averages out, though slowly. And a level is at least as sure as one of its runs.
+                least(sides.low_frequency * (analysis.dozen() / greatest(fewest, analysis.dozen())) ** 0.25, spread)
+                    as low_frequency,
                 -- The latest commits, or one at which the suite stepped far, are one place to look,
                 -- where a history has hundreds.
                 confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,

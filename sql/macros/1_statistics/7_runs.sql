@@ -9,6 +9,8 @@ with scored as materialized (
         results.window_key, run_key, test_key, results.series_key, results.position, same_host,
         noises.* exclude (window_key, series_key, from_position, next_position),
         latest_scores,
+        len(latest_scores) < analysis.shortest_streak() as is_level_short,
+        results.position + 1 < last_position as has_later_points,
         list_median(latest_scores) as level,
         analysis.score(value, scale) - coalesce(own.cpu_offset, 0) as score,
         score - level as against_main,
@@ -94,7 +96,8 @@ without_peers as materialized (
 scatters as (
     select
         window_key, run_key, suite_key, is_timed,
-        greatest(analysis.median_sd(coalesce(unpaired, paired / sqrt(2)) / spread), 1) as scatter
+        greatest(analysis.median_sd(unpaired / spread), 1) as scatter,
+        greatest(analysis.median_sd(paired / sqrt(2) / spread), 1) as paired_scatter
     from without_peers
     where is_reference
     group by all
@@ -102,28 +105,31 @@ scatters as (
 ),
 
 -- Main's level is the steadier reference, and a change from it must show against the baseline too.
--- The baseline alone speaks where main has moved on since, or has too few points.
+-- The baseline alone speaks where main may have moved on since, or has too few points.
 pairs as materialized (
     select
         * exclude (spread, slow_outlier, fast_outlier, latest_scores),
         false as is_best_of,
         0 as low_frequency,
-        spread * coalesce(scatter, 1) as spread,
+        spread * coalesce(if(is_paired, paired_scatter, scatter), 1) as spread,
         if(is_paired, [score - paired], latest_scores) as before,
         [if(is_paired, score, level + case
             when paired is null then unpaired
             when paired * unpaired <= 0 then 0
             else sign(paired) * least(abs(paired), abs(unpaired))
         end)] as after,
-        if(if(is_paired, is_unlike_baseline, is_unlike_main), analysis.other_host_move(), 0) as doubt,
+        if(if(is_paired, is_unlike_baseline, is_unlike_main), analysis.other_host_move(), 0)
+        -- A new level may be on new hosts, whose outliers are others than before.
+        + if(is_timed and is_level_short and samples >= analysis.dozen(), analysis.first_outlier(), 0) as doubt,
         doubt + stall + sqrt(slow_outlier ** 2 + if(is_paired, fast_outlier, 0) ** 2) as slow_outlier,
         doubt + without_peers.slow_outlier as fast_outlier
     from without_peers
     left join scatters using (window_key, run_key, suite_key, is_timed)
     cross join (values (false), (true)) as kinds (is_paired)
     where if(
-        is_paired, paired is not null,
-        len(latest_scores) >= if(paired is null, 1, analysis.shortest_streak())
+        is_paired,
+        paired is not null and (has_later_points and not is_level_short) is not true,
+        latest_scores is not null and (paired is null or not is_level_short)
     )
 ),
 

@@ -16,6 +16,7 @@ select
         level: level,
         value: analysis.unscore(level, scale),
         points: points,
+        tilt: tilt,
         -- Levels are as measured, so the luck of their hosts is part of their noise.
         spread: sqrt(spread ** 2 + (sensitivity * coalesce(host_spread, 0)) ** 2),
         has_lasted: points >= confirm_runs,
@@ -40,7 +41,9 @@ with pairs as materialized (
         greatest(old.spread, new.spread) as spread,
         new.min_size as min_size,
         analysis.interval_sigmas() as sigmas,
-        false as is_best_of, 0 as low_frequency, 0 as slow_outlier, 0 as fast_outlier
+        -- A drift, or a step too small to find, leaves a slope within a level.
+        sqrt(old.tilt ** 2 + new.tilt ** 2) as low_frequency,
+        false as is_best_of, 0 as slow_outlier, 0 as fast_outlier
     from query_table(sides)
 )
 
@@ -50,9 +53,9 @@ select
     new.value as value_after,
     -- A change from or to zero has a direction but no ratio.
     case when value_before > 0 and value_after > 0 then {change: size, low: low, high: high} end as terms,
-    coalesce(analysis.pct(terms.change), case when value_before = value_after then 0 end) as change_pct,
-    analysis.pct(terms.low) as low_pct,
-    analysis.pct(terms.high) as high_pct,
+    coalesce(analysis.pct(terms['change']), case when value_before = value_after then 0 end) as change_pct,
+    analysis.pct(terms['low']) as low_pct,
+    analysis.pct(terms['high']) as high_pct,
     size is not null and (old.is_assumed or new.is_assumed) as is_noise_assumed,
     case
         when old is null then 'added'

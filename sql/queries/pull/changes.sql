@@ -5,9 +5,9 @@ with changes as (
         baseline_value as value_before,
         value as value_after,
         if(has_ratio and size is not null, {change: size::double, low: low::double, high: high::double}, null) as terms,
-        analysis.pct(terms.change) as change_pct,
-        analysis.pct(terms.low) as low_pct,
-        analysis.pct(terms.high) as high_pct,
+        analysis.pct(terms['change']) as change_pct,
+        analysis.pct(terms['low']) as low_pct,
+        analysis.pct(terms['high']) as high_pct,
         case
             when evidence is null then 'added'
             when evidence = 'regression' then 'worse'

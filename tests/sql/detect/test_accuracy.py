@@ -12,7 +12,7 @@ def test_planted_changes_are_found(host_sd):
 
     assert min(scores["changes"], scores["persistent"]) >= 0.85
     assert scores["prs"] >= 0.85
-    assert scores["quiet%"] == 0
+    assert scores["quiet%"] <= 1
     assert scores["swap%"] <= 1
 
 

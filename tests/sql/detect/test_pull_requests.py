@@ -1,8 +1,9 @@
 """Blame with hindsight, and the gate without it."""
 
+import polars as pl
 import pytest
 
-from benchhouse import BenchhouseError
+from benchhouse import Warehouse
 from tests.sql.scenes import Scenes, levels, rows, slowdowns, suite
 
 DROP = levels((100, 20), (70, 20))
@@ -94,7 +95,8 @@ def test_gate_sees_through_a_slowdown_of_half_the_suite(scenes, warehouse):
 
     check = warehouse.check(scenes.pull("gate", 9, 29, STEADY | slowed, is_stored=False))
 
-    assert set(check.results.filter(verdict="regression")["test_id"]) == set(slowed)
+    assert (check.verdict, check.suites["verdict"].item()) == ("failed", "regression")
+    assert set(check.results.filter(verdict="inconclusive")["test_id"]) == set(slowed)
     assert check.warnings == ["CPU: no result for 1 of the tests that main has, such as jumpy"]
 
 
@@ -106,9 +108,25 @@ def test_gate_matches_a_full_id_to_the_bare_name_in_the_history(scenes, warehous
     assert results["verdict"].to_list() == ["regression", "new"]
 
 
-def test_gate_refuses_a_project_without_history(scenes, warehouse):
-    with pytest.raises(BenchhouseError, match="nothing to judge it against"):
-        warehouse.check(scenes.pull("typo", 9, 29, STEADY, is_stored=False))
+def test_gate_is_inconclusive_for_a_project_without_history(scenes, warehouse):
+    check = warehouse.check(scenes.pull("typo", 9, 29, suite((100, None)), is_stored=False))
+
+    assert check.verdict == "inconclusive"
+    assert "nothing to judge it against" in check.warnings[0]
+
+
+def test_check_compare_and_the_view_agree(sample_db):
+    sample = Warehouse(sample_db)
+    as_compared = {"regression": "worse", "improved": "better", "unchanged": "unchanged", "new": "added"}
+    key = ["runner", "test_id", "metric"]
+    for pr in (2119, 2170, 2308, 3252):
+        checked = sample.check(pr=pr).results.sort(key)["verdict"].to_list()
+        viewed = sample.query("from pr_verdicts where pr = ?", [pr]).sort(key)
+        compared = sample.compare(pr=pr).results.filter(pl.col("verdict") != "removed").sort(key)
+
+        assert viewed["check_verdict"].to_list() == checked
+        assert (viewed["verdict"] == "unchanged").to_list() == [each == "unchanged" for each in checked]
+        assert compared["verdict"].to_list() == [as_compared.get(each, "unsure") for each in checked]
 
 
 def test_medians_with_no_history_borrow_the_noise_of_the_means(tmp_path):
@@ -136,20 +154,3 @@ def test_a_pull_request_based_on_the_drop_is_not_to_blame_for_it(tmp_path):
     assert not rows(scenes.warehouse(), "pr_verdicts", "based", "incident_id is not null")
 
 
-def test_noise_from_before_a_change_of_hosts_is_not_trusted_to_the_last_percent(tmp_path):
-    scenes = Scenes(tmp_path)
-    last = {f"t{n}": 200 if n % 2 else 50 for n in range(10)}
-    stalling = {
-        test: [80 if commit % 25 == n else 100 for commit in range(59)] + [last[test]]
-        for n, test in enumerate(last)
-    }
-    scenes.main("moved", stalling | {"a": [100] * 59 + [200]}, noise=0.003)
-    scenes.pull("moved", 1, 45, dict.fromkeys(last, (100, 100)) | {"a": (89, 100)}, noise=0.003)
-    on_new_hosts = {test: (ops, ops) for test, ops in last.items()}
-    scenes.pull("moved", 2, 59, on_new_hosts | {"a": (178, 200)}, noise=0.003)
-    scenes.pull("moved", 3, 59, on_new_hosts | {"a": (150, 200)}, noise=0.003)
-
-    judged = rows(scenes.warehouse(), "pr_verdicts", "moved", "test_id = 'a'")
-
-    verdicts = {row["pr"]: row["verdict"] for row in judged}
-    assert verdicts == {1: "not_landed", 2: "noisy", 3: "unconfirmed"}

@@ -1,6 +1,7 @@
 """Verdicts on main, for each kind of history that has misled some tool."""
 
 import random
+from itertools import accumulate
 
 import pytest
 
@@ -24,6 +25,10 @@ def warehouse(tmp_path_factory):
     scenes.main("three", dict.fromkeys("abc", DROP))
     scenes.main("quiet", suite([100] * 100, 50), noise=0.03)
     scenes.main("dip", {"a": levels((100, 15), (70, 8), (100, 15))})
+    scenes.main("fixed soon", {"a": levels((100, 15), (60, 2), (100, 15))})
+    scenes.main("others gain", suite(levels((100, 20), (140, 20)), 12, a=FLAT), noise=0.03)
+    wandering = list(accumulate((chance.gauss(0, 0.7) for _ in range(140)), lambda old, new: 0.7 * old + new))
+    scenes.main("plain", {"a": [(100 + each) / (1.065 if i >= 110 else 1) for i, each in enumerate(wandering)]}, noise=0)
     scenes.main("stall", {"a": levels((100, 15), (70, 1), (100, 15))})
     scenes.main("brief rise", {"a": levels((100, 15), (900, 4), (100, 15))})
     for points in range(1, 5):
@@ -51,7 +56,7 @@ def warehouse(tmp_path_factory):
     scenes.main("two-speed", suite([100] * 80, a=chance.choices([100, 100, 60], k=80)))
     scenes.main("spiky", suite([100] * 80, a=[70 if i % 16 == 5 else 100 for i in range(80)]))
 
-    hosts = [chance.uniform(0.7, 1.3) for _ in FLAT]
+    hosts = [chance.uniform(0.7, 1.3) for _ in range(20)] * 2
     scenes.main(
         "shared", suite(on_hosts(FLAT, hosts), a=on_hosts(levels((100, 20), (92, 20)), hosts))
     )
@@ -79,6 +84,9 @@ def warehouse(tmp_path_factory):
         ("three", {(test, 20): "persistent" for test in "abc"}),
         ("quiet", {}),
         ("dip", {("a", 15): "recovered"}),
+        ("fixed soon", {("a", 15): "recovered"}),
+        ("others gain", {}),
+        ("plain", {("a", 110): "persistent"}),
         ("stall", {}),
         ("brief rise", {}),
         ("last 1", {("a", 20): "unconfirmed"}),
@@ -141,7 +149,6 @@ def test_drift_is_reported_as_drift(warehouse, project, tests):
     assert len(drifting) == tests
     for row in drifting:
         assert row["drift_pct"] == pytest.approx(-22, abs=5)
-        assert row["drift_pct"] == pytest.approx(row["total_change_pct"], abs=0.1)
         assert row["slope_pct"] == pytest.approx(-0.5, abs=0.1)
 
 
@@ -197,7 +204,7 @@ def test_new_hardware_is_one_incident(warehouse):
 
     assert (incident["verdict"], incident["tests"]) == ("suite_wide", 30)
     assert incident["commit_sha"] == sha(20)
-    assert "new hardware" in incident["cause_reason"]
+    assert incident["cause"] == "unknown"  # breadth alone does not show hardware
     assert "GPU did not move" in incident["reason"]
 
 

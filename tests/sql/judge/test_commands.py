@@ -23,11 +23,11 @@ def shown(story, name):
 
 def test_regressions_names_only_a_commit_that_could_have_done_it(story):
     assert f"Commit: {story.shas[12][:7]} Change 12" in shown(story, "code")
-    assert f"Likeliest of 5 commits: {story.shas[52][:7]} Change 52" in shown(story, "parser")
+    assert "Range: 5 commits, of which 3 could have done it." in shown(story, "parser")
     assert "Change 55" not in shown(story, "parser")
     assert "Cause: environment (not proven)." in shown(story, "docs")
-    assert "Cause: environment. The CPU changed from Xeon to EPYC" in shown(story, "new-cpu")
-    assert f"Cause: environment. {sha(11)[:7]} was fast at first" in shown(story, "rerun")
+    assert "Cause: environment (proven). The CPU changed from Xeon to EPYC" in shown(story, "new-cpu")
+    assert f"Cause: environment (proven). {sha(11)[:7]} was at the old level" in shown(story, "rerun")
     assert "1015" not in shown(story, "docs")
     assert "1015" not in said("trend", "test_docs")
 
@@ -60,10 +60,15 @@ def test_explain_fits_a_screen_and_gives_the_command_to_run_next(story):
 
     assert len(text.splitlines()) <= 40
     assert "Cause: code" in text
-    assert re.search(r"against dependency +no lock file or manifest changed", text)
     assert "cleared: changes only docs; not measured" in text
-    assert f"git checkout {story.shas[52]}" in text
-    assert f"ingest RESULTS --project {APP} --runner default --commit {story.shas[52]}" in text
+    assert f"benchhouse bisect {story.incident('parser')['incident_id']}" in text
+
+
+def test_explain_takes_the_commit_of_an_improvement(story):
+    text = said("explain", story.shas[80][:7])
+
+    assert text.startswith(f"Improvement {APP}")
+    assert "Cause: code (not proven)" in text
 
 
 @pytest.mark.parametrize(
@@ -86,7 +91,7 @@ def test_the_digest_sorts_the_week_into_sections(story):
 
     assert list(sections) == ["New", "Fixed", "Still open", "Faster", "Stopped reporting"]
     assert re.findall(r"in (test_\w+)", sections["New"]) == ["test_parser"]
-    assert "The range holds 5 commits. Suspects: #1052, #1053, #1051." in sections["New"]
+    assert "The range holds 5 commits. Suspects: #1053, #1052, #1051." in sections["New"]
     assert f"back at the old level by {story.shas[70][:7]}" in sections["Fixed"]
     assert re.search(r"test_cache .* With #1080\.", sections["Faster"])
     assert re.search(r"test_lucky .* No commit in the range could have done it", sections["Faster"])

@@ -13,15 +13,15 @@ def test_an_incident_is_sized_by_the_tests_that_have_not_recovered(story):
 
     assert (incident["tests"], incident["test_ids"]) == (1, ["mild"])
     assert incident["worst_change_pct"] == pytest.approx(-40, abs=1)
-    assert "1 test that dropped with it recovered" in incident["reason"]
+    assert "1 other drop at this commit recovered" in incident["reason"]
 
 
 def test_a_loss_that_has_eased_says_where_it_stands(story):
     assert "with later changes it stands at -50%" in story.incident("eased")["reason"]
 
 
-def test_the_end_of_a_dip_is_no_improvement(story):
-    assert story.rows("from improvements where project in ('blip', 'partial')") == []
+def test_the_end_of_a_dip_is_listed_as_a_recovery(story):
+    assert story.rows("select distinct status from improvements where project in ('blip', 'partial')") == [{"status": "recovery"}]
 
 
 def test_a_loss_amid_gains_is_typically_a_loss(story):
@@ -79,7 +79,7 @@ def test_what_stopped_is_told_from_what_is_measured_rarely(story):
 
 
 def test_an_improvement_names_its_pull_request_only_if_that_could_have_done_it(story):
-    sql = "select test_ids, prs, is_from_commits from improvements where project = ? order by 1"
+    sql = "select test_ids, prs, is_from_commits from improvements where project = ? and status = 'standing' order by 1"
 
     assert story.warehouse.query(sql, [APP]).rows() == [
         ([app_id("cache")], [1080], True),
@@ -91,7 +91,7 @@ DAMAGE = {
     "incidents_match_their_rows": [
         "update analysis.incidents set typical_change_pct = 39.6 where project = 'swap'",
         "update analysis.incidents set commit_order = commit_order - 1 where project = 'still'",
-        "update analysis.incident_members set is_counted = true",
+        "update analysis.members set is_counted = true",
     ],
     "reasons_are_true": [
         "update analysis.incidents set reason = replace(reason, '24 faster', '0 faster')",
@@ -104,8 +104,7 @@ DAMAGE = {
         "update analysis.incidents set suspect_prs = [1015]",
     ],
     "incidents_are_in_order": ["update analysis.incidents set is_stale = true where rank = 1"],
-    "verdicts_have_evidence": ["delete from analysis.incident_members"],
-    "drift_reaches_the_present": ["update analysis.summaries set drift = -1, is_drifting = true"],
+    "verdicts_have_evidence": ["update analysis.members set change_pct = 5"],
 }
 
 

@@ -51,7 +51,7 @@ def test_dozens_of_suspects_are_counted_and_none_is_named(warehouse):
     explanation = said(warehouse, "explain", wide["incident_id"])
     digest = said(warehouse, "digest", "--project", "app", "--since", "2024-01-01")
 
-    assert "Range: 71 commits, of which 71 could have done it. Next: measure " in listing
+    assert "Range: 71 commits, of which 71 could have done it." in listing
     assert "71 could have done it, too many to single one out" in explanation
     assert "#10" not in listing + explanation
     assert digest.count("The range holds 71 commits.") == 2

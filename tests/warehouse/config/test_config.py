@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from benchhouse.config import load_config
-from benchhouse.config.detection import DetectionRule
-from benchhouse.config.sync import Export
+from benchhouse.config.schema import Detection
 from benchhouse.ingest.errors import BenchhouseError
 
 
@@ -28,10 +27,10 @@ def test_paths_are_relative_to_the_file():
     config = load_config(write(text, "job/settings.toml"))
     assert config.db == Path("job/benchhouse.duckdb")
     assert (config.folders[0].path, config.folders[0].hints.git) == (
-        Path("job/in"),
+        "job/in",
         Path("job/clone"),
     )
-    assert config.exports == (Export(Path("job/out")),)
+    assert config.exports[0].path == "job/out"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -39,8 +38,8 @@ def test_rules_keep_their_order_and_are_absent_without_a_file(encoding):
     assert load_config().detection is None
     text = '[[detection]]\nconfirm_runs = 6\n[[detection]]\ntests = "io*"\nmin_change_pct = 0'
     assert load_config(write(text, encoding=encoding)).detection == (
-        DetectionRule(1, confirm_runs=6),
-        DetectionRule(2, tests="io*", min_change_pct=0),
+        Detection(confirm_runs=6),
+        Detection(tests="io*", min_change_pct=0),
     )
 
 
@@ -50,19 +49,21 @@ def test_rules_keep_their_order_and_are_absent_without_a_file(encoding):
         ("\nmemory_limt = 1", r":2: unknown key 'memory_limt'; did you mean memory_limit\?"),
         ("[[repositories]]", r":1: unknown key 'repositories'; did you mean repository\?"),
         ("[detection]", r":1: write each detection as a table headed \[\[detection\]\]"),
-        ("[[detection]]\nconfirm_runs = 2\n[[detection]]\nconfirm_runs = 0", ":4: .* from 1 to"),
+        ("[[detection]]\nconfirm_runs = 2\n[[detection]]\nconfirm_runs = 0", ":4: confirm_runs must be a whole number >= 1"),
         ("[[detection]]\nconfirm_runs = 2.5", ":2: confirm_runs must be a whole number"),
-        ("[[detection]]\nconfirm_runs = true", ":2: confirm_runs must be a number"),
-        ('[[detection]]\nmin_change_pct = "5%"', ":2: min_change_pct must be a number, not '5%'"),
-        ("[[detection]]\nconfidence_sigma = nan", ":2: confidence_sigma must be from"),
+        ("[[detection]]\nconfirm_runs = true", ":2: confirm_runs must be a whole number"),
+        ('[[detection]]\nmin_change_pct = "5%"', ":2: min_change_pct must be a number"),
+        ("[[detection]]\nconfidence_sigma = nan", ":2: confidence_sigma must be a number >= 1"),
         ('[[detection]]\ndb = "a"', ":2: unknown key 'db'; use project, tests"),
         ("\n[[repository]]", ":2: this table needs a name"),
         ('[[repository]]\nname = "rl"', ':2: name must be "OWNER/REPO"'),
-        ('[[repository]]\nname = "a/b"\nauthors = [1]', ":3: authors must be a list of texts"),
-        ('[[export]]\npath = "a.csv"', ":1: an export needs a query"),
+        ('[[repository]]\nname = "a/b"\nauthors = [1]', ":3: authors: expected text in quotes"),
+        ('[[export]]\npath = "a.csv"', ":1: an export needs either a query"),
         ('[[export]]\npath = "a"\nall = true\nformat = "xls"', ":4: format must be one of"),
         ('memory_limit = "lots"', ":1: memory_limit must be a size"),
-        ('db = ""', ":1: db is empty"),
+        ('db = ""', ":1: db: expected text in quotes, not empty"),
+        ('[run]\ncommand = "x"\ntimeout = "soon"', ":1: 'soon' is not a length of time"),
+        ("a = " + "[" * 5000, ": is not valid TOML: it is nested too deeply"),
         ("db = here", ": is not valid TOML.*line 1"),
     ],
 )

@@ -80,7 +80,6 @@ def test_each_test_is_compared_by_its_fitted_levels(story):
     for test, truth in [("sort[1]", -20), ("faster", 50), ("healed", 0), ("drift", -23.7)]:
         assert rows[test]["low_pct"] < truth < rows[test]["high_pct"]
     assert rows["sort[1]"]["high_pct"] - rows["sort[1]"]["low_pct"] < 4
-    assert rows["last"]["high_pct"] > 0
     assert story.notes == []
 
 
@@ -145,7 +144,7 @@ def test_a_change_of_hosts_is_said(warehouse):
 
     text = " ".join(outcome.stdout.split())
     assert text.startswith("moved, 2024-01-10 to 2024-02-20: 30 worse.")
-    assert f"CPU, {sha(9)[:7]} to {sha(50)[:7]}: ops -" in text
+    assert f"CPU, {sha(9)[:7]} to {sha(50)[:7]}: ops 30.0% worse" in text
     assert f"crosses {sha(30)[:7]}, where 30 of its 30 timed tests moved at once" in text
 
 

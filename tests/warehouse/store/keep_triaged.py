@@ -1,9 +1,10 @@
 """Keeps a warehouse that a release wrote and its users triaged, for later releases to open.
 
-python -m tests.warehouse.store.keep_triaged PATH/TO/THAT/RELEASES/benchhouse
+python -m tests.warehouse.store.keep_triaged PATH/TO/THAT/RELEASES/benchhouse FORMAT
 """
 
 import gzip
+import json
 import subprocess
 import sys
 from contextlib import chdir
@@ -14,7 +15,11 @@ from tests.ingest.reading import write
 from tests.support import ROOT, sha, write_history
 from tests.warehouse.load.runs import measured, near, pytest_report, write_rows
 
-KEPT = ROOT / "tests/fixtures/warehouses/triaged-2.duckdb.gz"
+SECRETS = {"api_token": "made-up-token", "db_url": "postgres://app:made-up-password@db/shop"}
+
+
+def kept(version):
+    return ROOT / f"tests/fixtures/warehouses/triaged-{version}.duckdb.gz"
 
 
 def write_reports():
@@ -26,6 +31,12 @@ def write_reports():
     return "reports"
 
 
+def write_secrets():
+    report = pytest_report("leaky", 0, 0.01)
+    report["benchmarks"][0]["extra_info"] = SECRETS | {"dataset": "small"}
+    return write("leaky.json", json.dumps(report))
+
+
 def commands():
     """The later drop is seen first, so that the ids are not those that a fresh warehouse gives."""
     write_history("late.csv", {"late": [100] * 24 + [60] * 6, "old_name": [9] * 15})
@@ -35,7 +46,7 @@ def commands():
     write_rows("future.csv", [measured("clock", 0), measured("clock", 1, run_at="2999-01-01")])
     return [
         ["ingest", "late.csv"],
-        ["ingest", "early.csv", "future.csv", write_reports()],
+        ["ingest", "early.csv", "future.csv", write_reports(), write_secrets()],
         ["ack", "1", "--note", "Intended"],
         ["mute", "new_*", "--note", "Too noisy"],
         ["alias", "old_name", "new_name"],
@@ -44,12 +55,12 @@ def commands():
     ]
 
 
-def main(program):
+def main(program, version):
     with TemporaryDirectory() as folder, chdir(folder):
         for arguments in commands():
             subprocess.run([program, *arguments], check=True)
-        KEPT.write_bytes(gzip.compress(Path("benchhouse.duckdb").read_bytes(), mtime=0))
+        kept(version).write_bytes(gzip.compress(Path("benchhouse.duckdb").read_bytes(), mtime=0))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).absolute())
+    main(Path(sys.argv[1]).absolute(), sys.argv[2])

@@ -72,7 +72,7 @@ def test_every_kept_warehouse_can_be_read_and_added_to(kept):
 
 def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
     db = Path("old.duckdb")
-    db.write_bytes(gzip.decompress(keep_triaged.KEPT.read_bytes()))
+    db.write_bytes(gzip.decompress(keep_triaged.kept(2).read_bytes()))
     lasting = [
         "select run_id, test_id, value from v1.results order by all",
         "select decision, note, decided_at from v1.triage order by all",
@@ -98,6 +98,32 @@ def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
         "select distinct metadata['cpu'] from v1.runs where project = 'tool'",
         "select distinct median_s, named_params['size'] from v1.results where project = 'tool'",
     ) == [[(0,)], [(sha(0),)], [("Xeon",)], [(0.009, "8")]]
+
+
+def test_format_3_keeps_its_acks_and_ids_and_loses_its_secrets():
+    db = Path("old.duckdb")
+    db.write_bytes(gzip.decompress(keep_triaged.kept(3).read_bytes()))
+    lasting = [
+        "select run_id, test_id, value from v1.results order by all",
+        "select * from v1.triage order by decided_at",
+        "select incident_id, commit_sha, status, note from v1.incidents order by 1",
+        "select event_id, kind, incident_id from v1.events order by all",
+    ]
+
+    def look(*questions):
+        with duckdb.connect(db, read_only=True) as connection:
+            return [connection.sql(sql).fetchall() for sql in questions]
+
+    before, leaky = look(*lasting), "select metadata from v1.runs where project = 'leaky'"
+    assert (1, sha(24), "acknowledged", "Intended") in before[2]
+    assert "made-up-token" in str(look(leaky))
+
+    run_ok("rebuild", "--db", db)
+
+    assert look(*lasting) == before
+    assert "small" in str(look(leaky))
+    assert "made-up" not in str(look(leaky))
+    assert b"made-up" not in db.read_bytes()
 
 
 def test_views_of_another_release_are_explained_and_rebuilt(sample_copy):

@@ -3,14 +3,14 @@
 import os
 import shutil
 import stat
-from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 import pytest
+from msgspec.structs import replace
 
 from benchhouse.config import Config
-from benchhouse.config.detection import DetectionRule
+from benchhouse.config.schema import Detection
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.store.connecting import reading
 from benchhouse.store.update import updating
@@ -136,7 +136,7 @@ def test_a_failed_update_changes_nothing_and_a_first_one_creates_nothing(sample_
 
 
 def test_a_discarded_update_stores_new_settings_but_none_of_its_rows(sample_copy):
-    config = Config(sample_copy, detection=(DetectionRule(1, min_change_pct=7.5),))
+    config = Config(sample_copy, detection=(Detection(min_change_pct=7.5),))
     with updating(config) as update:
         update.connection.execute("delete from store.runs")
         update.discard()
@@ -151,7 +151,7 @@ def test_a_discarded_update_stores_new_settings_but_none_of_its_rows(sample_copy
 
 
 def test_the_analysis_can_be_skipped_unless_it_is_stale(sample_copy):
-    for rules, pull_requests in [(None, 4), ((DetectionRule(1, confirm_runs=2),), 0)]:
+    for rules, pull_requests in [(None, 4), ((Detection(confirm_runs=2),), 0)]:
         with updating(Config(sample_copy, detection=rules)) as update:
             update.connection.execute("update store.runs set forgotten_at = now()")
             update.skip_analysis()

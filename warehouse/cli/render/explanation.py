@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ...query.explanation import Explanation
 
 MOST_SUSPECTS = 6
+MOST_NAMED_SUSPECTS = 12
 MOST_UPSTREAM_COMMITS = 4
 MOST_FUNCTIONS = 4
 MOST_DIFFERENCES = 6
@@ -106,6 +107,9 @@ def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> No
         _print_section(screen, "Measured commits in the range; others may lie between them")
     else:
         _print_section(screen, f"{counted(suspects.height, 'commit')} in the range")
+    if (left := suspects.filter(is_cleared=False).height) > MOST_NAMED_SUSPECTS:
+        screen.paragraph(f"{left:,} could have done it, too many to single one out (the view `suspects`).", indent=2)
+        return
     for row in suspects.head(MOST_SUSPECTS).iter_rows(named=True):
         title = row["title"] or ""
         pull = f" (#{row['pr']})" if row["pr"] and f"#{row['pr']}" not in title else ""

@@ -11,6 +11,7 @@ import pytest
 
 from benchhouse import Hints, Warehouse
 from benchhouse.cli import MODULES, main
+from tests import commands_page
 from tests.support import DATA, ROOT, query
 
 DOCS = ROOT / "docs"
@@ -28,19 +29,12 @@ def code_blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def flags_in_tables(text):
-    first_cells = re.findall(r"^\| (.*?) \|", text, re.MULTILINE)
-    return set(re.findall(r"`(--?[a-z-]+)", " ".join(first_cells)))
 
 
-@pytest.mark.parametrize("name", MODULES)
-def test_each_command_is_documented_with_exactly_its_flags(name):
-    reference = sections("commands")
-    options = [each for each in main.get_command(None, name).params if type(each) is click.Option]
-    flags = {flag for option in options for flag in option.opts + option.secondary_opts}
 
-    common = flags_in_tables(reference["Common options"])
-    assert flags_in_tables(page(f"commands/{name}")) - common == flags - common
+
+def test_the_commands_page_says_what_help_says():
+    assert page("commands") == commands_page.page(), "run python -m tests.commands_page"
 
 
 def test_each_method_and_hint_is_documented():

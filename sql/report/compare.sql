@@ -10,8 +10,8 @@ pairs as materialized (
         series_key,
         earlier.stretch as before_stretch,
         later.stretch as after_stretch,
-        earlier.side as before,
-        later.side as after
+        earlier.side as old,
+        later.side as new
     from recent as earlier
     inner join recent as later using (series_key)
     where earlier.stretch <= later.stretch

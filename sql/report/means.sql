@@ -24,8 +24,8 @@ pairs as materialized (
         earlier.project, earlier.runner, earlier.environment, earlier.family, earlier.metric,
         earlier.commit_order as before_order,
         later.commit_order as after_order,
-        earlier.side as before,
-        later.side as after
+        earlier.side as old,
+        later.side as new
     from sides as earlier
     inner join sides as later using (series_key)
     where earlier.commit_order < later.commit_order

@@ -48,7 +48,10 @@ with pairs as materialized (
 )
 
 select
-    project, runner, environment, test_id, metric, unit, family, test_name, short_id, is_muted,
+    * exclude (
+        old, new, before, after, spread, min_size, sigmas, is_best_of, low_frequency, slow_outlier,
+        fast_outlier, level_before, level_after, size, error, limit_size, strength, low, high, outcome
+    ),
     old.value as value_before,
     new.value as value_after,
     -- A change from or to zero has a direction but no ratio.

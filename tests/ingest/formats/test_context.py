@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from benchhouse.ingest.credentials import kept_facts
 from benchhouse.ingest.errors import InputError
 from tests.ingest.tool_support import read, rows
 
@@ -53,7 +54,7 @@ def test_pytest_benchmark_describes_the_machine_but_not_its_environment():
         "env": {"token": "secret"}, "API_TOKEN": "secret",
     }  # fmt: skip
     report = pytest_report({"gpu": "G1", "HF_TOKEN": "secret"}, {"gpu": "G2"}, machine=machine)
-    assert the_run(report).metadata == {
+    assert kept_facts(the_run(report).metadata, ()) == {
         "cpu": "Acme 9000", "cpu_count": "8", "os": "Linux 6.8", "python": "3.12.1",
         "dependency.numpy": "2.1", "dependency.PYYAML": "6", "dependency.torch": "2.5",
         "extra_info.gpu": "G1, G2",

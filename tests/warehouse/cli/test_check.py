@@ -59,13 +59,13 @@ def test_a_regression_fails_and_is_listed_worst_first():
         ("-60.0%", "test_b"),
         ("-30.0%", "test_a"),
     ]
-    assert "15 results: 2 regressions, 1 noisy, 12 unchanged." in outcome.stdout
+    assert "15 results: 2 regressions, 1 inconclusive, 12 unchanged." in outcome.stdout
 
 
 def test_each_slowdown_must_be_accepted():
     assert run("check", "--pr", 7, "--accept", "test_a").status == 1
     outcome = run_ok("check", "--pr", 7, "--accept", "test_a", "--accept", "*_b")
-    assert outcome.stdout.startswith("Passed: no credible regression; 2 slowdowns accepted, but")
+    assert outcome.stdout.startswith("Inconclusive: a slowdown cannot be ruled out in 1 of 15")
 
 
 def test_the_api_takes_a_lone_pattern_whole():
@@ -91,7 +91,7 @@ def test_a_suite_that_is_slower_than_its_baseline_fails_only_on_one_host(tmp_pat
     assert outcome.stdout.startswith("Failed: the whole suite is slower.\n")
     assert "14 results: 14 suite_wide.\nIf that is intended, pass --accept '*'." in outcome.stdout
     assert "which may be the host" in run_ok(*command, "--separate-hosts").stdout
-    assert "suite was accepted" in run_ok(*command, "--same-host", "--accept", "*").stdout
+    assert "whole suite accepted" in run_ok(*command, "--same-host", "--accept", "*").stdout
 
 
 def test_the_api_gives_a_file_the_pull_request_that_it_is_told(tmp_path):
@@ -104,7 +104,7 @@ def test_the_api_gives_a_file_the_pull_request_that_it_is_told(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "give a FILE of results, or --pr NUMBER"),
+        ([], "give --against REV, a FILE of results, or --pr NUMBER"),
         (["--pr", 99], "99"),
         (["--pr", 7, "--commit", "abcdef0"], "only --project and --runner go with --pr"),
         (["missing.json"], "missing.json"),
@@ -157,8 +157,9 @@ def test_one_comment_follows_the_verdict_and_a_refusal_never_hides_it(github, mo
     assert run("check", "--pr", 7, "--comment", "--accept", "*").status == 0
 
     [posted] = github.comments_on(7)
-    assert "### Benchmarks passed: no credible regression; 2 slowdowns accepted" in str(posted)
+    assert "### Benchmarks passed: no credible regression and 3 slowdowns accepted" in str(posted)
     monkeypatch.delenv("GITHUB_TOKEN")
     outcome = run("check", "--pr", 7, "--comment")
     assert (outcome.status, outcome.stdout[:7]) == (1, "Failed:")
-    assert outcome.stderr.startswith("error: ")
+    assert outcome.stderr.startswith("warning: ")
+    assert run("check", "--pr", 7, "--comment", "--accept", "*").status == 0

@@ -104,7 +104,7 @@ def test_a_baseline_on_another_pull_request_is_no_measurement_of_main(scene):
 
 
 def test_repeats_on_another_cpu_model_are_not_averaged_in(scene):
-    assert trend(scene, "pool", "value") == [1, 1, 1]
+    assert trend(scene, "pool", "value") == [2, 2, 2]  # by the min, which is half the mean
 
 
 def test_metadata_statistics_and_parameter_names_are_kept_without_more_rows(scene):

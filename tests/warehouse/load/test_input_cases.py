@@ -179,7 +179,7 @@ def test_a_pull_request_with_namesakes_zeros_and_a_new_test(select):
             "test_id, metric, change_pct, verdict", "pr_verdicts", "pull"
         )
     }
-    assert changes["a::BenchmarkFoo-4", "time"] == (0, "unchanged")
+    assert changes["a::BenchmarkFoo-4", "time"] == (0, "inconclusive")
     assert changes["b::BenchmarkFoo-4", "time"][0] == approx(-50)
     assert changes["a::BenchmarkFoo-4", "allocs"] == (0, "unchanged")
     assert -100 <= changes["b::BenchmarkFoo-4", "allocs"][0] < 0

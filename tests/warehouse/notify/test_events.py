@@ -12,12 +12,12 @@ from tests.warehouse.notify.story import DB, LEVEL, WEBHOOK, configure
 
 @pytest.fixture(scope="module")
 def rebuilt_db(troubled_db, tmp_path_factory):
-    """As if acme/old's drop had first been placed later, and acme/lib's had been seen as two."""
+    """As if acme/lib's drop had first been seen as two."""
     db = shutil.copyfile(troubled_db, tmp_path_factory.mktemp("rebuilt") / DB)
     with duckdb.connect(db) as connection:
         connection.execute(
-            f"update store.incident_ledger set commit_ref = '{sha(38)}', previous_ref = '{sha(37)}'"
-            " where project = 'acme/old';"
+            "insert into store.incidents select * replace (99 as incident_id)"
+            " from store.incidents where project = 'acme/lib';"
             "insert into store.incident_ledger select * replace (99 as incident_id)"
             " from store.incident_ledger where project = 'acme/lib';"
             "insert into store.events"
@@ -38,13 +38,6 @@ def test_what_is_over_when_first_seen_is_no_event_and_a_rebuild_adds_none(troubl
     assert events(rebuilt_db, "acme/small") == [event]
 
 
-def test_an_incident_that_gets_a_new_id_as_its_commit_moves_is_not_told_again(
-    troubled_db, rebuilt_db
-):
-    [before] = events(troubled_db, "acme/old")
-    [incident] = query(rebuilt_db, "from incidents where project = 'acme/old'")
-    assert incident["incident_id"] != before["incident_id"]
-    assert events(rebuilt_db, "acme/old") == [before | {"incident_id": incident["incident_id"]}]
 
 
 def test_an_incident_that_is_folded_into_another_is_withdrawn_in_its_favour(

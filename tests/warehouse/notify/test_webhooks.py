@@ -144,10 +144,10 @@ def test_sync_notifies_at_its_end_unless_told_not_to(hook):
     ("target", "remedy"),
     [
         ('url_env = "A"', "needs a kind"),
-        ('kind = "slack"', "needs a url_env"),
+        ('kind = "slack"', "url_env must name"),
         (f'kind = "slack"\nurl_env = "https://example.org/{SECRET}"', "must name the variable"),
         (f'kind = "slack"\nurl = "https://example.org/{SECRET}"', "did you mean url_env"),
-        ('kind = "pr-comment"\nlabels = "slow"', "unknown key"),
+        ('kind = "pr-comment"\nlabels = "slow"', "go with github-issue"),
         ('kind = "github-issue"\nreport_url = "report.html"', "starts with https://"),
     ],
 )

@@ -18,7 +18,7 @@ PAUSING_COMMAND = """
 import sys, time
 from benchhouse.cli import main
 from benchhouse.store.private_copy import PrivateCopy
-def pause(*_):
+def pause(*_, **__):
     print("ready", flush=True)
     time.sleep(600)
 setattr(PrivateCopy, sys.argv.pop(1), pause)

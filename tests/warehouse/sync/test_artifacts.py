@@ -174,4 +174,4 @@ def test_a_backfill_stops_where_everything_expired_long_ago(github, actions):
 
 def test_a_pattern_with_an_unknown_field_is_refused(github):
     configure("bench-{os}")
-    assert "benchhouse.toml:3: a pattern may hold" in run("sync").stderr
+    assert "benchhouse.toml:3: artifacts must hold" in run("sync").stderr

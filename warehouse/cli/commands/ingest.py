@@ -34,7 +34,8 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
     """Load benchmark results from files, folders or - (stdin).
 
     Formats are detected from content, and loading a run again adds nothing. The options supply
-    what a file lacks.
+    what a file lacks. A bad row goes to the `rejects` view, and the rest of its file is kept. An
+    unreadable file gives exit status 2, while the other files are stored.
 
     \b
     benchhouse ingest gh-pages/dev/bench/data.js

@@ -21,7 +21,8 @@ from ..render.output import print_rows
 def query(warehouse: Warehouse, sql: str | None, file: BinaryIO | None, output_format: str) -> None:
     """Run read-only SQL, given inline, with --file or on stdin.
 
-    The dialect is DuckDB's, and `benchhouse schema` lists the views.
+    The dialect is DuckDB's, and `benchhouse schema` lists the views. The SQL can make temporary
+    tables and macros, but cannot change the warehouse or touch another file.
 
     \b
     benchhouse query "select test_id, change_pct from regressions where verdict = 'persistent'"

@@ -13,7 +13,8 @@ from ..render.progress import progress_display
 def rebuild(warehouse: Warehouse) -> None:
     """Apply the configured settings and analyse everything again.
 
-    Stored results, incident ids and triage are kept.
+    Stored results, incident ids and triage are kept. Any command that changes the warehouse
+    does this too when it must, so this is for when there is nothing to ingest.
     """
     with progress_display() as progress:
         warehouse.rebuild(progress=progress)

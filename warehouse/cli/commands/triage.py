@@ -45,6 +45,7 @@ def ack(
     """Take an incident off the open list.
 
     INCIDENT is its number in `benchhouse regressions`. A further drop opens a new one.
+    Acknowledging it again changes only what is given, and an empty text removes that detail.
     """
     with progress_display() as progress:
         found = warehouse.ack(

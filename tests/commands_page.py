@@ -1,0 +1,32 @@
+"""Writes each command's section of docs/commands.md from its --help: python -m tests.commands_page"""
+
+import inspect
+
+import click
+
+from benchhouse.cli import MODULES, main
+from tests.support import ROOT
+
+PAGE = ROOT / "docs/commands.md"
+MARK = "<!-- What follows is written from the commands' --help by tests/commands_page.py. -->\n"
+COMMON = {"--db", "--config"}
+
+
+def section(name):
+    command = main.get_command(None, name)
+    context = click.Context(command, info_name=f"benchhouse {name}")
+    prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
+    usage = " ".join(["benchhouse", name, *command.collect_usage_pieces(context)])
+    records = [each.get_help_record(context) for each in command.params if each.opts[0] not in COMMON]
+    rows = [f"| `{flag}` | {text} |".replace("|", "\\|").replace("\\| ", "| ").replace(" \\|", " |") for flag, text in filter(None, records)]
+    table = ["| Option | Meaning |", "|---|---|", *rows, ""] if rows else []
+    return "\n".join([f"## {name}", "", "```sh", usage, *examples.splitlines(), "```", "", prose.strip(), "", *table])
+
+
+def page():
+    head = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+    return "\n".join([head + MARK, *map(section, MODULES)])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

@@ -13,7 +13,6 @@ from benchhouse import Warehouse
 from benchmarks import peers
 from benchmarks.histories import read_histories
 from benchmarks.lived import FIRST_LOOK, FUTURE, Drop, Lived, Told, outcomes, relive
-from benchmarks.mechanisms import MECHANISMS, without
 from benchmarks.planted import long_table
 
 SHORTEST_HISTORY = FIRST_LOOK + 4 * FUTURE
@@ -28,7 +27,7 @@ PEER_SETTINGS = [(0.001, 0.0, 3), (0.001, 0.05, 4), (0.00001, 0.05, 5), (0.00001
 PEER_COMMITS = 60
 
 
-def ask_benchhouse(lived: Lived, ablated: tuple[str, ...]) -> Iterator[tuple[str, Told]]:
+def ask_benchhouse(lived: Lived) -> Told:
     """Each look is a project of its own, so that one build stands for them all."""
     with tempfile.TemporaryDirectory() as name:
         main, pulls = Path(name, "main.parquet"), Path(name, "pulls.parquet")
@@ -42,10 +41,7 @@ def ask_benchhouse(lived: Lived, ablated: tuple[str, ...]) -> Iterator[tuple[str
 
         warehouse = Warehouse(Path(name, "replay.duckdb"))
         warehouse.ingest(main, strict=True)
-        yield "benchhouse", _told(warehouse, lived, pulls)
-        for mechanism in ablated:
-            copy = without(mechanism, warehouse, Path(name, "ablated.duckdb"))
-            yield f"without {mechanism}", _told(copy, lived, pulls)
+        return _told(warehouse, lived, pulls)
 
 
 def _told(warehouse: Warehouse, lived: Lived, pulls: Path) -> Told:
@@ -81,17 +77,15 @@ def ask_peers(lived: Lived) -> Iterator[tuple[str, Told]]:
 @click.argument("history", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--seed", "seeds", multiple=True, type=int, default=[1], show_default=True)
 @click.option("--peers", "with_peers", is_flag=True, help="Also score Otava, if it is installed.")
-@click.option("--without", "ablated", multiple=True, type=click.Choice(list(MECHANISMS)))
-def main(
-    history: tuple[Path, ...], seeds: tuple[int, ...], with_peers: bool, ablated: tuple[str, ...]
-) -> None:
+def main(history: tuple[Path, ...], seeds: tuple[int, ...], with_peers: bool) -> None:
     rows = []
     for each in (each for path in history for each in read_histories(path)):
         if len(each.scores) < SHORTEST_HISTORY:
             continue
         pooled: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for lived in (relive(each, seed) for seed in seeds):
-            answers = [*ask_benchhouse(lived, ablated), *(ask_peers(lived) if with_peers else [])]
+            answers = [("benchhouse", ask_benchhouse(lived))]
+            answers += ask_peers(lived) if with_peers else []
             for tool, told in answers:
                 for score, values in outcomes(lived, told).items():
                     pooled[tool][score] += values

@@ -26,7 +26,9 @@ def without_credentials(text: str) -> str:
     return re.sub(IN_ADDRESS, r"\1\2", text)
 
 
-def kept_facts(stated: Mapping[str, str], wanted: Sequence[str], is_chosen: bool = False) -> dict[str, str]:
+def kept_facts(
+    stated: Mapping[str, str], wanted: Sequence[str], is_chosen: bool = False
+) -> dict[str, str]:
     """The metadata whose keys match a `wanted` glob, and what else is known and no secret.
 
     All of it counts as known if it `is_chosen` by the user, as a table's columns are.

@@ -17,10 +17,28 @@ def section(name):
     context = click.Context(command, info_name=f"benchhouse {name}")
     prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
     usage = " ".join(["benchhouse", name, *command.collect_usage_pieces(context)])
-    records = [each.get_help_record(context) for each in command.params if each.opts[0] not in COMMON]
-    rows = [f"| `{flag}` | {text} |".replace("|", "\\|").replace("\\| ", "| ").replace(" \\|", " |") for flag, text in filter(None, records)]
+    records = [
+        each.get_help_record(context) for each in command.params if each.opts[0] not in COMMON
+    ]
+    rows = [
+        f"| `{flag}` | {text} |".replace("|", "\\|").replace("\\| ", "| ").replace(" \\|", " |")
+        for flag, text in filter(None, records)
+    ]
     table = ["| Option | Meaning |", "|---|---|", *rows, ""] if rows else []
-    return "\n".join([f"## {name}", "", "```sh", usage, *examples.splitlines(), "```", "", prose.strip(), "", *table])
+    return "\n".join(
+        [
+            f"## {name}",
+            "",
+            "```sh",
+            usage,
+            *examples.splitlines(),
+            "```",
+            "",
+            prose.strip(),
+            "",
+            *table,
+        ]
+    )
 
 
 def page():

@@ -6,11 +6,9 @@ import shutil
 from dataclasses import fields
 from pathlib import Path
 
-import click
 import pytest
 
 from benchhouse import Hints, Warehouse
-from benchhouse.cli import MODULES, main
 from tests import commands_page
 from tests.support import DATA, ROOT, query
 
@@ -27,10 +25,6 @@ def sections(name):
 
 def code_blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
-
-
 
 
 def test_the_commands_page_says_what_help_says():

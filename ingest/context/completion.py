@@ -82,7 +82,9 @@ class Completer:
             branch, base_branch = tidy_branch(run.branch), tidy_branch(run.base_branch)
             run = run._replace(branch=branch, base_branch=base_branch)
         if run.metadata:
-            run = run._replace(metadata=kept_facts(run.metadata, self._hints.keep_metadata, self._format.is_table))
+            run = run._replace(
+                metadata=kept_facts(run.metadata, self._hints.keep_metadata, self._format.is_table)
+            )
         if self._has_flags:
             run = self._with_flags(run)
         if self._is_in_job:

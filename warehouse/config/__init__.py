@@ -17,7 +17,13 @@ from .schema import TABLES, Config, Location, Texts
 __all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
-_TYPE_NAMES = {"bool": "true or false", "str": "text in quotes", "float": "a number", "int": "a whole number", "object": "a table"}
+_TYPE_NAMES = {
+    "bool": "true or false",
+    "str": "text in quotes",
+    "float": "a number",
+    "int": "a whole number",
+    "object": "a table",
+}
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
@@ -93,4 +99,6 @@ def _in_plain_words(key: str, problem: str) -> str:
         return f"{key} must be one of {choices[1].replace('|', ', ')}"
     wanted = re.sub(r", got .*| \| null|`", "", problem.removeprefix("Expected "))
     wanted = wanted.replace("matching regex '\\\\S'", "that is not empty").replace(" | ", " or ")
-    return f"{key} must be " + re.sub(r"\w+", lambda word: _TYPE_NAMES.get(word[0], word[0]), wanted)
+    return f"{key} must be " + re.sub(
+        r"\w+", lambda word: _TYPE_NAMES.get(word[0], word[0]), wanted
+    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
@@ -155,7 +155,9 @@ class Export(Table, frozen=True):
     path: Location
     query: Text | None = None
     all: bool = False
-    file_format: Annotated[str, Meta(pattern="^(parquet|csv)$")] = field(default="parquet", name="format")
+    file_format: Annotated[str, Meta(pattern="^(parquet|csv)$")] = field(
+        default="parquet", name="format"
+    )
     partition: bool = False
 
     def __post_init__(self) -> None:

@@ -147,10 +147,16 @@ class Search:
         """From the earlier runs to the later: the change in percent, if it is credible and goes the
         way that the ends do. Each pair poses as a runner of its own, so that one check does all."""
         earlier, later = (
-            [_on_runner(run, str(number)) for number, pair in enumerate(pairs) for run in pair[side]]
+            [
+                _on_runner(run, str(number))
+                for number, pair in enumerate(pairs)
+                for run in pair[side]
+            ]
             for side in (0, 1)
         )
-        results = (self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)).results
+        results = (
+            self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)
+        ).results
         drop = pl.col("change_pct").fill_null(-100)
         change = 1e4 / (100 + drop).clip(0.01) - 100 if self._is_gain else drop
         credible = pl.when(pl.col("verdict") == "regression").then(change)
@@ -169,5 +175,6 @@ class Search:
 
 def _on_runner(run: Measured, name: str) -> Measured:
     return [
-        replace(batch, runs={key: each._replace(runner=name) for key, each in batch.runs.items()}) for batch in run
+        replace(batch, runs={key: each._replace(runner=name) for key, each in batch.runs.items()})
+        for batch in run
     ]

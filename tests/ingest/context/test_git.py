@@ -25,7 +25,9 @@ def test_a_child_dated_before_its_parent_still_follows_it(repository):
     parent = repository.commit("Größer (#12)\n\nThe body.", day=9)
     child = repository.commit("", day=2)
     assert set(read(repository).git_commits) == {
-        GitCommit("p", parent, 0, datetime(2024, 1, 9, 12, tzinfo=UTC), "Größer (#12)", author="test"),
+        GitCommit(
+            "p", parent, 0, datetime(2024, 1, 9, 12, tzinfo=UTC), "Größer (#12)", author="test"
+        ),
         GitCommit("p", child, 1, datetime(2024, 1, 2, 12, tzinfo=UTC), "", author="test"),
     }
 

@@ -117,7 +117,12 @@ def test_gate_is_inconclusive_for_a_project_without_history(scenes, warehouse):
 
 def test_check_compare_and_the_view_agree(sample_db):
     sample = Warehouse(sample_db)
-    as_compared = {"regression": "worse", "improved": "better", "unchanged": "unchanged", "new": "added"}
+    as_compared = {
+        "regression": "worse",
+        "improved": "better",
+        "unchanged": "unchanged",
+        "new": "added",
+    }
     key = ["runner", "test_id", "metric"]
     for pr in (2119, 2170, 2308, 3252):
         checked = sample.check(pr=pr).results.sort(key)["verdict"].to_list()
@@ -125,8 +130,12 @@ def test_check_compare_and_the_view_agree(sample_db):
         compared = sample.compare(pr=pr).results.filter(pl.col("verdict") != "removed").sort(key)
 
         assert viewed["check_verdict"].to_list() == checked
-        assert (viewed["verdict"] == "unchanged").to_list() == [each == "unchanged" for each in checked]
-        assert compared["verdict"].to_list() == [as_compared.get(each, "unsure") for each in checked]
+        assert (viewed["verdict"] == "unchanged").to_list() == [
+            each == "unchanged" for each in checked
+        ]
+        assert compared["verdict"].to_list() == [
+            as_compared.get(each, "unsure") for each in checked
+        ]
 
 
 def test_medians_with_no_history_borrow_the_noise_of_the_means(tmp_path):
@@ -152,5 +161,3 @@ def test_a_pull_request_based_on_the_drop_is_not_to_blame_for_it(tmp_path):
     scenes.pull("based", 1, 20, suite((100, 100), 10, a=(69, 70)))
 
     assert not rows(scenes.warehouse(), "pr_verdicts", "based", "incident_id is not null")
-
-

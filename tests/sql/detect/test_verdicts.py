@@ -27,8 +27,14 @@ def warehouse(tmp_path_factory):
     scenes.main("dip", {"a": levels((100, 15), (70, 8), (100, 15))})
     scenes.main("fixed soon", {"a": levels((100, 15), (60, 2), (100, 15))})
     scenes.main("others gain", suite(levels((100, 20), (140, 20)), 12, a=FLAT), noise=0.03)
-    wandering = list(accumulate((chance.gauss(0, 0.7) for _ in range(140)), lambda old, new: 0.7 * old + new))
-    scenes.main("plain", {"a": [(100 + each) / (1.065 if i >= 110 else 1) for i, each in enumerate(wandering)]}, noise=0)
+    wandering = list(
+        accumulate((chance.gauss(0, 0.7) for _ in range(140)), lambda old, new: 0.7 * old + new)
+    )
+    scenes.main(
+        "plain",
+        {"a": [(100 + each) / (1.065 if i >= 110 else 1) for i, each in enumerate(wandering)]},
+        noise=0,
+    )
     scenes.main("stall", {"a": levels((100, 15), (70, 1), (100, 15))})
     scenes.main("brief rise", {"a": levels((100, 15), (900, 4), (100, 15))})
     for points in range(1, 5):

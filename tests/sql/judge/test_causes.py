@@ -90,10 +90,9 @@ def test_a_guessed_order_names_no_suspect(sample_db):
     assert Warehouse(sample_db).query("from suspects").is_empty()
 
 
-
-
 @pytest.mark.parametrize(
-    ("name", "action"), [("rerun", "annotate"), ("pool", "bisect"), ("code", "bisect"), ("fixed", "nothing")]
+    ("name", "action"),
+    [("rerun", "annotate"), ("pool", "bisect"), ("code", "bisect"), ("fixed", "nothing")],
 )
 def test_the_next_step_suits_what_is_known(story, name, action):
     assert story.view("next_steps", name)[0]["action"] == action

@@ -26,8 +26,12 @@ def test_regressions_names_only_a_commit_that_could_have_done_it(story):
     assert "Range: 5 commits, of which 3 could have done it." in shown(story, "parser")
     assert "Change 55" not in shown(story, "parser")
     assert "Cause: environment (not proven)." in shown(story, "docs")
-    assert "Cause: environment (proven). The CPU changed from Xeon to EPYC" in shown(story, "new-cpu")
-    assert f"Cause: environment (proven). {sha(11)[:7]} was at the old level" in shown(story, "rerun")
+    assert "Cause: environment (proven). The CPU changed from Xeon to EPYC" in shown(
+        story, "new-cpu"
+    )
+    assert f"Cause: environment (proven). {sha(11)[:7]} was at the old level" in shown(
+        story, "rerun"
+    )
     assert "1015" not in shown(story, "docs")
     assert "1015" not in said("trend", "test_docs")
 

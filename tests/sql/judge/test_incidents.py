@@ -21,7 +21,9 @@ def test_a_loss_that_has_eased_says_where_it_stands(story):
 
 
 def test_the_end_of_a_dip_is_listed_as_a_recovery(story):
-    assert story.rows("select distinct status from improvements where project in ('blip', 'partial')") == [{"status": "recovery"}]
+    assert story.rows(
+        "select distinct status from improvements where project in ('blip', 'partial')"
+    ) == [{"status": "recovery"}]
 
 
 def test_a_loss_amid_gains_is_typically_a_loss(story):

@@ -49,7 +49,10 @@ def test_rules_keep_their_order_and_are_absent_without_a_file(encoding):
         ("\nmemory_limt = 1", r":2: unknown key 'memory_limt'; did you mean memory_limit\?"),
         ("[[repositories]]", r":1: unknown key 'repositories'; did you mean repository\?"),
         ("[detection]", r":1: write each detection as a table headed \[\[detection\]\]"),
-        ("[[detection]]\nconfirm_runs = 2\n[[detection]]\nconfirm_runs = 0", ":4: confirm_runs must be a whole number >= 1"),
+        (
+            "[[detection]]\nconfirm_runs = 2\n[[detection]]\nconfirm_runs = 0",
+            ":4: confirm_runs must be a whole number >= 1",
+        ),
         ("[[detection]]\nconfirm_runs = 2.5", ":2: confirm_runs must be a whole number"),
         ("[[detection]]\nconfirm_runs = true", ":2: confirm_runs must be a whole number"),
         ('[[detection]]\nmin_change_pct = "5%"', ":2: min_change_pct must be a number"),

@@ -23,7 +23,9 @@ def git(*arguments):
 
 
 def write_times(**times):
-    Path("times.csv").write_text("".join(f"{test},{ms}\n" for test, ms in ({"load": 10, "save": 20} | times).items()))
+    Path("times.csv").write_text(
+        "".join(f"{test},{ms}\n" for test, ms in ({"load": 10, "save": 20} | times).items())
+    )
 
 
 def make(monkeypatch, commits, **settings):
@@ -35,7 +37,9 @@ def make(monkeypatch, commits, **settings):
     monkeypatch.chdir("project")
     git("init", "-q", "-b", "main")
     Path("bench").write_text(BENCH)
-    lines = [f"{key} = {json.dumps(text)}" for key, text in ({"command": "sh bench"} | settings).items()]
+    lines = [
+        f"{key} = {json.dumps(text)}" for key, text in ({"command": "sh bench"} | settings).items()
+    ]
     Path("benchhouse.toml").write_text("\n".join(["[run]", *lines]))
     for number, times in enumerate(commits):
         Path("broken").touch() if times is None else Path("broken").unlink(missing_ok=True)

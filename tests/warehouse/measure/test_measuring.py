@@ -31,7 +31,11 @@ def test_the_working_tree_is_judged_against_its_merge_base_and_left_alone(monkey
 
     assert (outcome.status, verdicts(outcome)) == (1, {"load": "unchanged", "save": "regression"})
     assert (logged()[0], logged()[-1]) == ("", "save"), "it narrows to the tests in doubt"
-    assert state == (git("status", "--porcelain", "--ignored"), git("for-each-ref"), git("worktree", "list"))
+    assert state == (
+        git("status", "--porcelain", "--ignored"),
+        git("for-each-ref"),
+        git("worktree", "list"),
+    )
     assert not Path("../w.duckdb").exists()
 
 
@@ -50,7 +54,10 @@ def test_unchanged_code_passes_unless_the_budget_runs_out_first(monkeypatch):
     [
         ("echo last words; exit 7", "exited with status 7"),
         ("echo last words", "wrote nothing to $BENCHHOUSE_OUT"),
-        ("echo last words; sleep 60 & echo $! > $LOG; wait", "was stopped after its timeout of 0.5s"),
+        (
+            "echo last words; sleep 60 & echo $! > $LOG; wait",
+            "was stopped after its timeout of 0.5s",
+        ),
     ],
 )
 def test_a_command_that_fails_is_shown_with_the_end_of_its_output(monkeypatch, command, problem):
@@ -90,7 +97,9 @@ def test_an_interrupted_backfill_keeps_its_runs_and_carries_on(monkeypatch, tmp_
 
 
 def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):
-    shas = make(monkeypatch, [SAME] * 16 + [None, SAME] + [SLOW] * 17, select="{ids}", profile=PROFILE)
+    shas = make(
+        monkeypatch, [SAME] * 16 + [None, SAME] + [SLOW] * 17, select="{ids}", profile=PROFILE
+    )
     run_ok("run", f"{shas[0]}..{shas[14]}", "--steps", 7, "--repeats", 3, "--runner", "CI")
     run_ok("run", f"{shas[21]}..main", "--steps", 6, "--repeats", 3, "--runner", "CI")
     warehouse = Warehouse()
@@ -100,7 +109,11 @@ def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):
 
     assert (found[shas[17]], found[shas[18]]) == ("old", "culprit")
     incident = warehouse.incidents().row(0, named=True)
-    assert (incident["culprit_sha"], incident["cause"], incident["is_cause_proven"]) == (shas[18], "code", True)
+    assert (incident["culprit_sha"], incident["cause"], incident["is_cause_proven"]) == (
+        shas[18],
+        "code",
+        True,
+    )
     assert warehouse.query("select function_name from profile_changes").row(0) == ("save (a.py)",)
     assert warehouse.query("select kind from events")["kind"].to_list() == ["confirmed", "proven"]
     assert warehouse.query("from runs").height == runs, "its runs join no trend"
@@ -112,9 +125,14 @@ def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):
 def test_a_gain_is_found_too_and_a_commit_that_does_not_build_leaves_it_unsure(monkeypatch):
     shas = make(monkeypatch, [SLOW, SLOW, SAME, None, {"load": 5}])
 
-    assert run_ok("bisect", shas[0], shas[2], "--test", "save").stdout.startswith(f"Proven: {shas[2][:7]}")
+    assert run_ok("bisect", shas[0], shas[2], "--test", "save").stdout.startswith(
+        f"Proven: {shas[2][:7]}"
+    )
     unsure = run("bisect", shas[2], "main", "--format", "json")
-    assert (unsure.status, [*verdicts(unsure, "commit_sha").values()]) == (3, ["old", "skipped", "new"])
+    assert (unsure.status, [*verdicts(unsure, "commit_sha").values()]) == (
+        3,
+        ["old", "skipped", "new"],
+    )
 
 
 def test_ends_that_measure_the_same_clear_every_commit(monkeypatch):

@@ -38,8 +38,6 @@ def test_what_is_over_when_first_seen_is_no_event_and_a_rebuild_adds_none(troubl
     assert events(rebuilt_db, "acme/small") == [event]
 
 
-
-
 def test_an_incident_that_is_folded_into_another_is_withdrawn_in_its_favour(
     troubled_db, rebuilt_db
 ):

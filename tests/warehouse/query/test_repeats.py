@@ -144,7 +144,11 @@ def test_repeats_on_one_host_settle_a_move_of_the_whole_suite(warehouse):
 
     check = warehouse.check("prs.csv")
 
-    assert check.suites.sort("pr")["verdict"].to_list()[1:] == ["regression", "unchanged", "unchanged"]
+    assert check.suites.sort("pr")["verdict"].to_list()[1:] == [
+        "regression",
+        "unchanged",
+        "unchanged",
+    ]
     assert check.results.filter(pr=1, verdict="regression").height
     assert check.results.filter(pl.col("pr") > 2, verdict="regression").is_empty()
 

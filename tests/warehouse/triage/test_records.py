@@ -34,7 +34,9 @@ def test_another_slowdown_takes_neither_the_id_nor_the_ack_of_a_blip():
     said = run_ok("ingest", later).stderr
 
     assert standing(warehouse) == {2: (["real"], "open")}
-    assert "Incident 1, which was acknowledged, is withdrawn: later runs did not confirm it." in said
+    assert (
+        "Incident 1, which was acknowledged, is withdrawn: later runs did not confirm it." in said
+    )
     assert run_ok("explain", 1).stdout.startswith("Incident 1 was withdrawn on")
     with pytest.raises(BenchhouseError, match="incident 1 was withdrawn"):
         warehouse.ack(1)
@@ -102,7 +104,10 @@ def test_people_are_told_when_an_acknowledged_incident_gets_much_worse():
 def test_ids_and_acks_hold_through_any_sequence_of_commands():
     chance = random.Random(3)
     drops = {"a": 12, "b": 12, "c": 21, "d": 30}
-    history = {test: levels((100, at), (chance.choice([60, 75, 90]), 40 - at)) for test, at in drops.items()}
+    history = {
+        test: levels((100, at), (chance.choice([60, 75, 90]), 40 - at))
+        for test, at in drops.items()
+    }
     history |= {"old": levels((100, 10), (70, 8), (None, 22)), "new": levels((None, 18), (70, 22))}
     history["jumpy"] = [65 if commit in (16, 25, 34) else 100 for commit in range(40)]
     warehouse = loaded({test: values[:14] for test, values in history.items()})
@@ -111,7 +116,9 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
     def ingest():
         nonlocal fed
         count = chance.randint(1, 4)
-        if piece := {test: values[fed : fed + count] for test, values in history.items() if fed < 40}:
+        if piece := {
+            test: values[fed : fed + count] for test, values in history.items() if fed < 40
+        }:
             warehouse.ingest(write_history(f"{fed}.csv", piece, start=fed, noise=0.015))
         fed = min(fed + count, 40)
 
@@ -125,11 +132,17 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
         warehouse.forget(commit=sha(commit))
 
     def annotate():
-        warehouse.annotate(runner="CPU", commit=sha(chance.choice(sorted({*range(fed)} - forgotten))))
+        warehouse.annotate(
+            runner="CPU", commit=sha(chance.choice(sorted({*range(fed)} - forgotten)))
+        )
 
     def alias():
         if fed > 20:
-            warehouse.alias("old", "new", undo=warehouse.query("from triage where decision = 'alias'").height > 0)
+            warehouse.alias(
+                "old",
+                "new",
+                undo=warehouse.query("from triage where decision = 'alias'").height > 0,
+            )
 
     def names(tests):
         return {"old" if test == "new" else test for test in tests}
@@ -143,7 +156,9 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
             number, tests = row["incident_id"], names(row["test_ids"])
             assert tests & meanings.setdefault(number, tests), "an id means one slowdown"
             assert (row["note"] == str(number)) == (number in acked)
-            assert (row["status"] == "acknowledged") == (number in acked) or row["status"] == "recovered"
+            assert (row["status"] == "acknowledged") == (number in acked) or row[
+                "status"
+            ] == "recovered"
             assert tests <= acked.get(number, tests), "an ack never spreads"
         assert {row["incident_id"] for row in now} ^ gone == {*range(1, len(now) + len(gone) + 1)}
         assert meanings.keys() <= {*range(1, len(now) + len(gone) + 1)}
@@ -167,7 +182,6 @@ def test_stored_rules_change_only_when_a_file_states_rules():
 
 def test_a_users_macro_replaces_no_function_of_the_analysis():
 
-
     warehouse = loaded({"a": levels((100, 20), (70, 20))})
     before = warehouse.query("select worst_change_pct from incidents").rows()
     with duckdb.connect(warehouse.db) as connection:
@@ -186,12 +200,24 @@ def write_report(**extra_info):
 
 
 def test_only_known_or_wanted_metadata_is_stored_and_never_a_password():
-    report = write_report(api_token="hush-1", db_url="postgres://app:hush-2@db/shop", note="hush-3", torch="2.4.0")
+    report = write_report(
+        api_token="hush-1", db_url="postgres://app:hush-2@db/shop", note="hush-3", torch="2.4.0"
+    )
 
-    run_ok("ingest", report, "--keep-metadata", "db_url", "--meta", "mirror=https://me:hush-4@host/a?token=hush-5")
+    run_ok(
+        "ingest",
+        report,
+        "--keep-metadata",
+        "db_url",
+        "--meta",
+        "mirror=https://me:hush-4@host/a?token=hush-5",
+    )
 
     [facts] = Warehouse().query("select metadata::json from runs").row(0)
-    assert json.loads(facts).items() >= {"db_url": "postgres://db/shop", "torch": "2.4.0", "cpu": "Xeon"}.items()
+    assert (
+        json.loads(facts).items()
+        >= {"db_url": "postgres://db/shop", "torch": "2.4.0", "cpu": "Xeon"}.items()
+    )
     assert "hush" not in facts
     assert b"hush" not in Path("benchhouse.duckdb").read_bytes()
 

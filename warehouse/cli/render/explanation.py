@@ -108,7 +108,10 @@ def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> No
     else:
         _print_section(screen, f"{counted(suspects.height, 'commit')} in the range")
     if (left := suspects.filter(is_cleared=False).height) > MOST_NAMED_SUSPECTS:
-        screen.paragraph(f"{left:,} could have done it, too many to single one out (the view `suspects`).", indent=2)
+        screen.paragraph(
+            f"{left:,} could have done it, too many to single one out (the view `suspects`).",
+            indent=2,
+        )
         return
     for row in suspects.head(MOST_SUSPECTS).iter_rows(named=True):
         title = row["title"] or ""

@@ -8,11 +8,11 @@ from fnmatch import fnmatchcase
 # this pattern too, so it has no lookaround.
 IN_ADDRESS = r"(?i)(://)[^\s/]*@|([?&;][\w-]*(?:password|pwd|token|secret|key|sig|signature|credential)=)[^\s&;\"']+"
 
-# Files hold whatever hooks copied into them, so only facts of the machine and its software are kept.
+# Hooks copy anything into files, so only facts of the machine and its software are kept.
 _KNOWN_FACT = re.compile(
     r"^dependency\.|^(dirty|timezone|machine|platform|device|runtime|configuration|gc|jit|mode)$"
-    r"|(^|[_. -])(cpus?|gpu|cores|threads|[mg]hz|ram|memory|arch|os|kernel|host(name)?|image|version"
-    r"|python|compiler|jdk|jvm|vm|build_type)($|[_. -])",
+    r"|(^|[_. -])(cpus?|gpu|cores|threads|[mg]hz|ram|memory|arch|os|kernel|host(name)?|image"
+    r"|version|python|compiler|jdk|jvm|vm|build_type)($|[_. -])",
     re.IGNORECASE,
 )
 _VERSION = re.compile(r"v?\d+\.\d+[\w.+-]{0,24}")

@@ -1,4 +1,4 @@
-"""Writes each command's section of docs/commands.md from its --help: python -m tests.commands_page"""
+"""Writes docs/commands.md from each command's --help: python -m tests.commands_page"""
 
 import inspect
 

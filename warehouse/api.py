@@ -137,7 +137,7 @@ class Warehouse:
         budget: float | str = "10m",
         progress: Progress | None = None,
     ) -> Check:
-        """Judge a stored pull request, results in files, or the working tree `against` a revision."""
+        """Judge a stored pull request, files of results, or the working tree `against` a commit."""
         if against is None:
             from .query.submission import check_given
 
@@ -359,7 +359,7 @@ class Warehouse:
         erase: bool = False,
         progress: Progress | None = None,
     ) -> pl.DataFrame:
-        """Remove the matching runs from every view or, with `erase`, from the file. Returns them."""
+        """Remove and return the matching runs: from every view or, with `erase`, from the file."""
         from .triage.forgetting import Selection, forget
 
         selection = Selection(several(run_ids), source, commit, project, runner)

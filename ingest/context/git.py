@@ -23,7 +23,8 @@ _ADDRESS = re.compile(r"\S+@\S+")
 _SETUP_FILES = (":(glob)**/*.yml", ":(glob)**/*.yaml", ":(glob)**/Dockerfile*")
 # A line of a diff that picks the machine, the image or the toolchain.
 _SETUP_LINE = re.compile(
-    r"([-+])[\s-]*(FROM(?= )|(?:runs-on|image|container|vmImage|resource_class|toolchain|[a-z]+-version)(?=:))"
+    r"([-+])[\s-]*(FROM(?= )"
+    r"|(?:runs-on|image|container|vmImage|resource_class|toolchain|[a-z]+-version)(?=:))"
 )
 
 

@@ -35,7 +35,9 @@ given as (
 )
 
 select
-    settled.* exclude (statistic) replace (copies.series_key as series_key, copies.lane_key as lane_key),
+    settled.* exclude (statistic) replace (
+        copies.series_key as series_key, copies.lane_key as lane_key
+    ),
     unnest(analysis.chosen_statistic(settled.statistic, unit, everywhere, anywhere)),
     if(higher_is_better, 1, -1) as direction,
     analysis.is_timed(unit) as is_timed,

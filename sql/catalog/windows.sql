@@ -34,7 +34,10 @@ inputs as (
     union all
     select
         lane_key, coalesce(position, analysis.beyond() - 1), result_count,
-        hash(position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy, same_host)
+        hash(
+            position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy,
+            same_host
+        )
     from runs
     where pr is not null and forgotten_at is null
     union all

@@ -1,10 +1,11 @@
--- One row per case that is judged against its baseline's runs alone. Times are compared by their best
--- runs, and counts by their medians.
+-- One row per case that is judged against its baseline's runs alone. Times are compared by their
+-- best runs, and counts by their medians.
 with scored as materialized (
     select
         case_key, candidate_key, run_key, is_baseline, is_timed, scatter, cpu, same_host,
         analysis.scale(
-            if(higher_is_better, 1, -1), min(value) over each_case, min(nullif(abs(value), 0)) over each_case
+            if(higher_is_better, 1, -1), min(value) over each_case,
+            min(nullif(abs(value), 0)) over each_case
         ) as scale,
         analysis.score(value, scale) as score
     from (from run_values semi join (from run_values where is_baseline) using (case_key))
@@ -14,12 +15,16 @@ with scored as materialized (
     window each_case as (partition by case_key)
 ),
 
--- Runs that took turns on one host share its luck. Otherwise the move of the median test is the host's.
+-- Runs that took turns on one host share its luck. Otherwise the move of the median test is the
+-- host's.
 hosts as (
     select
         candidate_key, sign(case_key) as kind, run_key, is_baseline,
         analysis.host(if(is_timed and same_host is not true, deviation, null)) as host
-    from (select *, score - median(score) filter (is_baseline) over (partition by case_key) as deviation from scored)
+    from (
+        select
+            *, score - median(score) filter (is_baseline) over (partition by case_key) as deviation from scored
+    )
     group by all
 ),
 
@@ -27,7 +32,8 @@ sides as materialized (
     select
         case_key, any_value(scale) as scale, max(scatter) as scatter,
         list(score - is_timed::integer * host order by score desc) filter (is_baseline) as before,
-        list(score - is_timed::integer * host order by score desc) filter (not is_baseline) as after,
+        list(score - is_timed::integer * host order by score desc) filter (not is_baseline)
+            as after,
         analysis.level_of(list(score) filter (is_baseline), bool_and(is_timed)) as old_level,
         analysis.level_of(list(score) filter (not is_baseline), bool_and(is_timed)) as new_level,
         is_timed::integer * (
@@ -67,7 +73,8 @@ pairs as materialized (
                 coalesce(usual_spread, analysis.assumed_spread()),
                 analysis.fewest_samples()
             ), analysis.dozen())
-            -- Counts may repeat exactly. Failing other evidence, the rest of the suite shows how well.
+            -- Counts may repeat exactly. Failing other evidence, the rest of the suite shows how
+            -- well.
             else greatest(coalesce(
                 if(is_few, greatest(own_spread, scatter), own_spread),
                 if(has_suite, median(abs(new_level - old_level)) over suite / 0.6745, null),
@@ -81,7 +88,8 @@ pairs as materialized (
             else 0
         end as low_frequency,
         is_timed::integer * analysis.assumed_outlier(coalesce(
-            analysis.outlier_per_scatter() * greatest(scatter, median(scatter) over suite), 'infinity'
+            analysis.outlier_per_scatter() * greatest(scatter, median(scatter) over suite),
+            'infinity'
         )) as slow_outlier,
         slow_outlier as fast_outlier,
         analysis.gate_sigmas(
@@ -100,27 +108,37 @@ compared as (
         *,
         new_level - old_level as measured,
         size - if(is_few, slow_outlier, 0)
-        - if(looks_again, analysis.repeated_passing_sigmas(), analysis.passing_sigmas()) * error as worst
+        - if(looks_again, analysis.repeated_passing_sigmas(), analysis.passing_sigmas()) * error
+            as worst
     from analysis.compare('pairs')
 )
 
 select
     case_key,
-    case when len(before) + len(after) = 2 then 'samples' when is_timed then 'best_runs' else 'repeats' end
+    case when len(before) + len(after) = 2 then 'samples' when is_timed
+        then 'best_runs' else 'repeats' end
         as judged_by,
-    analysis.check_verdict(outcome, worst, measured, host, min_size, large_size, same_host) as verdict,
+    analysis.check_verdict(outcome, worst, measured, host, min_size, large_size, same_host)
+        as verdict,
     size, error, low, high, limit_size, host,
     is_few and (is_timed or spread = analysis.assumed_spread()) as is_assumed,
     analysis.unscore(new_level, scale) as value,
     analysis.unscore(old_level, scale) as baseline_value,
     case
         when outcome != 'same' and least(value, baseline_value) <= 0
-            then if(value > baseline_value, format('up from {:g}', baseline_value), format('down to {:g}', value))
-        when verdict = 'inconclusive' and is_timed and is_other_cpu then 'the two sides ran on different CPUs'
+            then if(
+                value > baseline_value, format('up from {:g}', baseline_value),
+                format('down to {:g}', value)
+            )
+        when verdict = 'inconclusive' and is_timed and is_other_cpu
+            then 'the two sides ran on different CPUs'
         when verdict = 'inconclusive' and is_few and is_timed
             then 'so few runs cannot show how much runs differ'
         else analysis.run_reason(
-            {verdict: verdict, size: size, limit_size: limit_size, measured: measured, host: host, stall: 0, against_baseline: 0},
+            {
+                verdict: verdict, size: size, limit_size: limit_size, measured: measured,
+                host: host, stall: 0, against_baseline: 0
+            },
             min_change_pct
         )
     end as reason

@@ -26,7 +26,9 @@ results as materialized (
     inner join analysis.windows
         on
             candidates.lane_key = windows.lane_key
-            and coalesce(candidates.position, analysis.beyond() - 1) between core_first and core_last
+            and coalesce(
+                candidates.position, analysis.beyond() - 1
+            ) between core_first and core_last
 )
 
 select

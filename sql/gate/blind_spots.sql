@@ -32,9 +32,13 @@ with notes as (
     inner join candidates using (candidate_key)
     where is_baseline_copy
     union all
-    select distinct 0, format('the CPUs differ{}: the results ran on {}, and the baseline on {}', analysis.on_runners([runner]), own.cpu, base.cpu)
+    select distinct 0, format(
+        'the CPUs differ{}: the results ran on {}, and the baseline on {}',
+        analysis.on_runners([runner]), own.cpu, base.cpu
+    )
     from (select distinct case_key, cpu from run_values where not is_baseline) as own
-    inner join (select distinct case_key, cpu from run_values where is_baseline) as base using (case_key)
+    inner join (select distinct case_key, cpu from run_values where is_baseline) as base
+        using (case_key)
     inner join cases using (case_key)
     inner join candidates using (candidate_key)
     where own.cpu != base.cpu

@@ -1,13 +1,14 @@
 -- One row per test, metric and statistic of a candidate, with its settings and how it is to be
--- judged. That is settled by what was measured, never by what the values say: enough repeats of both
--- sides speak for themselves, and anything less leans on history where there is any.
+-- judged. That is settled by what was measured, never by what the values say: enough repeats of
+-- both sides speak for themselves, and anything less leans on history where there is any.
 with measured as (
     select
         candidate_key, test_id, metric, unit,
         min(series_key) as series_key,
         bool_or(is_borrowed) as is_borrowed,
         bool_and(higher_is_better) as higher_is_better,
-        if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null) as status,
+        if(count(value) filter (not is_baseline) = 0, min(status) filter (not is_baseline), null)
+            as status,
         least(
             count(value) filter (not is_baseline),
             greatest(count(value) filter (is_baseline), count(distinct baseline_value))
@@ -32,7 +33,10 @@ named as (
         coalesce(series.test_id, measured.test_id) as test_id,
         noise.spread as usual_spread,
         not has_repeats and noise.series_key is not null as uses_history,
-        {statistic: if(is_borrowed, null, series.statistic), has_mean_twin: has_mean_twin and not is_borrowed} as of_series
+        {
+            statistic: if(is_borrowed, null, series.statistic),
+            has_mean_twin: has_mean_twin and not is_borrowed
+        } as of_series
     from measured
     inner join candidates using (candidate_key)
     left join analysis.series using (series_key)
@@ -59,7 +63,8 @@ chosen as (
     select
         *,
         row_number() over (order by candidate_key, given_id, metric, unit)::integer as result_key,
-        if(uses_history, of_series, analysis.chosen_statistic(statistic, unit, given, given)) as choice
+        if(uses_history, of_series, analysis.chosen_statistic(statistic, unit, given, given))
+            as choice
     from analysis.with_settings('named')
     left join accepted using (given_id, test_id, metric)
 )

@@ -9,7 +9,8 @@ select
     if(has_ratio, analysis.pct(low), null) as low_pct,
     if(has_ratio, analysis.pct(high), null) as high_pct,
     -analysis.pct(-limit_size) as detectable_pct,
-    coalesce(judged.more_runs, if(judged.verdict = 'suite_wide', suites.more_runs, null)) as more_runs,
+    coalesce(judged.more_runs, if(judged.verdict = 'suite_wide', suites.more_runs, null))
+        as more_runs,
     coalesce(judged.repeats, 0) as repeats,
     coalesce(baseline_repeats, 0) as baseline_repeats,
     judged_by,

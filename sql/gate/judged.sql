@@ -19,7 +19,8 @@ told as (
     left join counts using (case_key)
     left join (from against_history union all by name from against_baseline) using (case_key)
     qualify row_number() over (
-        partition by abs(case_key) order by verdict is null, analysis.telling_order(verdict, case_key < 0)
+        partition by abs(case_key)
+        order by verdict is null, analysis.telling_order(verdict, case_key < 0)
     ) = 1
 )
 
@@ -27,16 +28,19 @@ select
     * exclude (evidence_reason) replace (abs(series_key) as series_key),
     accepted_by is not null as is_accepted,
     -- A change from or to zero has no ratio.
-    least(value, baseline_value) > 0 or value = baseline_value or greatest(value, baseline_value) < 0
+    least(value, baseline_value) > 0 or value = baseline_value
+    or greatest(value, baseline_value) < 0
         as has_ratio,
-    if(has_ratio, round(analysis.change_pct(baseline_value, value, higher_is_better), 2), null) as change_pct,
+    if(has_ratio, round(analysis.change_pct(baseline_value, value, higher_is_better), 2), null)
+        as change_pct,
     case
         when status is not null then status
         when value is null then 'inconclusive'
         when if(higher_is_better, value < limit_value, value > limit_value) then 'over_limit'
         when evidence is null then 'new'
         when evidence in ('regression', 'inconclusive', 'suite_wide') and is_muted then 'muted'
-        when evidence in ('regression', 'inconclusive', 'suite_wide') and is_accepted then 'accepted'
+        when evidence in ('regression', 'inconclusive', 'suite_wide') and is_accepted
+            then 'accepted'
         else evidence
     end as verdict,
     case
@@ -52,6 +56,9 @@ select
         )
     end as reason,
     -- Five pairs settle most tests. Past that, twice as many are the next thing to try.
-    if(verdict = 'inconclusive', greatest(5 - least(repeats, baseline_repeats), repeats // 2 * 2, 1), null)
+    if(
+        verdict = 'inconclusive',
+        greatest(5 - least(repeats, baseline_repeats), repeats // 2 * 2, 1), null
+    )
     ::integer as more_runs
 from told

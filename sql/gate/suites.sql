@@ -1,5 +1,5 @@
--- One row per candidate, with a verdict on its suite: one more series, whose value is the move of the
--- median test. Verdicts on single tests take that move for the host's doing.
+-- One row per candidate, with a verdict on its suite: one more series, whose value is the move of
+-- the median test. Verdicts on single tests take that move for the host's doing.
 with sizes as (
     select
         candidate_key,
@@ -14,7 +14,9 @@ with sizes as (
         ) as move,
         median(limit_size) filter (is_timed and judged_by != 'history') as repeat_limit,
         -- The slowdown is intended if most of the tests that show it are accepted or muted.
-        avg((is_accepted or is_muted)::integer) filter (change_pct <= analysis.naive_alarm_pct()) > 0.5
+        avg((is_accepted or is_muted)::integer) filter (
+            change_pct <= analysis.naive_alarm_pct()
+        ) > 0.5
             as is_accepted
     from judged
     group by candidate_key
@@ -69,7 +71,8 @@ select
     end as verdict,
     case
         when move is null then 'too few timed tests to judge the suite as a whole'
-        when verdict = 'unchanged' then format('the typical test moved {:+.1f}%', round(suite_change_pct, 1) + 0)
+        when verdict = 'unchanged'
+            then format('the typical test moved {:+.1f}%', round(suite_change_pct, 1) + 0)
         else format('the whole suite is {:.0f}% slower', -suite_change_pct) || case
             when outcome = 'worse' and same_host then ', and one host measured both sides'
             when outcome = 'worse' then ', more than this runner has ever varied by chance'

@@ -7,7 +7,8 @@ with steps as (
         sum(if(is_suite_wide, 0, size)) over series as own_total,
         -- What is left of a drop must be small, or within the uncertainty of its size.
         -size * analysis.clamp(
-            analysis.outlier_sigmas() / sigma, analysis.recovered_share(), 2 * analysis.recovered_share()
+            analysis.outlier_sigmas() / sigma, analysis.recovered_share(),
+            2 * analysis.recovered_share()
         ) as tolerance,
         -- A rise that was itself a recovery does not count: that regression has come back.
         size < 0
@@ -33,7 +34,8 @@ recoveries as (
         sudden.size < 0
         and later.position > sudden.position
         and sudden.size + greatest(
-            later.total - sudden.total, if(sudden.is_suite_wide, null, later.own_total - sudden.own_total)
+            later.total - sudden.total,
+            if(sudden.is_suite_wide, null, later.own_total - sudden.own_total)
         ) >= -sudden.tolerance
     group by series_key, sudden.position
 ),
@@ -51,8 +53,8 @@ told as (
     where is_shown
 )
 
--- A mean is noisy and follows the host's load, so it speaks only of a lasting change of its own that
--- the steadier statistic lacks.
+-- A mean is noisy and follows the host's load, so it speaks only of a lasting change of its own
+-- that the steadier statistic lacks.
 select
     * exclude (is_shown, is_gradual, is_annotated) replace (abs(series_key) as series_key),
     series_key < 0 as is_of_mean

@@ -62,6 +62,7 @@ dips as (
 
 select
     * replace (
-        is_recovered is true as is_recovered, is_counted is true as is_counted, is_held is true as is_held
+        is_recovered is true as is_recovered, is_counted is true as is_counted,
+        is_held is true as is_held
     )
 from (from level_drops union all by name from dips)

@@ -26,7 +26,9 @@ select
         when points < analysis.smallest_suite() then 'unknown'
         when is_two_speed then 'two-speed'
         when
-            greatest(plain_spread, spread, slow_outlier / analysis.outlier_sigmas()) > analysis.large_drop()
+            greatest(
+                plain_spread, spread, slow_outlier / analysis.outlier_sigmas()
+            ) > analysis.large_drop()
             or slow_record > greatest(sigmas * spread, 2 * min_size)
             then 'spiky'
         else 'stable'
@@ -37,11 +39,15 @@ select
             then format('quieter than the minimum size of {:g}%', min_change_pct)
         when for_spread >= slow_outlier then format('its runs scatter by {:.1f}%', noise_pct)
         when 2 * slow_record > slow_outlier or slow_record > analysis.first_outlier()
-            then format('recent runs were {:.0f}% below its level by chance', -analysis.pct(-slow_record))
+            then format(
+                'recent runs were {:.0f}% below its level by chance', -analysis.pct(-slow_record)
+            )
         else 'it may yet have outliers, as tests on this runner or with short histories do'
     end as noise_reason
 from analysis.summaries
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
-inner join analysis.slots as first on summaries.lane_key = first.lane_key and first_position = first.position
-inner join analysis.slots as last on summaries.lane_key = last.lane_key and last_position = last.position
+inner join analysis.slots as first
+    on summaries.lane_key = first.lane_key and first_position = first.position
+inner join analysis.slots as last
+    on summaries.lane_key = last.lane_key and last_position = last.position

@@ -5,10 +5,12 @@ select
     metric, unit, higher_is_better, statistic,
     commit_sha, commit_order, points.position, measured_at, committed_at, is_inherited,
     value,
-    analysis.unscore(analysis.score(value, scale) - cpu_effect - host_effect, scale) as adjusted_value,
+    analysis.unscore(analysis.score(value, scale) - cpu_effect - host_effect, scale)
+        as adjusted_value,
     -- Naming the series' columns here lets a filter on them apply before the window.
     median(value) over (
-        partition by series.project, series.runner, environment, series.branch, test_id, metric, points.series_key
+        partition by series.project, series.runner, environment, series.branch, test_id, metric,
+            points.series_key
         order by points.position
         rows between 3 preceding and 3 following
     ) as rolling_median,
@@ -24,4 +26,5 @@ inner join analysis.noise using (series_key, lane_key)
 inner join analysis.slots using (lane_key, position)
 left join analysis.hosts using (lane_key, position)
 inner join analysis.segments
-    on points.series_key = segments.series_key and points.position between first_position and last_position
+    on points.series_key
+    = segments.series_key and points.position between first_position and last_position

@@ -61,7 +61,8 @@ create macro analysis.may_set_up_benchmarks(path) as regexp_matches(
 create macro analysis.setup_cause(path, keys) as case
     when list_has_any(keys, ['runs-on', 'image', 'container', 'vmImage', 'resource_class', 'FROM'])
         then 'environment'
-    when len(keys) > 0 or regexp_matches(path, '(^|/)(rust-toolchain|\.\w+-version|\.tool-versions|\.nvmrc)')
+    when len(keys) > 0
+        or regexp_matches(path, '(^|/)(rust-toolchain|\.\w+-version|\.tool-versions|\.nvmrc)')
         then 'dependency'
 end;
 

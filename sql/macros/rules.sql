@@ -101,7 +101,8 @@ select
     coalesce(min_change_pct, analysis.default_min_change_pct()) as min_change_pct,
     coalesce(confidence_sigma, analysis.default_confidence_sigma()) as confidence_sigma,
     coalesce(confirm_runs, analysis.default_confirm_runs()) as confirm_runs,
-    muted.test_id is not null or analysis.follows_speed(metric) and is_gated is not true as is_muted,
+    muted.test_id is not null or analysis.follows_speed(metric)
+    and is_gated is not true as is_muted,
     statistic,
     coalesce(is_gated, true) as is_gated,
     limit_value

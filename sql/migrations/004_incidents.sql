@@ -23,7 +23,9 @@ alter table store.incident_ledger add column confidence_sigma double;
 
 -- What the last analysis said of each id. A backup has no analysis, and then all count as standing.
 create schema if not exists analysis;
-create table if not exists analysis.incidents (incident_id integer, verdict varchar, worst_change_pct double);
+create table if not exists analysis.incidents (
+    incident_id integer, verdict varchar, worst_change_pct double
+);
 
 insert into store.incidents by name
 select
@@ -42,13 +44,16 @@ select
         as withdrawn_reason
 from store.incident_ledger as ledger
 inner join store.lanes using (lane_key)
-left join (select incident_id, verdict, worst_change_pct from analysis.incidents) using (incident_id)
+left join (select incident_id, verdict, worst_change_pct from analysis.incidents)
+    using (incident_id)
 cross join (select count(*) > 0 as is_analysed from analysis.incidents)
 group by incident_id;
 
 create temp table last_seen as
 from store.incident_ledger
-qualify row_number() over (partition by incident_id, lane_key, test_id, metric order by rowid desc) = 1;
+qualify row_number() over (
+    partition by incident_id, lane_key, test_id, metric order by rowid desc
+) = 1;
 
 delete from store.incident_ledger;
 insert into store.incident_ledger from last_seen;

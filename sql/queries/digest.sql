@@ -12,7 +12,8 @@ with incidents as (
         project, incident_id, verdict, status, cause, is_cause_proven, cause_reason,
         owner, link, note,
         runners, tests, test_ids[1] as test_id, worst_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits, measured_at, named_prs as prs, recovered_sha
+        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
+        measured_at, named_prs as prs, recovered_sha
     from analysis.incidents
 ),
 
@@ -28,7 +29,8 @@ faster as (
         case when is_suite_wide then 'suite_wide' end as verdict,
         cause, cause_reason,
         runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
-        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits, measured_at,
+        previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
+        measured_at,
         if(len(prs) <= analysis.most_named_suspects(), prs, []) as prs
     from v1.improvements
     where dated_at::date >= $since and status = 'standing'
@@ -41,7 +43,8 @@ stopped as (
         missed_commits as place,
         project,
         [runner || coalesce(' (' || nullif(environment, '') || ')', '')] as runners,
-        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at, last_measured_at as dated_at,
+        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at,
+        last_measured_at as dated_at,
         missed_commits as commits
     from v1.stopped
     where is_recent and not is_muted

@@ -22,7 +22,8 @@ totals as (
             select string_agg(counted, ', ' order by analysis.severity(verdict)) from tally
         ) as verdicts,
         (select count(distinct project) from v1.commits) as projects,
-        (select coalesce(max(points), 0) from analysis.standings where branch is null) as longest_history
+        (select coalesce(max(points), 0) from analysis.standings where branch is null)
+            as longest_history
 )
 
 select totals.*, first_ranked.*

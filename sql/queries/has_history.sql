@@ -1,4 +1,5 @@
 -- Whether any commit of main has been measured in the project and on the runner.
 select count(*) > 0
 from analysis.slots
-where branch is null and project = coalesce($project, project) and runner = coalesce($runner, runner)
+where branch is null and project = coalesce($project, project)
+    and runner = coalesce($runner, runner)

@@ -1,5 +1,5 @@
--- One row per incident, with what a list says beside the view's columns: how many commits could have
--- done it, the pull requests that may be named and, if one commit stands out, that commit.
+-- One row per incident, with what a list says beside the view's columns: how many commits could
+-- have done it, the pull requests that may be named and, if one commit stands out, that commit.
 with prime as (
     select incident_id, commit_sha as suspect_sha, title as suspect_title
     from analysis.suspects

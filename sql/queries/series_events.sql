@@ -2,19 +2,23 @@
 -- annotation or the fork. A commit's title is left out where the cause is known to be another.
 select
     findings.project, findings.runner, findings.environment, findings.test_id, findings.metric,
-    findings.position, findings.commit_sha, coalesce(findings.committed_at, findings.measured_at) as dated_at,
+    findings.position, findings.commit_sha,
+    coalesce(findings.committed_at, findings.measured_at) as dated_at,
     findings.change_pct,
     coalesce(findings.verdict, if(findings.is_suite_wide, 'suite_wide', 'improved')) as event,
     incident_id,
     case
         when cause in ('environment', 'dependency')
-            then if(is_proven, 'the cause is ', 'the likely cause is ') || analysis.cause_in_words(cause)
+            then if(
+                is_proven, 'the cause is ', 'the likely cause is '
+            ) || analysis.cause_in_words(cause)
         else 'first seen at "' || findings.commit_title || '"'
     end as remark
 from analysis.findings
 left join analysis.members using (series_key, position, is_held)
 left join analysis.causes using (incident_id)
-where findings.branch is not distinct from $branch and coalesce(findings.verdict != 'noisy', findings.is_confirmed)
+where findings.branch is not distinct from $branch
+    and coalesce(findings.verdict != 'noisy', findings.is_confirmed)
 union all
 select
     series.project, series.runner, environment, test_id, metric, position, commit_sha,
@@ -23,7 +27,8 @@ select
 from (
     select lane_key, position, sha, note from analysis.restarts
     union all
-    select lane_key, max(position), null, null from analysis.slots where is_inherited group by lane_key
+    select lane_key, max(position), null, null
+    from analysis.slots where is_inherited group by lane_key
 )
 inner join analysis.slots using (lane_key, position)
 inner join analysis.series using (lane_key)

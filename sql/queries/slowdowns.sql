@@ -1,5 +1,6 @@
--- One row per slowdown of $branch, or of main, in the order of their incidents. Those that the verdicts
--- and dates leave out are only marked, so that an empty answer can say what there is instead.
+-- One row per slowdown of $branch, or of main, in the order of their incidents. Those that the
+-- verdicts and dates leave out are only marked, so that an empty answer can say what there is
+-- instead.
 with with_status as (
     select
         slowdowns.*,
@@ -30,7 +31,8 @@ select
     -- A date leaves out what has none.
     (len($verdicts::varchar[]) = 0 or verdict in $verdicts::varchar[])
     and coalesce(coalesce(committed_at, measured_at)::date >= $since::date, $since is null)
-    and coalesce(coalesce(committed_at, measured_at)::date <= $until::date, $until is null) as is_wanted,
+    and coalesce(coalesce(committed_at, measured_at)::date <= $until::date, $until is null)
+        as is_wanted,
     is_wanted and (
         status = 'open'
         or status in $verdicts::varchar[]

@@ -1,5 +1,6 @@
 -- One row per series and position in the frame `wanted`, with the series' adjusted
--- scores up to $reach commits before that position and from it on. v1.trends takes ten times as long.
+-- scores up to $reach commits before that position and from it on. v1.trends takes ten times as
+-- long.
 with scored as (
     select
         project,

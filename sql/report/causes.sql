@@ -11,7 +11,8 @@ suspects as (
     select
         incident_id,
         list(
-            struct_pack(commit_sha, pr, title, is_measured, touches, reason, is_cleared) order by rank
+            struct_pack(commit_sha, pr, title, is_measured, touches, reason, is_cleared)
+            order by rank
         ) as suspects
     from v1.suspects
     group by incident_id

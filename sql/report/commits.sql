@@ -4,7 +4,8 @@ with first_runs as (
 ),
 
 dated as (
-    select project, commit_order, commit_sha, commit_title, coalesce(committed_at, run_at) as dated_at
+    select
+        project, commit_order, commit_sha, commit_title, coalesce(committed_at, run_at) as dated_at
     from v1.commits
     left join first_runs using (project, commit_order)
     where commit_order is not null
@@ -12,7 +13,8 @@ dated as (
 
 select
     project,
-    to_json(list_sort(list(struct_pack(commit_order, commit_sha, commit_title, dated_at)))) as payload
+    to_json(list_sort(list(struct_pack(commit_order, commit_sha, commit_title, dated_at))))
+        as payload
 from dated
 group by project
 order by project

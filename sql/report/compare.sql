@@ -1,5 +1,6 @@
 -- One row per project, with all that comparing any two of its commits looks up, as JSON. A test's
--- change depends only on the two levels that it stood on, so it is worked out for each pair of them.
+-- change depends only on the two levels that it stood on, so it is worked out for each pair of
+-- them.
 with recent as (
     -- The pairs grow as the square.
     from stretches qualify max(stretch) over (partition by series_key) - stretch < 40

@@ -1,4 +1,5 @@
--- One row per project, with its lasting improvements and the changes in each, newest first, as JSON.
+-- One row per project, with its lasting improvements and the changes in each, newest first, as
+-- JSON.
 with gains as (
     select
         project,

@@ -36,7 +36,8 @@ sized as (
             ', '
         ) as variant
     from levels
-    where size is not null and not regexp_matches(coalesce(names[place], ''), '(?i)seed|version|(^|_)id$')
+    where size is not null
+        and not regexp_matches(coalesce(names[place], ''), '(?i)seed|version|(^|_)id$')
 ),
 
 -- Levels that were last measured at different commits are not of one program. Three values that

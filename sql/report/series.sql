@@ -44,7 +44,8 @@ select distinct on (project, test_id, metric, runner, environment)
     coalesce(summary.points, 0) as points,
     summary.level,
     case
-        when summary.total_change_pct != 0 or not noise.is_noise_assumed then summary.total_change_pct
+        when summary.total_change_pct != 0 or not noise.is_noise_assumed
+            then summary.total_change_pct
     end as total_change_pct,
     summary.drift_pct,
     summary.is_drifting,

@@ -30,7 +30,8 @@ steps as (
         if(is_suite_wide, 'suite_wide', 'improved') as verdict,
         format(
             '{:.0f}% better{}; from {} commits before it and {} after',
-            change_pct, if(is_suite_wide, ' as most of the suite moved', ''), points_before, points_after
+            change_pct, if(is_suite_wide, ' as most of the suite moved', ''), points_before,
+            points_after
         ) as reason
     from v1.change_points
     where change_pct > 0

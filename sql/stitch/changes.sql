@@ -1,5 +1,6 @@
 -- One row per step, with the measured levels on either side. `size` is that once the host and peers
--- are allowed for. A step is told only if the test's own values show it, and no annotation explains it.
+-- are allowed for. A step is told only if the test's own values show it, and no annotation explains
+-- it.
 -- kept
 with paired as (
     select
@@ -20,7 +21,8 @@ select
     paired.* exclude (first_position, previous_position),
     boundaries.* exclude (window_key, series_key, position) replace (
         -- The test may have skipped the commit that its step was moved to.
-        least(earliest, previous_position + 1) as earliest, greatest(latest, first_position) as latest
+        least(earliest, previous_position + 1) as earliest,
+        greatest(latest, first_position) as latest
     ),
     sign(size) * (level_after - level_before) >= min_size - 1e-6 as is_shown,
     exists (

@@ -2,11 +2,14 @@
 -- CPU model, so that every size shown is one that the runs had.
 -- kept
 with starts as (
-    select series_key, list(position order by position) as starts from boundaries group by series_key
+    select series_key, list(position order by position) as starts
+    from boundaries group by series_key
 ),
 
 stretches as (
-    select series_key, scale, unnest([0] || coalesce(starts, [])) as start, unnest(starts) as next_start
+    select
+        series_key, scale, unnest([0] || coalesce(starts, [])) as start,
+        unnest(starts) as next_start
     from noise
     left join starts using (series_key)
 ),
@@ -15,7 +18,9 @@ stretches as (
 blocks as (
     select
         stretches.*,
-        unnest(range(start // analysis.period(), coalesce(next_start, last) // analysis.period() + 1))
+        unnest(
+            range(start // analysis.period(), coalesce(next_start, last) // analysis.period() + 1)
+        )
             as block
     from stretches
     inner join (select series_key, lane_key from noise) using (series_key)
@@ -28,7 +33,8 @@ scored as (
         points.series_key, lane_key, start, position,
         analysis.score(value, scale) - cpu_effect as score
     from analysis.points
-    inner join blocks on points.series_key = blocks.series_key and position // analysis.period() = block
+    inner join blocks
+        on points.series_key = blocks.series_key and position // analysis.period() = block
     where position >= start and position < coalesce(next_start, analysis.beyond())
 )
 
@@ -41,7 +47,9 @@ select
     count(*)::integer as points,
     round(median(score), 9) as level,
     -- Either end of a level that slopes lies this far from it.
-    coalesce(abs(regr_sxy(score, position) / nullif(regr_sxx(score, position), 0)), 0) * (last_position - first_position) / 2
+    coalesce(
+        abs(regr_sxy(score, position) / nullif(regr_sxx(score, position), 0)), 0
+    ) * (last_position - first_position) / 2
         as tilt
 from scored
 group by series_key, lane_key, start

@@ -1,5 +1,5 @@
--- One row per series that has points: its ends, and its drift. A drift is one slope, over the latest
--- points since the last sudden change.
+-- One row per series that has points: its ends, and its drift. A drift is one slope, over the
+-- latest points since the last sudden change.
 -- kept
 with whole as (
     select
@@ -52,7 +52,8 @@ alarms as (
 select
     whole.*,
     coalesce(abs(rise) >= min_size, false) as is_drifting,
-    coalesce(if(is_drifting and (stepped_drift / rise > 1) is not true, rise, stepped_drift), 0) as drift,
+    coalesce(if(is_drifting and (stepped_drift / rise > 1) is not true, rise, stepped_drift), 0)
+        as drift,
     coalesce(false_alarms, 0) as false_alarms
 from whole
 inner join (select series_key, min_size from noise) using (series_key)

@@ -8,7 +8,9 @@ with results as (
 ),
 
 placed as (
-    select candidate_key, candidates.lane_key, candidates.project, run_key, is_baseline_copy, cpu, results.*
+    select
+        candidate_key, candidates.lane_key, candidates.project, run_key, is_baseline_copy, cpu,
+        results.*
     from results
     inner join incoming on run = run_key and results.is_baseline = incoming.is_baseline
     inner join candidates using (candidate_key)
@@ -19,7 +21,8 @@ offered as materialized (
 ),
 
 known as (
-    select distinct project, test_id, series_id from analysis.known_ids('offered', 'analysis.test_ids')
+    select distinct project, test_id, series_id
+    from analysis.known_ids('offered', 'analysis.test_ids')
 ),
 
 -- A median that the warehouse has never seen borrows the noise of the same test's mean.

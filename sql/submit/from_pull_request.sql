@@ -1,5 +1,5 @@
--- Makes `candidates` and `submitted`, which file_candidates.sql and file_results.sql describe, of the stored
--- runs of the pull request that `wanted` names.
+-- Makes `candidates` and `submitted`, which file_candidates.sql and file_results.sql describe, of
+-- the stored runs of the pull request that `wanted` names.
 create or replace temp table candidate_runs as
 with runs as (
     select

@@ -22,7 +22,10 @@ grouped as (
             when bool_and(size <= 2 * coalesce(regained, 0)) then 'recovery'
             else 'standing'
         end as status
-    from (select incident_id, unnest(moves, recursive := true) from analysis.shifts where incident_id < 0)
+    from (
+        select incident_id, unnest(moves, recursive := true)
+        from analysis.shifts where incident_id < 0
+    )
     inner join analysis.findings using (series_key, test_id, step_position)
     left join recoveries using (series_key, commit_ref)
     group by incident_id

@@ -16,11 +16,14 @@ told as (
 judged as (
     select
         runs.project, runs.runner, runs.environment, runs.pr, run_id, runs.commit_order,
-        series.test_id, series.metric, series.unit, series.is_muted, series.test_name, series.family,
+        series.test_id, series.metric, series.unit, series.is_muted, series.test_name,
+        series.family,
         case when told.is_of_mean then 'mean' else series.statistic end as judged_statistic,
-        analysis.judged_value(judged_statistic, series.unit, value, mean_s, median_s, min_s) as judged,
+        analysis.judged_value(judged_statistic, series.unit, value, mean_s, median_s, min_s)
+            as judged,
         analysis.judged_value(
-            judged_statistic, series.unit, baseline_value, baseline_mean_s, baseline_median_s, baseline_min_s
+            judged_statistic, series.unit, baseline_value, baseline_mean_s, baseline_median_s,
+            baseline_min_s
         ) as judged_baseline,
         analysis.change_pct(judged_baseline, judged, series.higher_is_better) as own_change_pct,
         analysis.pct(told.size) as adjusted_change_pct,
@@ -34,13 +37,15 @@ judged as (
                 when state = 'closed' or later_commits >= series.confirm_runs then 'not_landed'
                 else 'unconfirmed'
             end
-            when check_verdict = 'inconclusive' and own_change_pct <= analysis.naive_alarm_pct() then 'noisy'
+            when check_verdict = 'inconclusive' and own_change_pct <= analysis.naive_alarm_pct()
+                then 'noisy'
             else check_verdict
         end as outcome,
         case
             when status is not null then 'the benchmark gave no value'
             when is_to_blame then format(
-                'main then dropped {:.1f}% at {}', -members.change_pct, analysis.short_sha(members.commit_ref)
+                'main then dropped {:.1f}% at {}', -members.change_pct,
+                analysis.short_sha(members.commit_ref)
             )
             when told.verdict is null then 'neither a baseline nor main has this test'
             else concat_ws(

@@ -8,7 +8,8 @@ with slopes as (
             / nullif(greatest(count(*) - 2, 0), 0)
         ) as slope_error
     from (
-        select series_key, position, analysis.score(value, scale) - cpu_effect - host_effect as score
+        select
+            series_key, position, analysis.score(value, scale) - cpu_effect - host_effect as score
         from analysis.points
         inner join analysis.noise using (series_key)
     )

@@ -1,4 +1,5 @@
--- One row per decision that someone has made and not undone: an ack, mute, alias, annotate or forget.
+-- One row per decision that someone has made and not undone: an ack, mute, alias, annotate or
+-- forget.
 with restarts as (
     select project, runner, sha, min(commit_order) as commit_order
     from analysis.restarts
@@ -26,7 +27,9 @@ decisions as (
             and annotations.runner = restarts.runner
             and analysis.is_same_commit(restarts.sha, commit_sha)
     union all by name
-    select 'forget' as decision, project, runner, commit_sha, run_id, source, forgotten_at as decided_at
+    select
+        'forget' as decision, project, runner, commit_sha, run_id, source,
+        forgotten_at as decided_at
     from analysis.runs
     where forgotten_at is not null
 )

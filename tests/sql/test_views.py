@@ -51,7 +51,8 @@ def test_every_view_and_column_has_a_comment_under_both_names(client):
     described = client.sql(
         "select schema_name, view_name, bool_and(views.comment != '' and columns.comment != '')"
         " from duckdb_views() as views inner join duckdb_columns() as columns"
-        " using (schema_name) where view_name = table_name and not views.internal and schema_name != 'analysis' group by all"
+        " using (schema_name) where view_name = table_name and not views.internal"
+        " and schema_name != 'analysis' group by all"
     ).fetchall()
 
     assert sorted(described) == [

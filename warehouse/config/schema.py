@@ -231,7 +231,7 @@ class Config(Table, frozen=True):
         return tuple(Repository(**asdict(table)) for table in self.repository)
 
     def completing(self, hints: Hints) -> Hints:
-        """The hints, with the columns that the file names and the metrics that its rules ask for."""
+        """The hints, with the file's columns and the metrics that its rules ask for."""
         metrics = dict.fromkeys(rule.metric for rule in self.detection or () if rule.metric)
         return replace(
             hints,

@@ -183,7 +183,7 @@ def opened(
     progress: Progress | None,
     budget: float | str | None = None,
 ) -> Iterator[Bench]:
-    """A bench, whose checkouts are removed afterwards. `command` stands in for the config file's."""
+    """A bench, whose checkouts are removed afterwards. `command` overrides the config's."""
     if command:
         settings = (
             msgspec.structs.replace(config.run, command=command) if config.run else Run(command)

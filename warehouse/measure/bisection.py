@@ -56,7 +56,8 @@ def bisect(
         first, last = repository.commit(asked.previous_sha), repository.commit(asked.commit_sha)
         if first == last or repository.merge_base(first, last) != first:
             raise BenchhouseError(
-                f"{asked.previous_sha} is not an ancestor of {asked.commit_sha}; the older comes first"
+                f"{asked.previous_sha} is not an ancestor of {asked.commit_sha};"
+                " the older comes first"
             )
 
         def wanted(results: pl.DataFrame) -> pl.DataFrame:

@@ -42,7 +42,8 @@ class Repository:
             return self.lines("merge-base", one, other)[0]
         except BenchhouseError:
             raise BenchhouseError(
-                f"{one[:7]} and {other[:7]} share no history here; fetch it with `git fetch --unshallow`"
+                f"{one[:7]} and {other[:7]} share no history here;"
+                " fetch it with `git fetch --unshallow`"
             ) from None
 
     def between(self, old: str, new: str) -> list[str]:

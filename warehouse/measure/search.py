@@ -22,7 +22,7 @@ Row = dict[str, Any]
 
 
 class Search:
-    """`commits` are in order, with the two ends. `verdicts` says of each measured one which it is like."""
+    """`commits` are in order, with the two ends. `verdicts` says which end each one is like."""
 
     def __init__(
         self, bench: Bench, judge: Judge, commits: list[str], weights: Mapping[str, float]
@@ -37,7 +37,7 @@ class Search:
         self._is_gain = False
 
     def compare_ends(self, is_wanted: Callable[[pl.DataFrame], pl.DataFrame]) -> bool | None:
-        """Whether the ends differ in a wanted test, which is then followed; None if that stays unsure."""
+        """Whether the ends differ in a wanted test, which is then followed; None if unsure."""
         old, new = self.commits[0], self.commits[-1]
         self.verdicts = {old: "old", new: "new"}
         wanted = None
@@ -86,7 +86,7 @@ class Search:
         return None
 
     def bracket(self) -> tuple[str, str]:
-        """The first commit that is like the new end, and the last before it that is like the old."""
+        """The first commit like the new end, and the last before it that is like the old."""
         new = next(
             (sha for sha in self.commits if self.verdicts.get(sha) in ("new", "culprit")),
             self.commits[-1],

@@ -11,7 +11,7 @@ States = list[dict[str, object]]
 
 # Every release has published these columns, so an upgrade can be told like any other update.
 _STATES = """
-select {incident_id: incident_id, status: status, previous_sha: previous_sha, commit_sha: commit_sha, tests: tests}
+select struct_pack(incident_id, status, previous_sha, commit_sha, tests)
 from v1.incidents where status in ('open', 'acknowledged')
 """
 

@@ -57,7 +57,7 @@ def reading(
                 error, duckdb.BinderException | duckdb.CatalogException
             ) and not is_current(connection):
                 raise BenchhouseError(
-                    f"{path} was analysed by another release of benchhouse; run `benchhouse rebuild`"
+                    f"{path} was analysed by another release; run `benchhouse rebuild`"
                 ) from error
             raise
 

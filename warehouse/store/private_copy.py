@@ -105,7 +105,8 @@ class PrivateCopy:
         except duckdb.Error:  # such as no room, or a user's table with a foreign key to itself
             if erases:
                 log.warning(
-                    f"{self._config.db} could not be rewritten, so its free space may hold what was deleted."
+                    f"{self._config.db} could not be rewritten,"
+                    " so its free space may hold what was deleted."
                 )
             return self._file
         return compact

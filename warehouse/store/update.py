@@ -102,8 +102,8 @@ def analysed(config: Config) -> Iterator[DuckDBPyConnection]:
                 yield connection
                 return
         log.warning(
-            f"{config.db} was analysed with other rules or by another release, so a copy is analysed"
-            " anew; `benchhouse rebuild` spares each check that time."
+            f"{config.db} was analysed with other rules or by another release, so a copy is"
+            " analysed anew; `benchhouse rebuild` spares each check that time."
         )
     with TemporaryDirectory(prefix="benchhouse-") as folder, connecting.connect() as connection:
         copy = Path(folder, "copy.duckdb")

@@ -48,5 +48,6 @@ from seen
 window
     suite as (partition by suite_key, is_timed),
     siblings as (
-        partition by suite_key, is_timed, family order by len(seen.measured) desc, md5(test_id), metric
+        partition by suite_key, is_timed, family
+        order by len(seen.measured) desc, md5(test_id), metric
     )

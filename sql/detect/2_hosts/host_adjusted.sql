@@ -17,7 +17,10 @@ aligned as materialized (
         like_scores.*,
         skipped,
         slots,
-        [list_position(positions, each) for each in stepped_at if is_timed and each in positions[2:]]
+        [
+            list_position(positions, each) for each in stepped_at if is_timed
+            and each in positions[2:]
+        ]
             as suite_steps,
         [coalesce(suite_hosts[position - skipped], 0) for position in positions] as hosts,
         [suite_speeds[position - skipped] for position in positions] as speeds
@@ -36,11 +39,13 @@ moves as materialized (
 ),
 
 excesses as materialized (
-    select track, host_moves, [move - host_moves[step] for move, step in own_moves] as excesses from moves
+    select track, host_moves, [move - host_moves[step] for move, step in own_moves] as excesses
+    from moves
 ),
 
 clipped as materialized (
-    select track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
+    select
+        track, host_moves, [least(greatest(each, -bound), bound) for each in excesses] as excesses
     from (select *, analysis.outlier_sigmas() * analysis.robust_sd(excesses) as bound from excesses)
 ),
 
@@ -61,7 +66,8 @@ pairs as (
         track,
         analysis.score(value, scale) - analysis.score(baseline_value, scale) as difference,
         if(
-            is_timed and count(*) over run >= analysis.smallest_suite(), median(difference) over run, 0
+            is_timed and count(*) over run >= analysis.smallest_suite(),
+            median(difference) over run, 0
         ) as host
     from pr_rows
     inner join tracks using (window_key, series_key)

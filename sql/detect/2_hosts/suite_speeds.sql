@@ -1,5 +1,5 @@
--- One row per suite and commit with enough timed tests. The suite's own steps are changes to all its
--- tests, so `host` is only what varies around them: how much faster than usual it ran.
+-- One row per suite and commit with enough timed tests. The suite's own steps are changes to all
+-- its tests, so `host` is only what varies around them: how much faster than usual it ran.
 -- kept
 select
     abs(suite_key) as window_key,

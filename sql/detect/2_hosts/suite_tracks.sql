@@ -1,5 +1,6 @@
 -- One row per suite with enough timed tests: the speed of its median test, as one more track. Tests
--- are centred afresh in each block of commits, so that their steps do not pile up, and blocks chained.
+-- are centred afresh in each block of commits, so that their steps do not pile up, and blocks
+-- chained.
 with points as materialized (
     select
         track, suite_key, position, score,

@@ -1,6 +1,7 @@
 -- One row per timed track that may have peers, with its distance from its own levels in spreads at
--- every commit of the window, and 0 where it was not measured. This first fit makes no allowance for
--- low-frequency noise, because siblings whose shared step it missed would explain each other away.
+-- every commit of the window, and 0 where it was not measured. This first fit makes no allowance
+-- for low-frequency noise, because siblings whose shared step it missed would explain each other
+-- away.
 with sociable as materialized (
     from host_adjusted
     where is_timed and len(scores) >= analysis.dozen()

@@ -15,7 +15,9 @@ stairs as materialized (
 segments as (
     select track, staircase, sign(size) as way, first_step, next_step from stairs
     union all
-    select track, staircase, sign(size), greatest(previous_step, first_step - analysis.reach()), first_step
+    select
+        track, staircase, sign(size), greatest(previous_step, first_step - analysis.reach()),
+        first_step
     from stairs
     where is_turn
 ),
@@ -24,12 +26,15 @@ segments as (
 sums as (
     select
         track, staircase, way, count(*) - 1 as freedom,
-        regr_sxx(score, step) as stepped, regr_sxy(score, step) as crossed, regr_syy(score, step) as scored
+        regr_sxx(score, step) as stepped, regr_sxy(score, step) as crossed,
+        regr_syy(score, step) as scored
     from (
         select
             segments.*,
             unnest(scores[first_step:least(next_step, first_step + analysis.reach()) - 1]) as score,
-            generate_subscripts(scores[first_step:least(next_step, first_step + analysis.reach()) - 1], 1)
+            generate_subscripts(
+                scores[first_step:least(next_step, first_step + analysis.reach()) - 1], 1
+            )
                 as step
         from like_scores
         inner join segments using (track)

@@ -1,5 +1,5 @@
--- One row per track and level, with the latest of its adjusted scores, against which one more run is
--- judged. An annotation starts them afresh.
+-- One row per track and level, with the latest of its adjusted scores, against which one more run
+-- is judged. An annotation starts them afresh.
 -- kept
 with annotated as (
     select track, 1 + len([1 for each in positions if each < position]) as first_step
@@ -26,6 +26,8 @@ sliced as (
     inner join stretches using (track)
 )
 
-select window_key, series_key, first_position, next_position, position as last_position, latest_scores, cpu
+select
+    window_key, series_key, first_position, next_position, position as last_position, latest_scores,
+    cpu
 from sliced
 inner join window_slots using (window_key, position)

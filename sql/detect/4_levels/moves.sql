@@ -1,6 +1,6 @@
 -- One row per step of a track, and where it lies. Where the point on either side could belong to
--- the other level, it may lie anywhere from `earliest` to `latest`. It goes to the commit among those,
--- or a suite-wide one within its reach, at which most tests moved its way.
+-- the other level, it may lie anywhere from `earliest` to `latest`. It goes to the commit among
+-- those, or a suite-wide one within its reach, at which most tests moved its way.
 with sized as materialized (
     select
         track, own.window_key, own.suite_key, own.lane_key, own.series_key,
@@ -31,7 +31,8 @@ crowds as (
         position between previous_start + 1 and last_position
         and (
             position between earliest and latest
-            or is_suite_wide and abs(position - fitted_position) <= analysis.step_reach(size, spread)
+            or is_suite_wide
+            and abs(position - fitted_position) <= analysis.step_reach(size, spread)
         )
     qualify row_number() over (
         partition by track, first_step

@@ -10,9 +10,11 @@ distances as materialized (
     select
         * exclude (scores, recent, hosts, levels, pair_differences),
         [score - levels[step] for score, step in scores] as distances,
-        [score - levels[len(levels) - len(recent) + step] for score, step in recent] as plain_distances
+        [score - levels[len(levels) - len(recent) + step] for score, step in recent]
+            as plain_distances
     from adjusted
-    inner join (select track, scores[-analysis.period():] as recent from host_adjusted) using (track)
+    inner join (select track, scores[-analysis.period():] as recent from host_adjusted)
+        using (track)
     left join levelled using (track)
 ),
 
@@ -26,7 +28,10 @@ periods as materialized (
         if(len(sampled) < analysis.dozen(), measured.spread, analysis.robust_sd(sampled)) as spread,
         analysis.record_size([-each for each in list_aggregate(sampled, 'min', 2)]) as slow_record,
         analysis.record_size(list_aggregate(sampled, 'max', 2)) as fast_record,
-        if(age = 0, list_aggregate(plain_distances, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]), null)
+        if(
+            age = 0, list_aggregate(plain_distances, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]),
+            null
+        )
             as ladder
     from distances
     inner join analysis.measure_spreads('adjusted') as measured using (track)
@@ -44,14 +49,17 @@ lenders as (
     from named as own
     inner join named as means
         using (window_key, test_id, unit)
-    where own.metric = 'median_' || means.metric and own.points < least(analysis.dozen(), means.points)
+    where own.metric = 'median_' || means.metric
+        and own.points < least(analysis.dozen(), means.points)
 ),
 
 borrowed as (
     from periods anti join lenders using (track)
     union all by name
     select
-        own.* exclude (age, from_position, next_position, sampled, samples, spread, slow_record, fast_record),
+        own.* exclude (
+            age, from_position, next_position, sampled, samples, spread, slow_record, fast_record
+        ),
         lent.age, lent.from_position, lent.next_position, lent.sampled, lent.samples, lent.spread,
         lent.slow_record, lent.fast_record
     from periods as own

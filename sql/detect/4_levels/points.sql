@@ -6,7 +6,8 @@ with in_core as (
 )
 
 select
-    in_core.window_key, lane_key, main_values.series_key, position, value, measurements, is_inferred,
+    in_core.window_key, lane_key, main_values.series_key, position, value, measurements,
+    is_inferred,
     coalesce(cpu_offset, 0)::float as cpu_effect,
     coalesce(sensitivity * host, 0)::float as host_effect
 from main_values

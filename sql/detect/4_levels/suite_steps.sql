@@ -9,7 +9,8 @@ with movers as (
         count(*) filter (size < 0) as all_fallen,
         count(*) filter (size > 0 and is_reference) as risen,
         count(*) filter (size < 0 and is_reference) as fallen,
-        count(*) filter (is_reference and next_step - first_step >= analysis.shortest_streak()) as lasting,
+        count(*) filter (is_reference and next_step - first_step >= analysis.shortest_streak())
+            as lasting,
         min(family) as first_family,
         max(family) as last_family
     from tracks
@@ -29,10 +30,15 @@ select
         else 1 / 2
     end
     -- Noisy hosts blur the commit, so a second crowd beside the largest is part of it.
-    and (risen + fallen = max(risen + fallen) over nearby or lasting > tests / 10), false) as is_suite_wide
+    and (
+        risen + fallen = max(risen + fallen) over nearby or lasting > tests / 10
+    ), false) as is_suite_wide
 from (
     -- Tests that are new at a commit could not have moved there.
-    select *, least(reference_tests, lag(reference_tests) over (partition by suite_key order by position)) as tests
+    select
+        *, least(
+            reference_tests, lag(reference_tests) over (partition by suite_key order by position)
+        ) as tests
     from suite_speeds
 )
 full join movers using (suite_key, position)

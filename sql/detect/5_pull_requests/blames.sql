@@ -71,4 +71,6 @@ from candidates
 inner join landings using (track, drop_position)
 where position < landing and (is_alike or position >= earliest)
 -- The rest are too unlikely to matter.
-qualify likelihood + evidence > max(likelihood + evidence) over (partition by track, drop_position) - 20
+qualify likelihood + evidence > max(likelihood + evidence) over (
+    partition by track, drop_position
+) - 20

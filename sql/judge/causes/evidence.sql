@@ -1,22 +1,27 @@
--- One row per shift and fact that bears on its cause, by `weight`: a proof, a decisive fact, one that
--- makes a cause possible, or a mere remark.
+-- One row per shift and fact that bears on its cause, by `weight`: a proof, a decisive fact, one
+-- that makes a cause possible, or a mere remark.
 -- kept
 with bisected as (
     select
         incident_id,
-        if(outcome = 'no_change', 'environment', coalesce(setup_cause, felt_files[1].cause, 'code')) as cause,
+        if(
+            outcome = 'no_change', 'environment', coalesce(setup_cause, felt_files[1].cause, 'code')
+        ) as cause,
         'proof' as weight,
         if(
             outcome = 'no_change',
             'measured again on one machine, the two ends of the range do not differ',
-            format('bisection found {}, {:+.1f}% against its parent', analysis.short_sha(commit_sha), change_pct)
+            format(
+                'bisection found {}, {:+.1f}% against its parent', analysis.short_sha(commit_sha),
+                change_pct
+            )
         ) as statement
     from proofs
     left join (select *, sha as commit_sha from range_commits) using (incident_id, commit_sha)
 ),
 
--- Versions change often enough to meet a culprit by chance, so they prove nothing. What changed on one
--- runner does not explain a change on another.
+-- Versions change often enough to meet a culprit by chance, so they prove nothing. What changed on
+-- one runner does not explain a change on another.
 recorded as (
     select
         incident_id,
@@ -31,7 +36,10 @@ recorded as (
             '{} changed from {} to {}{}{}', if(key = 'cpu', 'the CPU', key), "old", "new",
             analysis.on_runners([runner]), if(is_lasting, '', ', as it often does')
         ) as statement
-    from (select incident_id, lane_key, runner, lanes, unnest(differences, recursive := true) from neighbouring_runs)
+    from (
+        select incident_id, lane_key, runner, lanes, unnest(differences, recursive := true)
+        from neighbouring_runs
+    )
     where cause = 'dependency' or cause = 'environment' and is_lasting
     union all
     select
@@ -47,8 +55,13 @@ recorded as (
     from neighbouring_runs
     where rerun is not null
     union all
-    select incident_id, 'environment', 'possible', format('the runs on either side are {} days apart', days)
-    from (select incident_id, min(date_diff('day', before_at, after_at)) as days from neighbouring_runs group by all)
+    select
+        incident_id, 'environment', 'possible',
+        format('the runs on either side are {} days apart', days)
+    from (
+        select incident_id, min(date_diff('day', before_at, after_at)) as days
+        from neighbouring_runs group by all
+    )
     where days >= analysis.long_gap_days()
 ),
 
@@ -58,25 +71,32 @@ of_upstreams as (
         if(count(sha) = 0, 'unknown', 'dependency') as cause,
         if(min(slowed) is null, 'possible', 'decisive') as weight,
         case
-            when count(sha) = 0 then format('what {} gained between the runs is not known', upstream)
+            when count(sha) = 0 then format(
+                'what {} gained between the runs is not known', upstream
+            )
             when min(slowed) is null then format(
                 '{} gained {} between the runs that could matter', upstream,
                 analysis.counted(count(distinct sha), 'commit')
             )
-            else format('{} itself got slower in the commits that it gained (incident {})', upstream, min(slowed))
+            else format(
+                '{} itself got slower in the commits that it gained (incident {})', upstream,
+                min(slowed)
+            )
         end as statement
     from upstream_commits
     left join (
         select incident_id as slowed, range_commits.project as upstream, sha
         from range_commits
-        semi join (from incident_sizes where is_confirmed and not (is_suite_wide or is_muted)) using (incident_id)
+        semi join (from incident_sizes where is_confirmed and not (is_suite_wide or is_muted))
+            using (incident_id)
     ) using (upstream, sha)
     where could_matter
     group by incident_id, upstream
 ),
 
--- In one commit, what sets up the machine or toolchain speaks for the rest. Source that is outnumbered
--- by other files adapts to them, and a manifest that is outnumbered by source serves it.
+-- In one commit, what sets up the machine or toolchain speaks for the rest. Source that is
+-- outnumbered by other files adapts to them, and a manifest that is outnumbered by source serves
+-- it.
 natures as (
     select
         *,
@@ -86,7 +106,9 @@ natures as (
             when file.cause = 'benchmark' then true
             -- A manifest changes for too many other reasons to speak for source.
             when file.cause = 'code'
-                then 2 * sources > len([1 for each in felt_files if not analysis.is_manifest(each.path)])
+                then 2 * sources > len(
+                    [1 for each in felt_files if not analysis.is_manifest(each.path)]
+                )
             else 2 * sources <= len(felt_files)
         end as is_telling
     from (select *, unnest(felt_files) as file from range_commits)
@@ -101,7 +123,8 @@ of_files as (
             when bool_or(setup_cause = file.cause and len(test_ids) > 1) then 'decisive'
             -- Nearly every commit changes source, and a lone test moves a little for many reasons.
             when file.cause = 'code' and not bool_or(
-                len(test_ids) > 1 or largest_size > analysis.telling_size() or is_named_by_tests or reproduced > 0
+                len(test_ids) > 1 or largest_size > analysis.telling_size() or is_named_by_tests
+                or reproduced > 0
             ) then 'unlinked'
             else 'possible'
         end as weight,
@@ -113,7 +136,10 @@ of_files as (
                 when 'dependency' then 'a dependency or the toolchain'
                 else 'the CI set-up'
             end,
-            if(count(distinct sha) = 1, analysis.short_sha(min(sha)), count(distinct sha) || ' commits'),
+            if(
+                count(distinct sha) = 1, analysis.short_sha(min(sha)),
+                count(distinct sha) || ' commits'
+            ),
             coalesce(
                 min(setup_change) filter (setup_cause = file.cause),
                 analysis.some_of(list(distinct file.path order by file.path))
@@ -134,12 +160,16 @@ of_ranges as (
         case
             when is_known then format(
                 'nothing in the range could have done it: {} {}',
-                if(count(*) = 1, 'its one commit changes', format('its {} commits change', count(*))),
+                if(
+                    count(*) = 1, 'its one commit changes',
+                    format('its {} commits change', count(*))
+                ),
                 analysis.only_touches(list_sort(list_distinct(flatten(list(touches)))))
             )
             when bool_or(is_order_guessed) then 'the commits in the range are not known'
             when bool_and(is_range_whole) and count(touches) > 0 then format(
-                'what {} of the {} commits changed is not known', count(*) - count(touches), count(*)
+                'what {} of the {} commits changed is not known', count(*) - count(touches),
+                count(*)
             )
             else 'what changed in the range is not known'
         end as statement
@@ -162,13 +192,16 @@ select
     row_number() over (
         partition by incident_id
         order by
-            list_position(['proof', 'against', 'decisive', 'possible', 'unlinked', 'remark'], weight),
+            list_position(
+                ['proof', 'against', 'decisive', 'possible', 'unlinked', 'remark'], weight
+            ),
             not starts_with(statement, 'bisection'), cause != 'code', cause, statement
     )::integer as rank
 from (
     from found
     union all by name
     select * exclude (is_known) from of_ranges
-    where not is_known or incident_id not in (select incident_id from found where cause != 'environment')
+    where not is_known
+        or incident_id not in (select incident_id from found where cause != 'environment')
         and incident_id not in (select incident_id from of_files)
 )

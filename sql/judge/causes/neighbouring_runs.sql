@@ -18,26 +18,34 @@ nearby as materialized (
         ends.*, runner, environment, position, commit_ref, run_key, run_id, run_at, pr, metadata,
         position >= after_position as is_after,
         position in (before_position, after_position) as is_end,
-        min(run_at) filter (position = after_position) over (partition by incident_id, lane_key) as after_at
+        min(run_at) filter (position = after_position) over (partition by incident_id, lane_key)
+            as after_at
     from ends
     inner join analysis.runs using (lane_key)
     where
         is_on_trend
-        and least(abs(before_position - position), abs(position - after_position)) < analysis.nearby_commits()
+        and least(
+            abs(before_position - position), abs(position - after_position)
+        ) < analysis.nearby_commits()
         and (position <= before_position or position >= after_position)
 ),
 
 facts as (
-    select incident_id, lane_key, project, position, is_after, unnest(map_entries(metadata), recursive := true)
+    select
+        incident_id, lane_key, project, position, is_after,
+        unnest(map_entries(metadata), recursive := true)
     from (
         from nearby
         where pr is null and cardinality(metadata) > 0
         -- An old commit that is measured again has today's machine and versions.
-        qualify row_number() over (partition by incident_id, lane_key, position order by run_at, run_id) = 1
+        qualify row_number() over (
+            partition by incident_id, lane_key, position order by run_at, run_id
+        ) = 1
     )
 ),
 
--- A lasting difference is one that the nearby runs share; a pool of hosts or a nightly build makes others.
+-- A lasting difference is one that the nearby runs share; a pool of hosts or a nightly build makes
+-- others.
 compared as (
     select
         incident_id, lane_key, key,
@@ -80,10 +88,12 @@ remeasured as (
     inner join limits using (incident_id, series_key)
 ),
 
--- Either one commit turned from the old level to the new, or the one before the change stayed at the
--- old level after a later one had left it.
+-- Either one commit turned from the old level to the new, or the one before the change stayed at
+-- the old level after a later one had left it.
 reruns as (
-    select incident_id, lane_key, max({has_turned: has_turned, commit_ref: commit_ref, on_day: on_day}) as rerun
+    select
+        incident_id, lane_key,
+        max({has_turned: has_turned, commit_ref: commit_ref, on_day: on_day}) as rerun
     from (
         select incident_id, lane_key, commit_ref, has_turned, max(seen_at)::date as on_day
         from (
@@ -117,12 +127,17 @@ sides as (
     group by all
 )
 
-select sides.*, count(*) over (partition by incident_id) as lanes, coalesce(differences, []) as differences, rerun
+select
+    sides.*, count(*) over (partition by incident_id) as lanes,
+    coalesce(differences, []) as differences, rerun
 from sides
 left join (
     select
         incident_id, lane_key,
-        list({key: key, old: value_before, new: value_after, is_lasting: is_lasting, cause: cause} order by key)
+        list(
+            {key: key, old: value_before, new: value_after, is_lasting: is_lasting, cause: cause}
+            order by key
+        )
             as differences
     from compared
     group by all

@@ -15,7 +15,8 @@ from_git as (
             incident_id, ranges.project,
             unnest(range(before.git_position + 1, after.git_position + 1)) as position
         from ranges
-        inner join places as before on ranges.project = before.project and previous_order = before.place
+        inner join places as before
+            on ranges.project = before.project and previous_order = before.place
         inner join places as after on ranges.project = after.project and commit_order = after.place
     )
     inner join store.git_commits using (project, position)
@@ -86,11 +87,13 @@ files as (
         is_go_style and ends_with(path, '_test.go') as is_go_test,
         if(is_go_test, parse_filename(parse_dirpath(path)), parse_filename(path, true)) as name,
         list_bool_or([
-            ends_with('/' || path, '/' || file) or ends_with(file, '/' || path) for file in own_files
+            ends_with('/' || path, '/' || file)
+            or ends_with(file, '/' || path) for file in own_files
         ]) is true as is_own_file,
         if(is_own_file or is_go_test, 'benchmark', kinds.kind) as kind,
         configured is not null or analysis.may_set_up_benchmarks(path) as is_own_job,
-        [each[len(path) + 3:] for each in settings if starts_with(each, path || ': ')] as own_settings
+        [each[len(path) + 3:] for each in settings if starts_with(each, path || ': ')]
+            as own_settings
     from listed
     inner join changed using (project, sha)
     inner join kinds using (project, path)
@@ -108,7 +111,8 @@ felt as (
         end as is_felt,
         case when is_felt then analysis.setup_cause(path, own_settings) end as setup_cause
     from files
-    left join (from suite_names where not regexp_full_match(name, '(?i)bench(es|marks?)?')) as suite_names
+    left join (from suite_names where not regexp_full_match(name, '(?i)bench(es|marks?)?'))
+        as suite_names
         using (project, name)
 ),
 

@@ -9,7 +9,8 @@ with moves as (
         -dense_rank() over (order by project, commit_order, is_suite_wide)::integer as incident_id,
         -- Where runners or tests skipped commits, the narrowest range holds for them all.
         row_number() over (
-            partition by project, commit_order, is_suite_wide order by previous_order desc, series_key
+            partition by project, commit_order, is_suite_wide
+            order by previous_order desc, series_key
         ) = 1 as is_anchor
     from findings
     where size > 0 and is_confirmed and not is_muted and branch is null

@@ -44,7 +44,9 @@ select
         case
             when touches is null then 'what it changed is not known'
             when len(felt_files) = 0 then 'changes ' || analysis.only_touches(touches)
-            else 'changes ' || coalesce(setup_change, analysis.some_of([file.path for file in felt_files]))
+            else 'changes ' || coalesce(
+                setup_change, analysis.some_of([file.path for file in felt_files])
+            )
         end,
         case
             when is_inert then null

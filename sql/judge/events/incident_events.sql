@@ -10,7 +10,8 @@ threads as (
         opening_event_id,
         max(step) as step,
         arg_max(incident_id, step) as incident_id,
-        arg_max(kind, step) filter (analysis.is_told(kind)) not in ('recovered', 'withdrawn') as is_open,
+        arg_max(kind, step) filter (analysis.is_told(kind)) not in ('recovered', 'withdrawn')
+            as is_open,
         arg_max_null(if(kind = 'returned', noticed_order, null), step) as returned_order,
         bool_or(kind = 'reopened') as was_reopened,
         max(noticed_at) filter (kind = 'worsened') as worsened_at,
@@ -38,7 +39,8 @@ turned as (
         case
             when is_open and incidents.incident_id is null then 'withdrawn'
             when is_open and is_recovered then 'recovered'
-            when is_open and is_worsened and (worsened_at > acknowledged_at) is not true then 'worsened'
+            when is_open and is_worsened and (worsened_at > acknowledged_at) is not true
+                then 'worsened'
             when is_open and culprit_sha is not null and not is_proof_told then 'proven'
             when is_open or was_reopened then null
             when (is_confirmed and not is_recovered) is not true

@@ -19,8 +19,8 @@ spots as (
     group by project, lane_key, step_position, is_suite_wide
 ),
 
--- Each spot follows the best-ranked one whose commits overlap its own. Narrow ranges rank first, so a
--- runner that measures seldom cannot chain separate events together.
+-- Each spot follows the best-ranked one whose commits overlap its own. Narrow ranges rank first, so
+-- a runner that measures seldom cannot chain separate events together.
 follows as (
     select project, spots.rank, min(other.rank) as leader
     from spots

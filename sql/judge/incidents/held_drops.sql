@@ -34,7 +34,9 @@ pairs as materialized (
         false as is_best_of, 0 as low_frequency, 0 as slow_outlier, 0 as fast_outlier
     from (select * replace (min_size / 2 as min_size) from sides) as sides
     inner join (select series_key, confidence_sigma from analysis.series) using (series_key)
-    cross join unnest([analysis.shortest_streak(), analysis.dozen(), analysis.reach()]) as lengths (length)
+    cross join unnest(
+        [analysis.shortest_streak(), analysis.dozen(), analysis.reach()]
+    ) as lengths (length)
     where old_points > 0 and first_step <= len(measured)
 ),
 
@@ -43,23 +45,29 @@ shown as (
         * exclude (level_before, level_after),
         list_median(measured[old_step:old_points]) as level_before,
         list_median(measured[first_step:first_step + len(after) - 1]) as level_after,
-        list_median(measured[greatest(first_step, len(measured) - analysis.dozen() + 1):]) as latest_level,
+        list_median(measured[greatest(first_step, len(measured) - analysis.dozen() + 1):])
+            as latest_level,
         -- It is back from the commit after which its values are most surely nearer the old level.
         [list_sum([(each > compared.level_before + size / 2)::integer - 0.5 for each in scores[step:]])
-         for step in range(first_step + 1, least(len(scores), first_step + analysis.period()) + 1)] as returns
+         for step in range(
+             first_step + 1, least(len(scores), first_step + analysis.period()) + 1
+         )] as returns
     from analysis.compare('pairs') as compared
     where outcome = 'worse'
 )
 
 select
-    incident_id as held_by, series_key, lane_key, latest as position, earliest, latest, size, spread,
+    incident_id as held_by, series_key, lane_key, latest as position, earliest, latest, size,
+    spread,
     level_before, level_after, latest_level, -size / error as sigma,
     len(before) as points_before,
     len(after) as points_after,
     case when latest_level > (level_before + level_after) / 2 then
         positions[first_step + list_position(returns, list_max(returns))]
     end as recovered_position,
-    (coalesce(list_position(positions, recovered_position), len(positions) + 1) - first_step)::integer
+    (
+        coalesce(list_position(positions, recovered_position), len(positions) + 1) - first_step
+    )::integer
         as lasted,
     true as is_confirmed,
     false as ends_brief_rise,
@@ -68,4 +76,6 @@ select
 from shown
 inner join (select incident_id, was_suite_wide from store.incidents) using (incident_id)
 where level_before - level_after >= min_size
-qualify row_number() over (partition by series_key, latest order by len(after) desc, incident_id) = 1
+qualify row_number() over (
+    partition by series_key, latest order by len(after) desc, incident_id
+) = 1

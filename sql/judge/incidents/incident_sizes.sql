@@ -1,7 +1,10 @@
 -- One row per incident: where it is, what it hit and how hard.
 with ranked_tests as (
     select incident_id, list(test_id order by worst, test_id) as test_ids
-    from (select incident_id, test_id, min(change_pct) as worst from members where is_counted group by all)
+    from (
+        select incident_id, test_id, min(change_pct) as worst
+        from members where is_counted group by all
+    )
     group by incident_id
 ),
 

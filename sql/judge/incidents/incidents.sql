@@ -15,7 +15,9 @@ with fates as (
 ),
 
 latest as (
-    select project, max(coalesce(committed_at, measured_at)) as latest_at, max(commit_order) as latest_order
+    select
+        project, max(coalesce(committed_at, measured_at)) as latest_at,
+        max(commit_order) as latest_order
     from analysis.slots
     where branch is null
     group by project
@@ -55,7 +57,9 @@ pulls as (
     inner join causes using (incident_id)
     left join suspects using (incident_id, pr)
     group by incident_id, pr, reproduced
-    having not bool_and(coalesce(is_unlikely, is_decided and cause in ('environment', 'dependency')))
+    having not bool_and(
+        coalesce(is_unlikely, is_decided and cause in ('environment', 'dependency'))
+    )
     qualify reproduced is not null or count(reproduced) over (partition by incident_id) = 0
 ),
 
@@ -89,7 +93,10 @@ weighed as (
             causes.cause,
             least(
                 -- Without dates, a commit counts as a day.
-                coalesce(date_diff('day', coalesce(committed_at, measured_at), latest_at), latest_order - commit_order),
+                coalesce(
+                    date_diff('day', coalesce(committed_at, measured_at), latest_at),
+                    latest_order - commit_order
+                ),
                 analysis.most_days_per_commit() * (latest_order - commit_order)
             )
         ) as importance,
@@ -113,7 +120,8 @@ weighed as (
 
 select
     weighed.*,
-    concat_ws('; ', reason, if(is_worsened, 'much worse than when it was acknowledged', null)) as reason,
+    concat_ws('; ', reason, if(is_worsened, 'much worse than when it was acknowledged', null))
+        as reason,
     coalesce(suspect_prs, []) as suspect_prs,
     greatest(suspects_left, len(suspect_prs), 0) <= analysis.most_named_suspects() as is_narrowed,
     coalesce(if(is_narrowed or is_reproduced, suspect_prs, null), []) as named_prs,

@@ -1,5 +1,5 @@
--- One row per drop on an incident's record: where it lies now or, if it is lost, last lay. A test is
--- named as its run named it, so that no alias can part a drop from its record.
+-- One row per drop on an incident's record: where it lies now or, if it is lost, last lay. A test
+-- is named as its run named it, so that no alias can part a drop from its record.
 -- stored as store.incident_ledger
 with printed as (
     select series_key, members.position, min(stored.test_id) as printed_id
@@ -13,7 +13,8 @@ with printed as (
 )
 
 select
-    incident_id, members.project, members.lane_key, coalesce(printed_id, members.test_id) as test_id,
+    incident_id, members.project, members.lane_key,
+    coalesce(printed_id, members.test_id) as test_id,
     members.metric, commit_ref, previous_ref, measured_at, min_change_pct, confidence_sigma
 from members
 inner join analysis.series using (series_key)
@@ -24,6 +25,7 @@ where
     rowid not in (select entry from matches)
     and rowid not in (
         select entry from recorded_drops
-        semi join (select held_by as incident_id, series_key from held_drops) using (incident_id, series_key)
+        semi join (select held_by as incident_id, series_key from held_drops)
+            using (incident_id, series_key)
     )
     and incident_id not in (select incident_id from records where merged_into is not null)

@@ -5,7 +5,8 @@ with near as (
     select
         incident_id, entry, series_key, position, is_withdrawn, is_acknowledged,
         recovered_position is not null as is_recovered,
-        greatest(recorded.earliest - outcomes.latest, outcomes.earliest - recorded.latest, 0) as distance
+        greatest(recorded.earliest - outcomes.latest, outcomes.earliest - recorded.latest, 0)
+            as distance
     from recorded_drops as recorded
     inner join outcomes using (series_key)
     where
@@ -23,5 +24,6 @@ select
     first(incident_id) over rivals as winner
 from near
 window rivals as (
-    partition by series_key, position order by is_withdrawn, distance, not is_acknowledged, incident_id
+    partition by series_key, position
+    order by is_withdrawn, distance, not is_acknowledged, incident_id
 )

@@ -1,12 +1,15 @@
 -- One row per drop that belongs to an incident. A drop on an incident's record stays with it. A new
--- one joins the incident of its group, unless that is acknowledged: a decision covers the series that
--- it was made on, or else a whole suite. Incidents whose drops come to form one group are merged.
+-- one joins the incident of its group, unless that is acknowledged: a decision covers the series
+-- that it was made on, or else a whole suite. Incidents whose drops come to form one group are
+-- merged.
 --
 -- One drop is the anchor, whose commits the incident names. Its figures count the drops that still
 -- stand, or else the muted or recovered ones.
 -- kept
 with decided as (
-    select list(incident_id) as acknowledged_ids, (select coalesce(max(incident_id), 0) from store.incidents) as last_id
+    select
+        list(incident_id) as acknowledged_ids,
+        (select coalesce(max(incident_id), 0) from store.incidents) as last_id
     from store.acks
 ),
 
@@ -42,7 +45,9 @@ numbered as (
         * exclude (acknowledged_ids, last_id, is_acknowledged, owner, old_id, group_order, root),
         coalesce(
             old_id,
-            last_id + dense_rank() over (partition by old_id is null order by project, group_order, root)
+            last_id + dense_rank() over (
+                partition by old_id is null order by project, group_order, root
+            )
         )::integer as incident_id
     from assigned
 ),
@@ -51,7 +56,9 @@ closed as (
     select
         *,
         -- A few noisy tests that never quite come back do not keep a suite-wide incident open.
-        avg(is_recovered::integer) over incident >= if(bool_and(is_suite_wide) over incident, 0.8, 1)
+        avg(is_recovered::integer) over incident >= if(
+            bool_and(is_suite_wide) over incident, 0.8, 1
+        )
             as is_over,
         (is_recovered != is_over, is_muted) as closure
     from numbered

@@ -1,5 +1,5 @@
--- One row per drop on an incident's record, with the series and commits at which it now lies. If its
--- commits have since been forgotten, the gap that they left stands in.
+-- One row per drop on an incident's record, with the series and commits at which it now lies. If
+-- its commits have since been forgotten, the gap that they left stands in.
 with named as (
     select lane_key, position, commit_ref as ref from analysis.slots
     union all
@@ -20,7 +20,10 @@ placed as (
     from store.incident_ledger as ledger
     left join named as here on ledger.lane_key = here.lane_key and commit_ref = here.ref
     left join named as before on ledger.lane_key = before.lane_key and previous_ref = before.ref
-    asof left join (select lane_key, measured_at, min(position) as later_position from analysis.slots group by all) as later
+    asof left join (
+        select lane_key, measured_at, min(position) as later_position
+        from analysis.slots group by all
+    ) as later
         on ledger.lane_key = later.lane_key and ledger.measured_at <= later.measured_at
 )
 
@@ -30,7 +33,8 @@ select
     was_confirmed,
     withdrawn_at is not null as is_withdrawn,
     incident_id in (select incident_id from store.acks) as is_acknowledged,
-    series.min_change_pct > placed.min_change_pct or series.confidence_sigma > placed.confidence_sigma
+    series.min_change_pct > placed.min_change_pct
+    or series.confidence_sigma > placed.confidence_sigma
         as is_bar_raised,
     exists (
         select 1 from analysis.restarts

@@ -1,9 +1,11 @@
--- One row per id ever given, described as it stands or last stood. One with no drop left is withdrawn.
+-- One row per id ever given, described as it stands or last stood. One with no drop left is
+-- withdrawn.
 -- stored as store.incidents
 with heirs as (
     select matches.incident_id, mode(members.incident_id order by members.incident_id) as heir
     from matches
-    inner join members on matches.series_key = members.series_key and matches.position = step_position
+    inner join members
+        on matches.series_key = members.series_key and matches.position = step_position
     where not is_held
     group by matches.incident_id
 ),
@@ -14,7 +16,8 @@ fates as (
         case
             when bool_or(is_annotated) then 'its commit was annotated as a change of environment'
             when bool_or(is_bar_raised) then 'it is below the thresholds that are now set'
-            when bool_or(is_commit_gone) then 'the runs that showed it were forgotten, or are off main'
+            when bool_or(is_commit_gone)
+                then 'the runs that showed it were forgotten, or are off main'
         end as reason
     from recorded_drops
     group by incident_id
@@ -36,7 +39,10 @@ select
             withdrawn_reason,
             'its drops are part of incident ' || heir,
             reason,
-            if(was_confirmed, 'its tests'' values no longer show a drop there', 'later runs did not confirm it')
+            if(
+                was_confirmed, 'its tests'' values no longer show a drop there',
+                'later runs did not confirm it'
+            )
         ) as withdrawn_reason
     )
 from store.incidents

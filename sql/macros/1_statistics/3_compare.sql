@@ -10,8 +10,8 @@ create macro analysis.level_of(scores, is_best_of) as case
     else list_median(scores)
 end;
 
--- The Kullback-Leibler divergence of a share q from a smaller share p. By Chernoff's bound, n values
--- reach q by chance with a probability of at most exp(-n times this).
+-- The Kullback-Leibler divergence of a share q from a smaller share p. By Chernoff's bound, n
+-- values reach q by chance with a probability of at most exp(-n times this).
 create macro analysis.divergence(q, p) as case
     when q <= p then 0
     when q = 1 then -ln(p)
@@ -28,7 +28,8 @@ create macro analysis.gate_sigmas(comparisons, confidence_sigma) as
 -- `low_frequency`, `slow_outlier` and `fast_outlier`; and the bar, as `min_size` and `sigmas`.
 --
 -- A change is credible if it reaches min_size and so many standard errors, and outliers cannot
--- explain it: it is beyond the worst of them, or too long a streak. `strength` is 1 where it just is.
+-- explain it: it is beyond the worst of them, or too long a streak. `strength` is 1 where it just
+-- is.
 create macro analysis.compare(pairs) as table
 with levels as (
     select
@@ -55,7 +56,8 @@ sides as (
         case when way < 0 then slow_outlier else fast_outlier end as outlier,
         -- A value resembles the odd side if it is this far out: past halfway. Among repeats a slow
         -- run is expected, and counts only if it is near the odd side's best.
-        greatest(abs(size) / 2, case when is_best_of then abs(size) - analysis.large_drop() end) as far
+        greatest(abs(size) / 2, case when is_best_of then abs(size) - analysis.large_drop() end)
+            as far
     from levels
 ),
 
@@ -65,14 +67,18 @@ weighed as (
         least(way * (list_min(odd) - usual_level), way * (list_max(odd) - usual_level)) as mildest,
         case when len(odd) >= analysis.shortest_streak() then len(odd) * analysis.divergence(
             len([1 for each in odd if way * (each - usual_level) > far]) / len(odd),
-            (len([1 for each in usual if way * (each - usual_level) > far]) + 0.5) / (len(usual) + 1)
+            (
+                len([1 for each in usual if way * (each - usual_level) > far]) + 0.5
+            ) / (len(usual) + 1)
         ) end as streak,
         greatest(min_size, sigmas * error) as least_size
     from sides
 )
 
 select
-    * exclude (is_after_odd, odd, usual, usual_level, way, outlier, far, mildest, streak, least_size),
+    * exclude (
+        is_after_odd, odd, usual, usual_level, way, outlier, far, mildest, streak, least_size
+    ),
     greatest(least_size, case when streak is null then outlier end) as limit_size,
     least(
         abs(size) / least_size,
@@ -84,9 +90,11 @@ select
 from weighed;
 
 -- What a check says of a comparison. `worst` is the worst change that the evidence leaves open,
--- `measured` the change before any adjustment, and `host` the move of the whole suite. It passes only
--- if a drop of `large_size` is ruled out.
-create macro analysis.check_verdict(outcome, worst, measured, host, min_size, large_size, same_host) as case
+-- `measured` the change before any adjustment, and `host` the move of the whole suite. It passes
+-- only if a drop of `large_size` is ruled out.
+create macro analysis.check_verdict(
+    outcome, worst, measured, host, min_size, large_size, same_host
+) as case
     -- Nothing is called worse or better unless its own values are.
     when outcome = 'worse' and measured <= -min_size then 'regression'
     when outcome = 'better' and measured >= min_size then 'improved'

@@ -11,7 +11,8 @@ create macro analysis.robust_sd(deviations, most_quantiles := 3) as greatest(
         quantile / [0.6745, 1.036, 1.44][which]
         for quantile, which in list_aggregate(
             [abs(each) for each in deviations], 'quantile_disc', [0.5, 0.7, 0.85]
-        )[:case when len(deviations) >= 14 then most_quantiles when len(deviations) >= 8 then 2 else 1 end]
+        )[:case when len(deviations) >= 14 then most_quantiles when len(deviations) >= 8
+            then 2 else 1 end]
     ]),
     analysis.least_spread()
 );
@@ -93,4 +94,8 @@ create macro analysis.evidence_for(level, other, score, spread) as
 
 -- How far the better half of some runs lie behind the best of them.
 create macro analysis.gaps(scores) as
-    [list_max(scores) - each for each in list_reverse_sort(scores)[2:greatest((len(scores) + 1) // 2, 2)]];
+    [
+        list_max(scores) - each for each in list_reverse_sort(scores)[
+            2:greatest((len(scores) + 1) // 2, 2)
+        ]
+    ];

@@ -74,7 +74,11 @@ create macro analysis.contrast(point, stretch, width, before, after) as abs(
         else (
             (if(point.step + width <= stretch.next_step, after, stretch.next_total) - point.total)
             / least(width, stretch.next_step - point.step)
-            - (point.total - if(point.step - width >= stretch.first_step, before, stretch.first_total))
+            - (
+                point.total - if(
+                    point.step - width >= stretch.first_step, before, stretch.first_total
+                )
+            )
             / least(width, point.step - stretch.first_step)
         ) / sqrt(
             1 / least(width, stretch.next_step - point.step)
@@ -98,7 +102,10 @@ promising as materialized (
     where room >= analysis.shortest_streak() and (room < analysis.dozen() or greatest(
         abs(near_after - 2 * total + near_before) / sqrt(2 * analysis.shortest_streak()),
         abs(middle_after - 2 * total + middle_before) / sqrt(2 * analysis.dozen()),
-        if(room < analysis.reach(), 0, abs(far_after - 2 * total + far_before) / sqrt(2 * analysis.reach()))
+        if(
+            room < analysis.reach(), 0,
+            abs(far_after - 2 * total + far_before) / sqrt(2 * analysis.reach())
+        )
     ) > 0.8e6 * analysis.proposal_sigmas() * spread)
 ),
 
@@ -109,8 +116,11 @@ stretches as (
         with contrasts as (
             select
                 stretches.*, step, total,
-                analysis.contrast(point, stretches, analysis.shortest_streak(), near_before, near_after) as near,
-                analysis.contrast(point, stretches, analysis.dozen(), middle_before, middle_after) as middle,
+                analysis.contrast(
+                    point, stretches, analysis.shortest_streak(), near_before, near_after
+                ) as near,
+                analysis.contrast(point, stretches, analysis.dozen(), middle_before, middle_after)
+                    as middle,
                 analysis.contrast(point, stretches, analysis.reach(), far_before, far_after) as far
             from promising as point
             inner join stretches using (track)

@@ -25,9 +25,12 @@ with recursive rounds as (
                 track, first_step, min_size, confidence_sigma, low_frequency,
                 slow_outlier, fast_outlier,
                 spreads[(len(scores) - first_step) // analysis.period() + 1] as usual_spread,
-                list_min([abs(each - first_step) for each in suite_steps]) <= analysis.misplaced_commits() as is_expected,
+                list_min(
+                    [abs(each - first_step) for each in suite_steps]
+                ) <= analysis.misplaced_commits() as is_expected,
                 scores[first:first_step - 1] as before,
-                len(scores) - first_step < least(analysis.shortest_streak() - 1, len(before)) as is_among_latest,
+                len(scores) - first_step < least(analysis.shortest_streak() - 1, len(before))
+                    as is_among_latest,
                 scores[first_step:if(is_among_latest, -1, last)] as after,
                 list_median(before) as median_before,
                 list_median(after) as median_after,
@@ -36,7 +39,8 @@ with recursive rounds as (
                 -- One run is no level, unless it is the first, or the latest and slow. A few slow
                 -- runs of the whole suite are taken for their hosts, unless they are the latest.
                 case
-                    when is_suite and fewest < analysis.shortest_streak() then fewest = 1 or not is_latest
+                    when is_suite and fewest < analysis.shortest_streak()
+                        then fewest = 1 or not is_latest
                     when fewest > 1 or first = 1 and len(before) < len(after) then false
                     else not is_latest or median_after > median_before
                 end as is_lone
@@ -52,21 +56,34 @@ with recursive rounds as (
                     [each - median_before for each in before]
                     || [each - median_after for each in after if not is_among_latest]
                 )) as spread,
-                -- It averages out, though slowly. And a level is at least as sure as one of its runs.
-                least(sides.low_frequency * (analysis.dozen() / greatest(fewest, analysis.dozen())) ** 0.25, spread)
+                -- It averages out, though slowly. And a level is at least as sure as one of its
+                -- runs.
+                least(
+                    sides.low_frequency * (
+                        analysis.dozen() / greatest(fewest, analysis.dozen())
+                    ) ** 0.25, spread
+                )
                     as low_frequency,
                 -- The latest commits, or one at which the suite stepped far, are one place to look,
                 -- where a history has hundreds.
                 confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
-                if(is_latest, slow_outlier, greatest(1.5 * slow_outlier, analysis.brief_level_size()))
+                if(
+                    is_latest, slow_outlier,
+                    greatest(1.5 * slow_outlier, analysis.brief_level_size())
+                )
                     as slow_outlier,
-                if(is_latest, fast_outlier, greatest(1.5 * fast_outlier, analysis.brief_level_size()))
+                if(
+                    is_latest, fast_outlier,
+                    greatest(1.5 * fast_outlier, analysis.brief_level_size())
+                )
                     as fast_outlier
             from sides
         ),
 
         compared as (
-            select track, first_step, spread, abs(size) / error as sigma, if(is_lone, 0, strength) as fit
+            select
+                track, first_step, spread, abs(size) / error as sigma,
+                if(is_lone, 0, strength) as fit
             from analysis.compare('pairs')
         )
 
@@ -81,7 +98,8 @@ select * exclude (is_settled) from rounds where is_settled;
 
 -- One row per track and level, where `sigma` and `spread` are the evidence for the step that starts
 -- it. `tracks` has track, suite_key, is_timed, is_suite, scores, pair_differences, min_size,
--- confidence_sigma, the `suite_steps` at which its suite moved, and whether to allow for low-frequency noise, `has_low_frequency`.
+-- confidence_sigma, the `suite_steps` at which its suite moved, and whether to allow for
+-- low-frequency noise, `has_low_frequency`.
 create macro analysis.fit_levels(tracks) as table
 with with_spreads as materialized (
     from query_table(tracks)
@@ -119,7 +137,9 @@ evidence as materialized (
         analysis.next_outlier(fast_record, first_outlier) as fast_outlier,
         greatest(
             (median(excess) over suite) ** 2
-            - (analysis.low_frequency_onset() + sqrt(2 * analysis.dozen() / sum(points) over suite)) ** 2,
+            - (
+                analysis.low_frequency_onset() + sqrt(2 * analysis.dozen() / sum(points) over suite)
+            ) ** 2,
             0
         ) * 2 / analysis.dozen() as excess_variance,
         has_low_frequency::integer * least(
@@ -158,4 +178,6 @@ create macro analysis.level_at_each_step(level, first_step, next_step) as
 
 -- The commits by which a step may be misplaced. One that dwarfs the noise is placed exactly.
 create macro analysis.step_reach(size, spread) as
-    least(floor(analysis.exact_step_sigmas() * spread / abs(size)), 2 * analysis.misplaced_commits());
+    least(
+        floor(analysis.exact_step_sigmas() * spread / abs(size)), 2 * analysis.misplaced_commits()
+    );

@@ -23,7 +23,9 @@ with scored as materialized (
         -- What one stalled round may have done to a mean. A source that counts no rounds is taken
         -- to have run pytest-benchmark's least: five, and half a second.
         case when max_s > analysis.outlier_sigmas() * mean_s and mean_s > 0 then -ln(1 - least(
-            (max_s - mean_s) / coalesce(nullif(results.samples, 0) * mean_s, greatest(5 * mean_s, 0.5)),
+            (max_s - mean_s) / coalesce(
+                nullif(results.samples, 0) * mean_s, greatest(5 * mean_s, 0.5)
+            ),
             0.75
         )) else 0 end as stall
     from query_table(results) as results
@@ -85,7 +87,8 @@ predictions as (
 without_peers as materialized (
     select
         * exclude (of_unpaired, of_paired) replace (
-            unpaired - analysis.clamp(coalesce(of_unpaired, 0), -peer_bound, peer_bound) as unpaired,
+            unpaired - analysis.clamp(coalesce(of_unpaired, 0), -peer_bound, peer_bound)
+                as unpaired,
             paired - analysis.clamp(coalesce(of_paired, 0), -peer_bound, peer_bound) as paired
         )
     from without_hosts
@@ -120,8 +123,11 @@ pairs as materialized (
         end)] as after,
         if(if(is_paired, is_unlike_baseline, is_unlike_main), analysis.other_host_move(), 0)
         -- A new level may be on new hosts, whose outliers are others than before.
-        + if(is_timed and is_level_short and samples >= analysis.dozen(), analysis.first_outlier(), 0) as doubt,
-        doubt + stall + sqrt(slow_outlier ** 2 + if(is_paired, fast_outlier, 0) ** 2) as slow_outlier,
+        + if(
+            is_timed and is_level_short and samples >= analysis.dozen(), analysis.first_outlier(), 0
+        ) as doubt,
+        doubt + stall + sqrt(slow_outlier ** 2 + if(is_paired, fast_outlier, 0) ** 2)
+            as slow_outlier,
         doubt + without_peers.slow_outlier as fast_outlier
     from without_peers
     left join scatters using (window_key, run_key, suite_key, is_timed)
@@ -141,7 +147,9 @@ compared as (
         -- A slow baseline may hide a slowdown, where a level cannot.
         size - analysis.passing_sigmas() * error - doubt
         - if(is_paired and is_assumed, fast_outlier, 0) as worst,
-        analysis.check_verdict(outcome, worst, measured, host, min_size, analysis.large_drop(), same_host) as verdict
+        analysis.check_verdict(
+            outcome, worst, measured, host, min_size, analysis.large_drop(), same_host
+        ) as verdict
     from analysis.compare('pairs')
 )
 
@@ -153,7 +161,8 @@ select
     ])::float
 from compared
 qualify row_number() over (
-    partition by window_key, run_key, test_key, series_key order by verdict != 'regression', is_paired
+    partition by window_key, run_key, test_key, series_key
+    order by verdict != 'regression', is_paired
 ) = 1;
 
 -- Of the verdicts on a test's steadiest statistic and on its mean, the first in this order is told:

@@ -30,8 +30,8 @@ inner join analysis.noise using (series_key, lane_key)
 left join hosts using (lane_key)
 window levels as (partition by series_key order by first_position);
 
--- The rows of `sides`, whose `old` and `new` are two sides or NULL, with the change between. The fit
--- has dealt with outliers, so each level stands for all of its points.
+-- The rows of `sides`, whose `old` and `new` are two sides or NULL, with the change between. The
+-- fit has dealt with outliers, so each level stands for all of its points.
 create macro analysis.compare_levels(sides) as table
 with pairs as materialized (
     select
@@ -50,13 +50,16 @@ with pairs as materialized (
 select
     * exclude (
         old, new, before, after, spread, min_size, sigmas, is_best_of, low_frequency, slow_outlier,
-        fast_outlier, level_before, level_after, size, error, limit_size, strength, low, high, outcome
+        fast_outlier, level_before, level_after, size, error, limit_size, strength, low, high,
+        outcome
     ),
     old.value as value_before,
     new.value as value_after,
     -- A change from or to zero has a direction but no ratio.
-    case when value_before > 0 and value_after > 0 then {change: size, low: low, high: high} end as terms,
-    coalesce(analysis.pct(terms['change']), case when value_before = value_after then 0 end) as change_pct,
+    case when value_before > 0 and value_after > 0
+        then {change: size, low: low, high: high} end as terms,
+    coalesce(analysis.pct(terms['change']), case when value_before = value_after then 0 end)
+        as change_pct,
     analysis.pct(terms['low']) as low_pct,
     analysis.pct(terms['high']) as high_pct,
     size is not null and (old.is_assumed or new.is_assumed) as is_noise_assumed,

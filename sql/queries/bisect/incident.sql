@@ -1,5 +1,5 @@
--- What a bisection needs of an incident. Its ends are the same only if half of its size is ruled out.
--- The likelier a suspect, the more it weighs in halving them, and a cleared one hardly counts.
+-- What a bisection needs of an incident. Its ends are the same only if half of its size is ruled
+-- out. The likelier a suspect, the more it weighs in halving them, and a cleared one hardly counts.
 select
     incidents.previous_sha,
     incidents.commit_sha,

@@ -1,5 +1,5 @@
--- Stores a bisection. One of a plain range that proves a drop also speaks for an incident of that test
--- whose range holds the culprit.
+-- Stores a bisection. One of a plain range that proves a drop also speaks for an incident of that
+-- test whose range holds the culprit.
 insert into store.bisections by name
 select
     $bisection_id as bisection_id,

@@ -1,5 +1,5 @@
--- The `rows` of a check that a bisection may follow: those that match $pattern and, for an incident,
--- are among its $test_ids, with or without their paths.
+-- The `rows` of a check that a bisection may follow: those that match $pattern and, for an
+-- incident, are among its $test_ids, with or without their paths.
 from rows
 where
     judged_by is not null

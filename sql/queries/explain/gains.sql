@@ -5,6 +5,8 @@ inner join analysis.shifts using (project, commit_order, is_suite_wide)
 inner join analysis.causes using (incident_id)
 where incident_id < 0 and (
     starts_with(improvements.commit_sha, $commit)
-    or incident_id in (select incident_id from analysis.suspects where starts_with(commit_sha, $commit))
+    or incident_id in (
+        select incident_id from analysis.suspects where starts_with(commit_sha, $commit)
+    )
 )
 order by tests desc, incident_id

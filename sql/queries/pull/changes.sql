@@ -4,7 +4,10 @@ with changes as (
         project, runner, environment, test_id, metric, unit,
         baseline_value as value_before,
         value as value_after,
-        if(has_ratio and size is not null, {change: size::double, low: low::double, high: high::double}, null) as terms,
+        if(
+            has_ratio and size is not null,
+            {change: size::double, low: low::double, high: high::double}, null
+        ) as terms,
         analysis.pct(terms['change']) as change_pct,
         analysis.pct(terms['low']) as low_pct,
         analysis.pct(terms['high']) as high_pct,

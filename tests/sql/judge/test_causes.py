@@ -31,7 +31,8 @@ from tests.support import run, run_ok, sha
         (
             "rerun",
             "environment",
-            f"{sha(11)[:7]} was at the old level at first, and at the new one when measured again on 2024-01-16",
+            f"{sha(11)[:7]} was at the old level at first, and at the new one"
+            " when measured again on 2024-01-16",
         ),
         ("orphan", "unknown", "what acme/unheard-of gained between the runs is not known"),
         ("swap", "unknown", "what changed in the range is not known"),

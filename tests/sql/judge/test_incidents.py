@@ -81,7 +81,10 @@ def test_what_stopped_is_told_from_what_is_measured_rarely(story):
 
 
 def test_an_improvement_names_its_pull_request_only_if_that_could_have_done_it(story):
-    sql = "select test_ids, prs, is_from_commits from improvements where project = ? and status = 'standing' order by 1"
+    sql = (
+        "select test_ids, prs, is_from_commits from improvements"
+        " where project = ? and status = 'standing' order by 1"
+    )
 
     assert story.warehouse.query(sql, [APP]).rows() == [
         ([app_id("cache")], [1080], True),

@@ -11,10 +11,13 @@ test -e broken && { echo "does not build"; exit 1; }
 echo "$*" >> "$LOG"
 awk -F, -v run="$(wc -l < "$LOG")" -v only="$*" '
     BEGIN { srand(run); print "test,value,unit" }
-    only == "" || index(only, $1) { print $1 "," $2 * (1 + rand() / 50) * ((run + NR) % 5 ? 1 : 1.5) ",ms" }
+    only == "" || index(only, $1) {
+        print $1 "," $2 * (1 + rand() / 50) * ((run + NR) % 5 ? 1 : 1.5) ",ms"
+    }
 ' times.csv > "$BENCHHOUSE_OUT"
 """
-PROFILE = """awk -F, '{ print "main (a.py:" NR ");" $1 " (a.py:" NR ") " $2 }' times.csv > $BENCHHOUSE_OUT; true"""
+PROFILE = """awk -F, '{ print "main (a.py:" NR ");" $1 " (a.py:" NR ") " $2 }' \
+    times.csv > $BENCHHOUSE_OUT; true"""
 
 
 def git(*arguments):

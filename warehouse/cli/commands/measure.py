@@ -70,7 +70,8 @@ def run(
         warn(f"skipped: {'; '.join([str(failure), *getattr(failure, '__notes__', [])[-1:]])}")
     known = f" ({done.known_commits:,} measured already)" if done.known_commits else ""
     Screen().paragraph(
-        f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner}, for {counted(done.commits, 'commit')}{known}."
+        f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner},"
+        f" for {counted(done.commits, 'commit')}{known}."
     )
     print_findings(warehouse, hints)
 
@@ -146,7 +147,8 @@ def _print_bisection(found: Bisection) -> None:
         screen.paragraph(f"This is recorded for incident {found.incident_id}.", indent=2)
     screen.line()
     for row in found.commits.iter_rows(named=True):
-        figures = f"  {short_sha(row['commit_sha'])}  {row['verdict']:8}{counted(row['runs'], 'run'):>8}  "
+        runs = counted(row["runs"], "run")
+        figures = f"  {short_sha(row['commit_sha'])}  {row['verdict']:8}{runs:>8}  "
         screen.entry([figures], Styled(row["title"], bold=row["verdict"] == "culprit"))
     if found.profile is not None:
         print_profile(screen, found.profile)

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 20
 LEGEND = (
-    "noise: the standard deviation of recent runs, without outliers or the host's speed. detectable:"
-    " the smallest slowdown that one run can prove. false drops: drops of 5% or more that were noise."
+    "noise: the standard deviation of recent runs, without outliers or the host's speed."
+    " detectable: the smallest slowdown that one run can prove."
+    " false drops: drops of 5% or more that were noise."
 )
 
 

@@ -74,7 +74,8 @@ def advice(outcome: Check) -> str | None:
     ]
     if outcome.verdict == "inconclusive" and more_runs:
         return (
-            f"To settle it, measure both sides in turn about {counted(max(more_runs), 'more time')}."
+            f"To settle it, measure both sides in turn"
+            f" about {counted(max(more_runs), 'more time')}."
             " `check --against` does that until it is sure."
         )
     return None

@@ -47,7 +47,8 @@ def freshness(series: pl.DataFrame) -> Iterator[str]:
         lanes = group.select("runner", "environment").unique().sort(pl.all()).to_dicts()
         where = "" if [*map(lane, lanes)] == ["default"] else f" on {listed(map(lane, lanes))}"
         yield (
-            f"{f'{project}: ' * (project != 'default')}{counted(group['test_id'].n_unique(), 'test')}{where}, up to"
+            f"{f'{project}: ' * (project != 'default')}"
+            f"{counted(group['test_id'].n_unique(), 'test')}{where}, up to"
             f" {dated_commit(latest['last_sha'], latest['last_measured_at'])}."
         )
 
@@ -67,7 +68,8 @@ def caveats(found: Overview, filters: Filters) -> Iterator[str]:
     if not left_out.is_empty():
         verdicts = left_out["verdict"].value_counts().sort("verdict").iter_rows()
         kinds = joined(f"{count:,} {verdict}" for verdict, count in verdicts)
-        yield f"Open, but outside these filters: {kinds}, {_period(left_out['committed_at'].fill_null(left_out['measured_at']))}."
+        dates = left_out["committed_at"].fill_null(left_out["measured_at"])
+        yield f"Open, but outside these filters: {kinds}, {_period(dates)}."
 
 
 def dismissed(found: Overview) -> Iterator[str]:

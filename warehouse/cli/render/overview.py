@@ -154,7 +154,8 @@ def _commit(incident: Row) -> dict[str, str]:
     """The label says no more of the commit than is known."""
     if incident["culprit_sha"]:
         return {
-            "Proven commit: ": f"{short_sha(incident['culprit_sha'])} {incident['suspect_title'] or ''}"
+            "Proven commit: ": f"{short_sha(incident['culprit_sha'])}"
+            f" {incident['suspect_title'] or ''}"
         }
     if incident["commits"] is None:
         return {"First measured at: ": incident["commit_title"]}

@@ -23,7 +23,8 @@ hosts as (
         analysis.host(if(is_timed and same_host is not true, deviation, null)) as host
     from (
         select
-            *, score - median(score) filter (is_baseline) over (partition by case_key) as deviation from scored
+            *, score - median(score) filter (is_baseline) over (partition by case_key) as deviation
+        from scored
     )
     group by all
 ),

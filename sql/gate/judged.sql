@@ -55,10 +55,9 @@ select
             if(is_assumed and evidence != 'inconclusive', 'that noise is assumed', null)
         )
     end as reason,
-    -- Five pairs settle most tests. Past that, twice as many are the next thing to try.
-    if(
-        verdict = 'inconclusive',
-        greatest(5 - least(repeats, baseline_repeats), repeats // 2 * 2, 1), null
-    )
-    ::integer as more_runs
+    -- The error falls with the root of the runs. Few runs overstate it, hence the upper bound.
+    case when verdict = 'inconclusive' then analysis.clamp(
+        ceil(3 * repeats * (limit_size / analysis.large_drop()) ** 2),
+        greatest(5, 2 * repeats), greatest(analysis.dozen(), 3 * repeats)
+    ) - repeats end::integer as more_runs
 from told

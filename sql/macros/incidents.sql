@@ -51,7 +51,8 @@ create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed,
     * case
         when is_suite_wide and cause in ('environment', 'unknown') then 0.25
         when is_confirmed then 1 + ln(drops) / 2
-        else 1 / 3
+        else 1
     end
+    * if(is_confirmed, 1, 1 / 3)
     * if(cause in ('code', 'dependency'), 1, 0.5)
     / (1 + age_days / analysis.half_interest_days());

@@ -1,4 +1,4 @@
--- One row per project, with its lasting improvements and the changes in each, newest first, as
+-- One row per project, with its improvements and the changes in each, newest first, as
 -- JSON.
 with gains as (
     select
@@ -25,7 +25,8 @@ select
     project,
     to_json(list(
         struct_pack(
-            project, commit_order, commit_sha, previous_sha, commit_title, commits, measured_at,
+            project, commit_order, commit_sha, previous_sha, commit_title, commits, status,
+            measured_at := coalesce(committed_at, measured_at),
             best_change_pct, typical_change_pct, is_suite_wide, is_from_commits, prs, changes
         )
         order by commit_order desc, is_suite_wide

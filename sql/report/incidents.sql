@@ -45,7 +45,7 @@ select
     commit_sha,
     previous_sha,
     commits,
-    measured_at,
+    coalesce(committed_at, measured_at) as measured_at,
     worst_change_pct,
     typical_change_pct,
     reason,

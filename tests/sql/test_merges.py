@@ -94,6 +94,7 @@ def scenes():
 @pytest.fixture(scope="module")
 def connection():
     with duckdb.connect() as connection:
+        connection.execute("attach ':memory:' as benchhouse; use benchhouse")
         migrate(connection)
         load(connection, ([batch] for batch in scenes()))
         build(connection)

@@ -24,7 +24,7 @@ select
     coalesce(sum(risen + fallen) over nearby / tests > case
         when min(first_family) over nearby = max(last_family) over nearby then 3 / 4
         when
-            count(step_size) over nearby > 0
+            count(step_size) over nearby > 0 or abs(host) > analysis.other_host_move()
             or least(sum(risen) over nearby, sum(fallen) over nearby) > tests / 10
             then 1 / 4
         else 1 / 2

@@ -106,9 +106,10 @@ natures as (
             when file.cause = 'benchmark' then true
             -- A manifest changes for too many other reasons to speak for source.
             when file.cause = 'code'
-                then 2 * sources > len(
-                    [1 for each in felt_files if not analysis.is_manifest(each.path)]
-                )
+                then 2 * sources > len([
+                    1 for each in felt_files
+                    if each.cause != 'environment' and not analysis.is_manifest(each.path)
+                ])
             else 2 * sources <= len(felt_files)
         end as is_telling
     from (select *, unnest(felt_files) as file from range_commits)

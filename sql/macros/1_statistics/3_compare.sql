@@ -84,8 +84,9 @@ select
         abs(size) / least_size,
         greatest(mildest / greatest(outlier, least_size), sqrt(2 * streak) / sigmas)
     )::float as strength,
-    size - analysis.interval_sigmas() * error as low,
-    size + analysis.interval_sigmas() * error as high,
+    -- Unlike a median, the best of many runs is hardly surer than the gap to the next best.
+    size - analysis.interval_sigmas() * greatest(error, is_best_of::integer * spread) as low,
+    2 * size - low as high,
     case when strength < 1 then 'same' when size < 0 then 'worse' else 'better' end as outcome
 from weighed;
 

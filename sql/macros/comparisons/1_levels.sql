@@ -16,7 +16,8 @@ select
         level: level,
         value: analysis.unscore(level, scale),
         points: points,
-        tilt: tilt,
+        -- A sure slope bounds the error, where a chance one only estimates it.
+        tilt: tilt / case when is_drifting then analysis.interval_sigmas() else 1 end,
         -- Levels are as measured, so the luck of their hosts is part of their noise.
         spread: sqrt(spread ** 2 + (sensitivity * coalesce(host_spread, 0)) ** 2),
         has_lasted: points >= confirm_runs,
@@ -27,6 +28,7 @@ select
 from analysis.segments
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
+inner join (select series_key, is_drifting from analysis.summaries) using (series_key)
 left join hosts using (lane_key)
 window levels as (partition by series_key order by first_position);
 

@@ -98,7 +98,7 @@ def test_the_digest_sorts_the_week_into_sections(story):
     assert "The range holds 5 commits. Suspects: #1053, #1052, #1051." in sections["New"]
     assert f"back at the old level by {story.shas[70][:7]}" in sections["Fixed"]
     assert re.search(r"test_cache .* With #1080\.", sections["Faster"])
-    assert re.search(r"test_lucky .* No commit in the range could have done it", sections["Faster"])
+    assert re.search(r"test_lucky .* Nothing in the range could have done it", sections["Faster"])
     assert "test_lost" in sections["Stopped reporting"]
 
 

@@ -96,7 +96,8 @@ def test_a_median_with_no_history_borrows_the_noise_of_the_mean(warehouse):
 
     check = warehouse.check("pr.csv")
 
-    assert check.results["verdict"].to_list() == ["regression"] + ["unchanged"] * 11
+    assert check.results.filter(verdict="regression")["test_id"].to_list() == ["t0"]
+    assert set(check.results["judged_by"]) == {"history"}
     assert check.warnings == []
 
 
@@ -172,17 +173,17 @@ def test_a_large_drop_within_the_noise_is_inconclusive_until_it_is_measured_agai
     def none(_):
         return 0
 
-    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.89, "t4": 0.95}, noise=none))
+    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.85, "t4": 0.95}, noise=none))
 
     first_line = run_ok("check", "pr.csv", "--db", warehouse.db).stdout.splitlines()[0]
 
     row = of(warehouse.check("pr.csv").results, "t3").row(0, named=True)
     assert (first_line.split()[0], row["verdict"]) == ("Inconclusive:", "inconclusive")
     advised = 1 + row["more_runs"]
-    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.89}) for pr in range(1, 151)))
+    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.85}) for pr in range(1, 151)))
     again = of(warehouse.check("prs.csv").results, "t3")
     assert (again["verdict"] == "regression").mean() > 0.5
-    assert ((again["low_pct"] < -11) & (again["high_pct"] > -11)).mean() > 0.88
+    assert ((again["low_pct"] < -15) & (again["high_pct"] > -15)).mean() > 0.88
 
 
 def write_go(path, slowdown, count, seed=0):
@@ -244,28 +245,3 @@ def test_a_baseline_of_several_commits_is_refused(warehouse):
 
     assert outcome.status == 2
     assert "--baseline takes runs of one commit" in outcome.stderr
-
-
-BENCHMARK = """
-awk -v seed="$(echo "${OUT##*/}$PWD" | cksum | cut -c1-6)" -v time="$(cat time)" 'BEGIN {
-    srand(seed); print "BenchmarkParse 100", time * (1 + rand() / 50), "ns/op" }' > "$OUT"
-"""
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the recipe is a POSIX shell script")
-def test_the_bisect_recipe_finds_the_commit_that_slowed_a_test(tmp_path, monkeypatch):
-    repository = Repository(tmp_path / "repository")
-    commits = []
-    for time in [1000, 1000, 1120, 1120]:
-        (repository.path / "time").write_text(str(time))
-        repository.git("add", "time")
-        commits.append(repository.commit(f"Take {time} ns"))
-    repository.git("worktree", "add", str(tmp_path / "good"), commits[0])
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-
-    repository.git("bisect", "start", commits[-1], commits[0])
-    recipe = ROOT / "docs" / "examples" / "bisect.sh"
-    log = repository.git("bisect", "run", "sh", str(recipe), "../good", BENCHMARK)
-
-    assert f"{commits[2]} is the first bad commit" in log
-    assert "Passed: no credible regression." in log

@@ -92,10 +92,12 @@ def test_a_longer_time_is_given_both_ways(browser, whole_site):
     assert "a time that rises 25% is 20% worse" in browser.one("section").text
 
 
-def test_what_got_faster_is_listed_without_recoveries(browser, site):
+def test_what_got_faster_is_listed_and_a_recovery_says_that_it_is_one(browser, site):
     browser.open(site, "faster")
-    assert browser.texts("h3") == [f"test_tuned faster on CPU since {sha(SPED_UP)[:7]}"]
-    assert float(browser.one(".size strong").text[:-1]) == pytest.approx(100, abs=3)
+    cards = dict(zip(browser.texts("h3"), browser.texts("article"), strict=True))
+    gain = cards.pop(f"test_tuned faster on CPU since {sha(SPED_UP)[:7]}")
+    assert "undid" not in gain
+    assert ["It undid a regression." in card for card in cards.values()] == [True, True]
 
 
 def test_a_short_history_is_not_called_free_of_regressions(browser, whole_site):

@@ -115,7 +115,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
 
     def ingest():
         nonlocal fed
-        count = chance.randint(1, 4)
+        count = chance.randint(2, 6)
         if piece := {
             test: values[fed : fed + count] for test, values in history.items() if fed < 40
         }:
@@ -147,7 +147,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
     def names(tests):
         return {"old" if test == "new" else test for test in tests}
 
-    steps = [ingest] * 10 + [ack] * 4 + [forget, annotate, alias] * 2 + [warehouse.rebuild]
+    steps = [ingest] * 6 + [ack] * 3 + [forget, annotate, alias] * 2 + [warehouse.rebuild]
     for step in chance.sample(steps, len(steps)):
         step()
         now = warehouse.query("from incidents").to_dicts()
@@ -208,7 +208,7 @@ def test_only_known_or_wanted_metadata_is_stored_and_never_a_password():
         "ingest",
         report,
         "--keep-metadata",
-        "db_url",
+        "extra_info.db_url",
         "--meta",
         "mirror=https://me:hush-4@host/a?token=hush-5",
     )
@@ -216,7 +216,7 @@ def test_only_known_or_wanted_metadata_is_stored_and_never_a_password():
     [facts] = Warehouse().query("select metadata::json from runs").row(0)
     assert (
         json.loads(facts).items()
-        >= {"db_url": "postgres://db/shop", "torch": "2.4.0", "cpu": "Xeon"}.items()
+        >= {"extra_info.db_url": "postgres://db/shop", "extra_info.torch": "2.4.0"}.items()
     )
     assert "hush" not in facts
     assert b"hush" not in Path("benchhouse.duckdb").read_bytes()

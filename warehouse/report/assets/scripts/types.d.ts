@@ -157,6 +157,7 @@ interface Causes {
 }
 
 interface Improvement extends CommitRange {
+  status: string;
   commit_order: number;
   commit_title: string | null;
   best_change_pct: number;

@@ -1,4 +1,4 @@
-// What got faster and has stayed so.
+// What got faster.
 
 import { loadImprovements } from "../data/files.js";
 import { element } from "../lib/dom.js";
@@ -17,9 +17,7 @@ export async function fasterPage() {
       "h1",
       improvements.length ? counted(improvements.length, "improvement") : "No improvements found",
     ),
-    remark(
-      "What got faster and has stayed so, newest first. The end of an incident is not listed.",
-    ),
+    remark("What got faster, newest first."),
     element("h2.unseen", "Improvements"),
     list,
     paged("improvements", list, improvements, CARDS_PER_PAGE, improvementCard),

@@ -18,6 +18,8 @@ import { table } from "./table.js";
 import { badge } from "./text.js";
 
 const PULLS_SHOWN = 8;
+/** @type {Record<string, string>} */
+const FATES = { recovery: " It undid a regression.", lost: " It was later lost." };
 /** @type {Column<Series & Step>[]} */
 const COLUMNS = [testColumn, runnerColumn, changeColumn, levelsColumn];
 
@@ -45,7 +47,7 @@ export function improvementCard(improvement) {
         commitLink(project, commit_sha),
       ),
       affectedNames(members),
-      element("p.evidence", origin(improvement)),
+      element("p.evidence", origin(improvement), FATES[improvement.status]),
       is_suite_wide &&
         element("p.evidence", "Much of the suite moved with them, as it does when a host changes."),
       element("p.facts", separated(rangeFacts(improvement))),

@@ -8,7 +8,7 @@ inputs:
   results:
     description: >-
       The file or folder that the benchmarks wrote. A pull request's is judged, and any other is
-      stored. Without it, the sources in benchhouse.toml, or else this repository, are synced.
+      stored. Without it, benchhouse measures with [run], or else syncs.
   baseline:
     description: The same benchmarks' results for the base commit, if this job measured that too
   runner:
@@ -18,11 +18,13 @@ inputs:
   comment:
     description: Whether to keep the verdict in a comment on the pull request
     default: "true"
+  post:
+    description: Another job's `summary`. The action then only posts that on the pull request
   pages:
     description: Whether to publish the report on GitHub Pages, in place of whatever is there
     default: "false"
   release:
-    description: The tag of the pre-release whose assets hold the warehouse
+    description: The tag of a release whose warehouse is carried over, while the store is empty
     default: benchhouse-data
   extras:
     description: The extras to install, such as report,s3
@@ -33,32 +35,33 @@ inputs:
 
 outputs:
   verdict:
-    description: For a pull request, passed, failed or not-judged
+    description: For a pull request, passed, failed, inconclusive or not-judged
     value: ${{ steps.run.outputs.verdict }}
+  summary:
+    description: For a pull request, the verdict in Markdown
+    value: ${{ steps.run.outputs.summary }}
   warehouse:
-    description: The path of the warehouse, for later steps
+    description: The path of a copy of the warehouse, for later steps
     value: ${{ steps.run.outputs.warehouse }}
 
 runs:
   using: composite
   steps:
-    - id: python
-      uses: actions/setup-python@v6
+    - id: uv
+      uses: astral-sh/setup-uv@v7
       with:
-        python-version: "3.12"
-        update-environment: false
+        enable-cache: false
 
-    - id: install
-      name: Install benchhouse
+    - name: Install benchhouse
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        UV: ${{ steps.uv.outputs.uv-path }}
         EXTRAS: ${{ inputs.extras }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - id: site
-      if: ${{ inputs.pages == 'true' && !github.event.pull_request }}
-      uses: actions/configure-pages@v5
+      if: ${{ inputs.pages == 'true' && !github.event.pull_request && !github.event.merge_group }}
+      uses: actions/configure-pages@v6
       with:
         token: ${{ inputs.token }}
 
@@ -67,23 +70,29 @@ runs:
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
-        RESULTS: ${{ inputs.results }}
-        BASELINE: ${{ inputs.baseline }}
-        RUNNER: ${{ inputs.runner }}
-        ACCEPT: ${{ inputs.accept }}
-        COMMENT: ${{ inputs.comment }}
-        RELEASE: ${{ inputs.release }}
-        SITE_URL: ${{ steps.site.outputs.base_url }}
-      run: bash "$GITHUB_ACTION_PATH/action/run.sh"
+        INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_RUNNER: ${{ inputs.runner }}
+        INPUT_ACCEPT: ${{ inputs.accept }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_POST: ${{ inputs.post }}
+        INPUT_RELEASE: ${{ inputs.release }}
+        INPUT_SITE_URL: ${{ steps.site.outputs.base_url }}
+      run: '"$RUNNER_TEMP/benchhouse/venv/bin/python" -P -m benchhouse.action'
 
     # A source or a target that failed is no reason to leave the report out of date.
     - id: upload
       if: ${{ !cancelled() && steps.run.outputs.site }}
-      uses: actions/upload-pages-artifact@v4
+      uses: actions/upload-pages-artifact@v5
       with:
         path: ${{ steps.run.outputs.site }}
 
-    - if: ${{ !cancelled() && steps.upload.outcome == 'success' }}
-      uses: actions/deploy-pages@v4
-      with:
-        token: ${{ inputs.token }}
+    - id: deploy
+      name: Publish the report
+      if: ${{ !cancelled() && steps.upload.outcome == 'success' }}
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_ARTIFACT: ${{ steps.upload.outputs.artifact_id }}
+        INPUT_VERSION: ${{ steps.run.outputs.version }}
+      run: '"$RUNNER_TEMP/benchhouse/venv/bin/python" -P -m benchhouse.action pages'

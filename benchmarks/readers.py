@@ -1,4 +1,4 @@
-"""The cost of thousands of asv files or renamed tests, as ratios within one run."""
+"""The cost of thousands of small files or renamed tests, as ratios within one run."""
 
 import json
 import tempfile
@@ -77,7 +77,24 @@ def renames(folder: Path, _results: Path | None) -> None:
     _export_after(folder, "200 new names a run", inputs.history(0, 200, 200), passing)
 
 
-CASES: dict[str, Callable[[Path, Path | None], None]] = {"asv": asv, "renames": renames}
+def small(folder: Path, _results: Path | None) -> None:
+    """4,000 files of one run each against the same rows in one file, as CSV and as JSON Lines."""
+    rows = inputs.history(0, 20, 4000)
+    for suffix, write in (("csv", pl.DataFrame.write_csv), ("jsonl", pl.DataFrame.write_ndjson)):
+        (many := folder / suffix).mkdir()
+        for (number,), run in rows.partition_by("run", as_dict=True, include_key=False).items():
+            write(run, many / f"{number}.{suffix}")
+        write(rows.drop("run"), one := folder / f"one.{suffix}")
+        apart = benchhouse("ingest", "--db", folder / f"many-{suffix}.duckdb", many)
+        together = benchhouse("ingest", "--db", folder / f"one-{suffix}.duckdb", one)
+        show(f"4,000 {suffix} files", apart, "the same rows in one file", together)
+
+
+CASES: dict[str, Callable[[Path, Path | None], None]] = {
+    "asv": asv,
+    "renames": renames,
+    "small": small,
+}
 
 
 @click.command(help=__doc__)

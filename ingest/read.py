@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from os.path import isdir
 from pathlib import Path
@@ -25,6 +26,7 @@ from .recognition import Recognised, gathered, recognise, require_format
 from .registry import Format, format_named
 from .remarks import Remarks, some_of
 from .screening import screen
+from .small_tables import read_together
 from .source.document import Document, source_name, unreadable
 from .source.folders import COMPANION_FILES, IsNew, Listing, list_folder, mirrored
 from .source.object_store import is_address
@@ -50,7 +52,7 @@ def read_paths(
     a folder or an object store, only those for which `is_new` holds are read.
     """
     with ExitStack() as copies:
-        reading = _Reading(hints, environ, is_stored, _open_baseline(hints.baseline, copies))
+        reading = _Reading(hints, environ, is_stored)
         listings = [_list(path, is_new, copies) for path in paths]
         total = sum(len(listing.files) if listing else 1 for listing in listings)
         inputs = chain.from_iterable(map(reading.inputs_at, paths, listings))
@@ -83,7 +85,6 @@ class _Reading:
         hints: Hints,
         environ: Mapping[str, str],
         is_stored: bool = True,
-        baseline: Document | None = None,
     ) -> None:
         check_choices(hints.columns)
         self.projects: set[str] = set()
@@ -93,14 +94,13 @@ class _Reading:
         self._chosen_format = format_named(hints.input_format) if hints.input_format else None
         self._renamed_runners: set[str] = set()
         self._remarks = Remarks(hints)
-        self._baseline = self._read_baseline(baseline) if baseline else None
+        self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
 
     def read(self, document: Document) -> Iterator[Batch]:
         yield from self._read_as(*self._require_format(document))
 
     def read_if_known(self, document: Document) -> Iterator[Batch] | None:
-        document.column_roles = self._hints.columns
-        found = recognise(document, self._chosen_format)
+        found = self._recognise(document)
         return self._read_as(*found) if found else None
 
     def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[Iterator[Batch]]:
@@ -109,8 +109,19 @@ class _Reading:
             return
         listing = listing._replace(files=gathered(listing.files))
         skipped: list[str] = []
-        for source, file in listing.files.items():
-            yield self._read_found(source, file, skipped)
+        files = {
+            source: file
+            for source, file in listing.files.items()
+            if not self._is_baseline(source, file)
+        }
+        small = {} if self._chosen_format else files
+        known = read_together(small, self._hints.columns, partial(_read_guarded, hints=self._hints))
+        for source, file in files.items():
+            if source in known:
+                input_format, batch = known.pop(source)
+                yield self._paired(self._completed(source, input_format, iter([batch])))
+            else:
+                yield self._read_found(source, file, skipped)
         yield from map(_failure, listing.errors)
         if skipped or not any(listing):
             yield _report_skipped(path, skipped, listing)
@@ -120,8 +131,6 @@ class _Reading:
 
     def _read_found(self, source: str, file: Path, skipped: list[str]) -> Iterator[Batch]:
         """A file in a folder may be anything, so one in no known format is only `skipped`."""
-        if self._is_baseline(source, file):
-            return
         document = Document.from_path(file, source)
         if batches := self.read_if_known(document):
             yield from batches
@@ -141,21 +150,29 @@ class _Reading:
             notes.warnings.append(f"--runner stores {names} as one runner, {self._hints.runner}")
         return notes if notes.rejects or notes.warnings or notes.notes else None
 
+    def _recognise(self, document: Document) -> Recognised | None:
+        document.column_roles = self._hints.columns
+        return recognise(document, self._chosen_format)
+
     def _require_format(self, document: Document) -> Recognised:
         document.column_roles = self._hints.columns
         return require_format(document, self._chosen_format)
 
     def _read_as(self, document: Document, input_format: Format) -> Iterator[Batch]:
-        batches = self._completed(document, input_format)
+        batches = _read_guarded(document, input_format, self._hints)
+        return self._paired(self._completed(document.source, input_format, batches))
+
+    def _paired(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         return self._baseline.pair(batches) if self._baseline else batches
 
-    def _completed(self, document: Document, input_format: Format) -> Iterator[Batch]:
-        batches = _read_guarded(document, input_format, self._hints)
+    def _completed(
+        self, source: str, input_format: Format, batches: Iterator[Batch]
+    ) -> Iterator[Batch]:
         # A table can be larger than memory, and its first pieces show what kind of input it is.
         first = list(islice(batches, 2 if input_format.is_table else None))
         first_runs = [run for batch in first for run in batch.runs.values()]
         completer = Completer(
-            document.source, input_format, first_runs, self._hints, self._job, self._is_stored
+            source, input_format, first_runs, self._hints, self._job, self._is_stored
         )
         for stated in chain(first, batches):
             batch = completer.complete(stated)
@@ -166,16 +183,25 @@ class _Reading:
                     self._renamed_runners.add(runner)
             yield batch
 
-    def _read_baseline(self, document: Document) -> Baseline:
-        document, input_format = self._require_format(document)
+    def _read_baseline(self, path: str | Path) -> Baseline:
+        """What the file, or each file of the folder, states: no flag or job completes it."""
         hints = replace(self._hints, baseline=None)
-        return Baseline(document.source, _read_guarded(document, input_format, hints))
+        with ExitStack() as copies:
+            listing = _list(path, None, copies)
+            if listing and (listing.errors or not listing.files):
+                raise next(iter(listing.errors), InputError(str(path), "no such object or file"))
+            if listing is None or list(listing.files) == [path]:
+                found: list[Recognised | None] = [self._require_format(_open(path, listing))]
+            else:
+                files = gathered(listing.files).items()
+                found = [self._recognise(Document.from_path(file, name)) for name, file in files]
+            return Baseline(str(path), *(_read_guarded(*each, hints) for each in found if each))
 
     def _is_baseline(self, source: str, file: Path) -> bool:
         baseline = self._hints.baseline
         if baseline is None or is_address(baseline):
-            return source == baseline
-        return file.resolve() == Path(baseline).resolve()
+            return baseline is not None and f"{source}/".startswith(f"{str(baseline).rstrip('/')}/")
+        return file.resolve().is_relative_to(Path(baseline).resolve())
 
 
 def _advice(document: Document) -> str | None:
@@ -196,15 +222,6 @@ def _open(path: str | Path, listing: Listing | None = None) -> Document:
     if str(path) == STANDARD_INPUT:
         return Document("stdin", sys.stdin.buffer.read())
     return Document.from_path(path)
-
-
-def _open_baseline(path: str | Path | None, copies: ExitStack) -> Document | None:
-    if path is None or not is_address(path):
-        return _open(path) if path else None
-    listing = copies.enter_context(mirrored(str(path), lambda file: file.source == path))
-    if not listing.files:
-        raise listing.errors[0] if listing.errors else InputError(str(path), "no such object")
-    return _open(path, listing)
 
 
 def _read_guarded(document: Document, input_format: Format, hints: Hints) -> Iterator[Batch]:

@@ -17,7 +17,7 @@ class Reader(Protocol):
     """What each module in `formats` provides."""
 
     def recognises(self, document: "Document") -> bool:
-        """Whether the document looks like this format. Cheap, and never raises."""
+        """Whether the document looks like this format. Cheap, and raises only past a limit."""
 
     def read(self, document: "Document", hints: "Hints") -> Iterator["Batch"]:
         """The document's runs, with None for whatever it does not say about them."""
@@ -51,6 +51,7 @@ FORMATS = (
     Format("vitest", is_json=True),
     Format("pytorch-benchmark"),
     Format("google-benchmark", is_json=True),
+    Format("callgrind"),
     Format("go"),
     Format("cargo"),
     Format("hyperfine", is_json=True),

@@ -40,12 +40,18 @@ NO_HINTS = Hints()
 class Warehouse:
     """One warehouse file. It holds no connection, so each call sees the newest data.
 
-    `db` defaults to $BENCHHOUSE_DB, then the config file's, then benchhouse.duckdb. What an update
+    `db` defaults to $BENCHHOUSE_DB, then the config file's, then benchhouse.duckdb. A
+    configured `store` is fetched now, and before each change. What an update
     does to open incidents and stored rules goes to the logger `benchhouse`.
     """
 
     def __init__(self, db: str | Path | None = None, *, config: str | Path | None = None) -> None:
         self._config = load_config(Path(config) if config else None, Path(db) if db else None)
+        if self._config.store:
+            from .store.remote import synced
+
+            with synced(self._config):
+                pass
 
     def __repr__(self) -> str:
         return f"Warehouse({str(self.db)!r})"
@@ -83,10 +89,9 @@ class Warehouse:
 
     def rebuild(self, *, progress: Progress | None = None) -> None:
         """Apply the configured settings and analyse everything again."""
-        from .store.update import updating
+        from .store.update import rebuild
 
-        with updating(self._config, progress=progress, create=False, force=True):
-            pass
+        rebuild(self._config, progress)
 
     # Measuring
 

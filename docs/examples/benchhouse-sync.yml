@@ -8,13 +8,11 @@ on:
 
 permissions:
   actions: read # reads artifacts
-  contents: write # reads data.js and commits, and keeps the warehouse in a release
+  contents: write # reads data.js and commits, and writes the data branch
   issues: write # `read` is enough without a github-issue target
   pull-requests: write # and without a pr-comment target
   pages: write
   id-token: write # for Pages
-
-concurrency: benchhouse-sync
 
 jobs:
   sync:

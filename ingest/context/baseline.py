@@ -7,10 +7,10 @@ from datetime import timedelta
 
 import polars as pl
 
-from ..batch import Batch, Run
+from ..batch import Batch, Reject, Run
 from ..errors import InputError
 from .branches import is_lasting, tidy_branch
-from .shas import tidy_sha
+from .shas import is_same_commit, tidy_sha
 
 _SERIES = ("test_id", "metric", "unit")
 # Names that many machines share: all of GitHub's hosted runners of one image have the same.
@@ -19,25 +19,36 @@ _ONE_JOB = timedelta(hours=1)
 
 
 class Baseline:
-    """One run, or one run for each runner and environment."""
+    """The runs of one commit. Those of one runner and environment are pooled."""
 
-    def __init__(self, source: str, batches: Iterable[Batch]) -> None:
-        pieces = list(batches)
+    def __init__(self, source: str, *inputs: Iterable[Batch]) -> None:
         self._source = source
-        self._runs = {key: run for piece in pieces for key, run in piece.runs.items()}
-        self._keys = {(run.runner, run.environment): key for key, run in self._runs.items()}
+        self._runs: dict[int, Run] = {}
+        self._keys: dict[tuple[str | None, str], int] = {}
+        self.rejects: list[Reject] = []
+        frames = []
+        for pieces in map(list, inputs):
+            runs = {key: run for piece in pieces for key, run in piece.runs.items()}
+            pooled = {key: self._pool(run) for key, run in runs.items()}
+            if len(set(pooled.values())) < len(runs):
+                problem = f"holds {len(runs)} runs; --baseline needs a file with one per runner"
+                raise InputError(source, problem)
+            baseline_run = pl.col("run").replace_strict(pooled, return_dtype=pl.Int32)
+            frames += [piece.results.with_columns(baseline_run=baseline_run) for piece in pieces]
+            self.rejects += [reject for piece in pieces for reject in piece.rejects]
         if not self._runs:
             raise InputError(source, "holds no results to use as a baseline")
-        if len(self._keys) < len(self._runs):
-            problem = f"holds {len(self._runs)} runs; --baseline needs a file with one per runner"
-            raise InputError(source, problem)
-        self._values = pl.concat(piece.results for piece in pieces).select(
-            *_SERIES,
-            pl.col("mean_s", "median_s", "min_s").name.prefix("baseline_"),
-            baseline_run="run",
-            baseline_value="value",
-        )
-        self.rejects = [reject for piece in pieces for reject in piece.rejects]
+        figures = pl.col("value", "mean_s", "median_s", "min_s").median().name.prefix("baseline_")
+        self._values = pl.concat(frames).group_by("baseline_run", *_SERIES).agg(figures)
+
+    def _pool(self, run: Run) -> int:
+        key = self._keys.setdefault((run.runner, run.environment), len(self._keys))
+        first = self._runs.setdefault(key, run)
+        one, other = tidy_sha(first.commit_sha), tidy_sha(run.commit_sha)
+        if one and other and first.source != run.source and not is_same_commit(one, other):
+            problem = f"--baseline takes runs of one commit, but has {one} and {other}"
+            raise InputError(self._source, problem)
+        return key
 
     def pair(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Gives the results of one input their baseline values, where the baseline has them."""

@@ -1,5 +1,6 @@
 """A project's commits, branches and tags, from its git repository."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from ..batch import Batch, CommitPaths, GitCommit, GitRef
 from ..errors import InputError
+from .actions import current_job
 from .branches import is_lasting
 from .clone import Clone
 from .trailers import trailer_pr, trailers_in
@@ -39,8 +41,10 @@ class _Commit(NamedTuple):
 def read_repository(directory: Path, project: str, main_branch: str | None = None) -> Batch:
     """Every commit that git knows. Those along main's first parents have a position."""
     clone = Clone(directory)
+    job = current_job(os.environ)  # actions/checkout leaves no origin/HEAD
+    default = job.default_branch if job.project == project else None
     refs = _refs(clone)
-    main_name, main_tip = _main(clone, refs, main_branch)
+    main_name, main_tip = _main(clone, refs, main_branch, default or "")
     commits = _commits(clone)
     main_line = list(_first_parents(main_tip, commits))[::-1]
     branches = _named(refs, _LOCAL) | _named(refs, _REMOTE)
@@ -85,9 +89,11 @@ def _named(refs: Mapping[str, str], prefix: str) -> dict[str, str]:
     return {ref.removeprefix(prefix): sha for ref, sha in refs.items() if ref.startswith(prefix)}
 
 
-def _main(clone: Clone, refs: Mapping[str, str], chosen: str | None) -> tuple[str | None, str]:
+def _main(
+    clone: Clone, refs: Mapping[str, str], chosen: str | None, default: str
+) -> tuple[str | None, str]:
     """Main's name and tip: the remote's, unless the local branch has only added to it."""
-    default = refs.get(f"{_REMOTE}HEAD", "").removeprefix(_REMOTE)
+    default = refs.get(f"{_REMOTE}HEAD", "").removeprefix(_REMOTE) or default
     if not default and clone.lines("rev-parse", "--is-bare-repository") == ["true"]:
         # Nothing is checked out there, so HEAD is still the remote's default.
         default = clone.output("branch", "--show-current").strip()

@@ -20,7 +20,7 @@ from ..source.document import Document
 from ..values.fields import text_at, time_at, value_at
 from ..values.numbers import DecimalMark, evident_mark, parse_number
 from ..values.units import convert
-from .shared.measurements import Finding, Measurement, one_run, told_apart
+from .shared.measurements import Finding, Measurement, one_run
 from .shared.metadata import from_local, metadata
 from .shared.records import (
     listed_records,
@@ -55,6 +55,9 @@ _COMMIT_COLUMN = re.compile(
 _CELL = re.compile(r"(.*\d)\s*(\D*)")
 _UNIT_IN_HEADER = re.compile(r"(.*?)(?: \[(.*)\])?")
 _BINARY_UNITS = {"KB": "KiB", "MB": "MiB", "GB": "GiB", "TB": "TiB"}
+_ON_BY_DEFAULT = ("Concurrent", "Force")
+# Settings of how long to measure, and those that the CSV fills in from the machine.
+_INCIDENTAL = re.compile("Count$|Time$|^(UnrollFactor|Affinity|Jit|Platform|PowerPlanMode)$")
 _NO_VALUE = ("", "?", "NA", "N/A")
 
 
@@ -65,7 +68,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document, hints: Hints) -> Iterator[Batch]:
     builder = BatchBuilder(document.source)
     if header := _header(document):
-        yield one_run(builder, told_apart(_csv_findings(document, header)), hints)
+        yield one_run(builder, _csv_findings(document, header), hints)
         return
     report = document.json()
     records = listed_records(document, value_at(report, "Benchmarks"), "DisplayInfo")
@@ -73,7 +76,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     clock = time_at(["".join(started.groups())], 0) if started else None
     yield one_run(
         builder,
-        told_apart(measure_each(records, _measure_json)),
+        measure_each(records, _measure_json),
         hints,
         run_at=from_local(clock, builder, hints),
         metadata=metadata(
@@ -142,8 +145,15 @@ def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
 
 
 def _test(test_id: str, params: dict[str, str], job: dict[str, str]) -> Measurement:
-    values = list(params.values())
-    return Measurement(test_id, "ns", None, params=values, named_params=params, settings=job)
+    test = Measurement(test_id, "ns", None, params=list(params.values()), named_params=params)
+    return test.with_settings(
+        {
+            name: text
+            for name, text in job.items()
+            if not _INCIDENTAL.search(name)
+            and text not in ("DefaultJob", "Default", "?", "", str(name in _ON_BY_DEFAULT))
+        }
+    )
 
 
 def _job(display_info: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ Ids and values are those that `cargo bench` prints, so the two formats continue 
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,8 @@ _ESTIMATES = "estimates.json"
 _DESCRIPTION = "benchmark.json"
 _LATEST = "new"  # beside base, change and any saved baselines
 _OWN_FILES = {_ESTIMATES, _DESCRIPTION, "sample.json", "tukey.json", "raw.csv"}
-_RATE_UNITS = {"Bytes": "B/s", "BytesDecimal": "B/s", "Elements": "elem/s", "Bits": "bit/s"}
-_LONGEST_RUN_S = 24 * 3600
+_RATE_UNITS = {"bytes": "B/s", "bytesdecimal": "B/s", "elements": "elem/s", "bits": "bit/s"}
+_LONGEST_BENCHMARK_S = 3600
 
 
 def recognises(document: Document) -> bool:
@@ -33,13 +34,15 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     if not recognises(document):
         raise InputError(document.source, "is not criterion's folder; pass target/criterion")
     builder = BatchBuilder(document.source)
-    results = list(_latest(document))
-    times = {path: path.stat().st_mtime for path in results}
-    if stale := [path for path in results if max(times.values()) - times[path] > _LONGEST_RUN_S]:
+    times = {path: path.stat().st_mtime for path in _latest(document)}
+    # criterion keeps the results of benchmarks that it did not run again.
+    ends = pairwise(sorted(times.values()))
+    start = max((later for end, later in ends if later - end > _LONGEST_BENCHMARK_S), default=0)
+    results = [path for path, time in times.items() if time >= start]
+    if stale := [path for path, time in times.items() if time < start]:
         builder.warn(
-            f"the results of {len(stale)} of {len(results)} benchmarks, such as "
-            f"{stale[0].parent.parent.name}, are over a day older than the rest; criterion keeps "
-            "those of earlier runs, so delete the folder before each"
+            f"left out {len(stale)} of {len(times)} benchmarks, such as "
+            f"{stale[0].parent.parent.name}, whose results are those of an earlier run"
         )
     yield one_run(builder, (found for path in results for found in _findings(path.parent)), hints)
 
@@ -119,7 +122,8 @@ def _measure(benchmark: Any, estimates: Any, sample: Any) -> Iterator[Measuremen
         maximum=max(times, default=None),
         samples=optional_count(len(times)),
     )
-    for kind, amount in (benchmark.get("throughput") or {}).items():
-        if kind in _RATE_UNITS and nanoseconds:
+    amounts = benchmark.get("throughput") or {}
+    for kind, amount in amounts.get("ElementsAndBytes", amounts).items():
+        if kind.lower() in _RATE_UNITS and nanoseconds:
             rate = number(amount) / nanoseconds * 1e9
-            yield test._replace(unit_text=_RATE_UNITS[kind], value=rate)
+            yield test._replace(unit_text=_RATE_UNITS[kind.lower()], value=rate)

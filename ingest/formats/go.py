@@ -41,6 +41,7 @@ _RESULT_LIKE = re.compile(r"\s\d++\s++[\d.]++ ns/op")
 _OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
 _HEADER = re.compile(r"pkg:\s++(\S++)")
 _TRAILER = re.compile(r"(?:ok|FAIL)\s++(\S++)\s++(?:[\d.]++s|\(cached\)).*")
+_UNBUILT = re.compile(r"FAIL\s++(\S++) \[(?:build|setup) failed\]")
 _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b.*")
 _STANDARD_UNITS = ("ns/op", "MB/s", "B/op", "allocs/op")
 _MOST_METRICS = 100
@@ -64,6 +65,11 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         else found
         for package, section in _packages(lines)
         for found in _findings(section)
+    ]
+    findings += [
+        Measurement(full_id("(build)", unbuilt[1]), "ns/op", None, status="failed", line=number)
+        for number, text in lines
+        if (unbuilt := _UNBUILT.fullmatch(text))
     ]
     builder = BatchBuilder(document.source)
     stated = _stated(lines, builder)

@@ -12,7 +12,7 @@ from ..builder import BatchBuilder
 from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import time_at, value_at
-from .shared.measurements import Measurement, one_run, told_apart
+from .shared.measurements import Measurement, one_run
 from .shared.records import (
     listed_records,
     measure_each,
@@ -45,7 +45,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     records = listed_records(document, value_at(report, "results"), "command")
     builder = BatchBuilder(document.source)
     run_at = time_at(report, "metadata", "start_time", warn=builder.warn)
-    yield one_run(builder, told_apart(measure_each(records, _measure)), hints, run_at=run_at)
+    yield one_run(builder, measure_each(records, _measure), hints, run_at=run_at)
 
 
 def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
@@ -56,7 +56,7 @@ def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
     name = string(row.get("name") or row["command"])
     test = parametrized(name, parameters)._replace(unit_text="s", higher_is_better=False)
     if all(re.search(rf"(?<!\d){re.escape(value)}(?!\d)", name) for value in test.params):
-        test = test._replace(test_id=name, settings=test.named_params)
+        test = test._replace(test_id=name)
     exit_codes = row.get("exit_codes") or [run["exit_code"] for run in row.get("measurements", ())]
     if any(optional_number(code) != 0 for code in exit_codes):  # null is death by a signal
         yield test._replace(status="failed")

@@ -11,7 +11,7 @@ from ..hints import Hints
 from ..source.document import Document
 from ..values.fields import value_at
 from ..values.numbers import parse_number
-from .shared.measurements import Measurement, one_run, told_apart
+from .shared.measurements import Measurement, one_run
 from .shared.metadata import metadata
 from .shared.records import (
     listed_records,
@@ -43,8 +43,13 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
     else:
         records, measure = listed_records(document, document.json(), "benchmark"), _measure_json
     software = metadata({key: value_at(records, 0, 1, name) for name, key in _METADATA.items()})
-    findings = told_apart(measure_each(records, measure))
+    findings = measure_each(records, measure)
     yield one_run(BatchBuilder(document.source), findings, hints, metadata=software)
+
+
+def named_test(name: str, params: dict[str, Any] | None, threads: object) -> Measurement:
+    is_default = str(threads or 1) == "1"
+    return parametrized(name, params).with_settings({} if is_default else {"threads": str(threads)})
 
 
 def _header(document: Document) -> Header | None:
@@ -55,8 +60,8 @@ def _header(document: Document) -> Header | None:
 
 
 def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
-    test = parametrized(string(row["benchmark"]), row.get("params"))
-    test, mode = test._replace(settings={"threads": str(row.get("threads"))}), string(row["mode"])
+    test = named_test(string(row["benchmark"]), row.get("params"), row.get("threads"))
+    mode = string(row["mode"])
     yield from _labelled(_scored(test, row["primaryMetric"]), mode, "")
     for label, figures in (row.get("secondaryMetrics") or {}).items():
         yield from _labelled(_scored(test, figures), mode, label)
@@ -73,11 +78,10 @@ def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
     # JMH writes the locale's decimal mark, and six digits after it.
     score = row["Score"]
     value = float("nan") if score in ("NaN", "") else parse_number(score)
-    test = parametrized(name, params)._replace(
+    test = named_test(name, params, row["Threads"])._replace(
         unit_text=row["Unit"],
         value=value,
         samples=optional_count(number(row["Samples"])),
-        settings={"threads": row["Threads"]},
     )
     return _labelled(test, row["Mode"], label)
 

@@ -16,7 +16,7 @@ from ..tables.reading import Names, read_table
 from ..tables.records import Record, cell_text, first_records, records, sample_of
 from ..tables.roles import VALUE, assign_roles
 from ..tables.sample import Sample
-from ..tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table
+from ..tables.table import LINE, PIECE_ROWS, TEXT, Piece, Table, limit_columns
 
 _SHAPES_TRIED = 20
 
@@ -48,6 +48,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 def _first_layout(document: Document) -> Layout:
     """Rows may spell their keys differently, so one that is a whole result sets the header."""
     first = first_records(document)
+    limit_columns(document.source, max((len(each.fields) for each in first), default=0))
     for keys in islice(dict.fromkeys(tuple(each.fields) for each in first), _SHAPES_TRIED):
         alike = (each for each in first if tuple(each.fields) == keys)
         if (layout := layout_of(sample_of(alike), document.column_roles)).is_long:

@@ -19,7 +19,7 @@ from ..tables.layout import Layout, layout_of
 from ..tables.reading import Names, read_table
 from ..tables.roles import VALUE
 from ..tables.sample import SAMPLE_ROWS, Sample
-from ..tables.table import LINE, PIECE_ROWS, Piece, Table
+from ..tables.table import LINE, PIECE_ROWS, Piece, Table, limit_columns
 
 _MAGIC = b"PAR1"
 _LONGEST_SAMPLED_CELL = 200
@@ -45,6 +45,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
 
 def _layout(document: Document, path: Path) -> Layout:
     first = _collect(_scan(path).head(SAMPLE_ROWS))
+    limit_columns(document.source, first.width)
     cells = [_texts(column) for column in first]
     rows = [list(row) for row in zip(*cells, strict=True)]
     return layout_of(Sample(first.columns, rows), document.column_roles)

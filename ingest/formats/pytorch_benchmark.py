@@ -16,7 +16,7 @@ from ..source.jsontext import key_lines, parse_values
 from ..values.fields import text_at, time_at, value_at
 from ..values.headings import read_heading
 from ..values.ids import with_params
-from .shared.measurements import Measurement, add_findings, told_apart, with_results
+from .shared.measurements import Measurement, add_findings, with_results
 from .shared.metadata import branch_name, mapping, metadata
 from .shared.records import Record, measure_each, number, opens_with, string
 
@@ -52,7 +52,7 @@ def read(document: Document, hints: Hints) -> Iterator[Batch]:
         times = [time_at(row, "timestamp", warn=builder.warn) for _, row in records]
         run_at = min(filter(None, times), default=None)
         run = builder.add_run(run_at=run_at, **_run_fields(records[0][1]))
-        add_findings(builder, run, told_apart(measure_each(records, _measure)), hints)
+        add_findings(builder, run, measure_each(records, _measure), hints)
     yield with_results(builder)
 
 
@@ -106,8 +106,7 @@ def _measure(row: dict[str, Any]) -> list[Measurement]:
         name,
         params=params,
         named_params=named,
-        settings=_settings(row),
-    )
+    ).with_settings({key: text for key, text in _settings(row).items() if key not in named})
     values = metric.get("benchmark_values")
     # An outcome that is no number, such as an accuracy check's, is only in extra_info.
     if values is None and value_at(metric, "extra_info", "benchmark_values") is not None:

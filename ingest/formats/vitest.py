@@ -4,7 +4,6 @@ A test's id is `file::group > name`. Times are in milliseconds.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -56,17 +55,18 @@ def _output_tasks(report: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _reported_tasks(report: Any) -> Iterator[tuple[str, Any]]:
-    """The reporter gives only absolute paths, so a file goes by its name if that is unique."""
-    names = {file["name"]: re.split(r"[/\\]", file["name"])[-1] for file in report["testResults"]}
-    uses = Counter(names.values())
+    """The reporter gives only absolute paths, which vary, so a file goes by its name."""
     for file in report["testResults"]:
-        name = names[file["name"]]
-        path = name if uses[name] == 1 else file["name"].replace("\\", "/")
+        path = re.split(r"[/\\]", file["name"])[-1]
+        if file.get("status") == "failed" and not file["assertionResults"]:
+            yield f"{path}::", {"name": "(import)"}
         for test in file["assertionResults"]:
             for group in test.get("benchmarks") or ():
                 for task in group["tasks"]:
                     if not value_at(task, "fromStore"):  # which an earlier run measured
                         yield f"{path}::{group['name']}{_NESTING}", task
+            if test.get("status") == "failed":
+                yield f"{path}::", {"name": test.get("fullName") or test["title"]}
 
 
 def _measure(named: tuple[str, Any]) -> list[Measurement]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -129,6 +130,18 @@ class Client:
             "GET", self._url(target), params=query, headers={**self._login(), **(headers or {})}
         )
         return self._send_with_retries(request, can_ask_for_less)
+
+    def download(self, path: str, file: Path) -> None:
+        """Write a release's asset, of any size, to a file that is whole or absent."""
+        headers = {**self._login(), "Accept": "application/octet-stream"}
+        partial = file.with_suffix(".partial")
+        try:
+            request = self._http.stream("GET", self._url(path), headers=headers)
+            with request as response, partial.open("wb") as out:
+                out.writelines(response.raise_for_status().iter_bytes())
+        except httpx.HTTPError as error:  # whose text may hold a signed address
+            raise GitHubError(f"cannot download {path} ({type(error).__name__})") from None
+        partial.replace(file)
 
     def post(self, path: str, body: Mapping[str, object]) -> Reply:
         """Create something. A request that fails may still have done so, and is not repeated."""

@@ -1,15 +1,11 @@
 """Turns bytes into text, however an editor, a shell or a CI service saved them."""
 
-import codecs
 import re
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),  # begins with UTF-16's mark, so it is tried first
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+import chardet
+
+# Left to choose among all, a detector takes a lone µ for Chinese.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 # The two micro signs and ±, after a Windows shell has read their UTF-8 in its own code page.
 _GARBLED = {
@@ -30,25 +26,13 @@ _LOG_PREFIX = re.compile(
 
 def detect_encoding(head: bytes) -> str:
     """The codec of a file that begins with `head`."""
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    even_nuls, odd_nuls = head[0:512:2].count(0), head[1:512:2].count(0)
-    if abs(even_nuls - odd_nuls) > len(head[:512]) // 4:
-        return "utf-16-be" if even_nuls > odd_nuls else "utf-16-le"
-    # A file with any valid multi-byte character is UTF-8, even if it is damaged elsewhere.
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(head)
-    is_legacy = "\ufffd" in text and text.replace("\ufffd", "").isascii()
-    return "cp1252" if is_legacy else "utf-8"
+    found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)
 
 
 def decode(data: bytes) -> str:
     """Clean text. Bytes that make no sense become U+FFFD, so they cannot pass for a figure."""
-    try:
-        text = data.decode() if b"\0" not in data[:512] else None
-    except UnicodeDecodeError:
-        text = None
-    return clean(data.decode(detect_encoding(data), "replace") if text is None else text)
+    return clean(data.decode(detect_encoding(data), "replace"))
 
 
 def clean(text: str) -> str:

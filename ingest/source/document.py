@@ -26,6 +26,7 @@ class Document:
         self.path = content if isinstance(content, Path) else None
         self.name = Path(source).name.removesuffix(".gz")
         self.column_roles: tuple[tuple[str, str], ...] = ()  # as the user gave them, for a table
+        self.file_starts: list[int] = []  # the first line of each file, if it joins several
         self._content = content
         self._limits_met: set[tuple[int, int]] = set()
 

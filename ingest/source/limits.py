@@ -13,6 +13,7 @@ MOST_CONTAINERS = 3_000_000
 MOST_VALUES = 25_000_000
 MOST_LOG_LINES = 2_000_000
 MOST_LINES_IN_BLOCK = 1_100_000  # in 4 MB of a table, where no row is shorter than `a,1`
+MOST_COLUMNS = 5_000
 MOST_BAD_ROWS = 250_000
 MOST_REPEATS = 100_000  # results of a table that only their position tells apart
 # Every later update reads each name again.

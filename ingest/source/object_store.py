@@ -60,6 +60,16 @@ def upload(file: Path, address: str) -> None:
         client.put_file(str(file), key)
 
 
+def create(file: Path, address: str) -> bool:
+    """Upload unless the object exists, which the store itself decides. Return whether it did."""
+    with _client(address, "written") as (client, key):
+        try:
+            client.put_file(str(file), key, mode="create")
+        except FileExistsError:
+            return False
+    return True
+
+
 def delete(address: str) -> None:
     with _client(address, "deleted") as (client, key):
         client.rm_file(key)

@@ -4,9 +4,11 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from ..source.document import HEAD_SIZE, Document
 from .sample import SAMPLE_ROWS, Sample
+from .table import limit_columns
 
 _DELIMITERS = ",;\t|"
 _HEADER_LINES = 50
@@ -39,6 +41,10 @@ def candidates(document: Document, is_header: Callable[[list[str]], bool]) -> It
     if len(document.head_bytes) == HEAD_SIZE or len(lines) > _HEADER_LINES + SAMPLE_ROWS:
         lines = lines[:-1] or lines  # which is not a whole line
     for number, line in enumerate(lines[:_HEADER_LINES], start=1):
+        if line.startswith('{"'):  # JSON Lines
+            continue
+        if PurePath(document.name).suffix.lower() in (".csv", ".tsv"):
+            limit_columns(document.source, max(map(line.count, _DELIMITERS)) + 1, number)
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             header = _split(line, delimiter) if delimiter in line else []
             if header and is_header([name.strip() for name in header]):

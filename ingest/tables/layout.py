@@ -48,7 +48,6 @@ class Layout:
     roles: Roles  # VALUE for each column that may hold a wide table's figures
     is_long: bool
     is_chosen: bool  # the user said what some column is
-    guessed: list[int]  # the columns whose role only their cells gave away
 
     def positions(self, role: str | None) -> list[int]:
         return [at for at, each in enumerate(self.roles) if each == role]
@@ -98,13 +97,13 @@ def layout_of(sample: Sample, choices: Choices = (), as_wide: bool = False) -> L
     named = roles = roles if is_long else _without_figures(roles, is_value_chosen)
     if None in roles:
         roles = _with_facts(sample, with_parameters(sample, roles))
-    guessed = [at for at, role in enumerate(roles) if role == PARAM != named[at]]
+    by_name = [at for at, role in enumerate(roles) if role == PARAM != named[at]]
     if "test_id" not in roles:
-        for at in [at for at in guessed if not holds_figures(sample, at)][:1]:
+        for at in [at for at in by_name if not holds_figures(sample, at)][:1]:
             roles[at] = "test_id"
     if not is_long and not is_value_chosen:
         roles = [role or _role_of_other(sample, at) for at, role in enumerate(roles)]
-    return Layout(sample, roles, is_long, bool(chosen), guessed)
+    return Layout(sample, roles, is_long, bool(chosen))
 
 
 def _is_long(roles: Roles, is_value_chosen: bool) -> bool:

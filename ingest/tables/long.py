@@ -15,18 +15,23 @@ from .figures import FigureReader, scaled
 from .repeats import Repeats
 from .runs import RunIndex
 from .series import USES_OPS, series_lookup
-from .table import LINE, PROBLEM, Piece, Table, too_many_bad_rows
+from .table import FILE, LINE, PROBLEM, Piece, Table, too_many_bad_rows
 
 _COUNT_COLUMNS = ("samples", "source_line")
 _SCALED_COLUMNS = ("value", "baseline_value", "spread")
 _MOST_REPEAT_WARNINGS = 5
 
 
-def read_long(table: Table, hints: Hints, defaults: Mapping[str, str]) -> Iterator[Batch]:
+def read_long(
+    table: Table, hints: Hints, defaults: Mapping[str, str], file_starts: list[int]
+) -> Iterator[Batch]:
     """`defaults` stand in for run columns that the table lacks."""
     reader = _LongReader(table, hints, defaults)
     is_empty, has_results, bad_rows = True, False, 0
     for piece in table.pieces():
+        if file_starts:
+            files = pl.Series(FILE, file_starts).search_sorted(piece.cells[LINE], "right")
+            piece.cells = piece.cells.with_columns(files)
         batch = Batch(rejects=piece.rejects) if piece.cells.is_empty() else reader.read(piece)
         if (bad_rows := bad_rows + len(batch.rejects)) > MOST_BAD_ROWS:
             raise too_many_bad_rows(batch.rejects[0])

@@ -17,7 +17,7 @@ from .advice import column_flag, place_flags, unclear_columns
 from .columns import is_export, is_other_view, partition_values
 from .layout import Layout
 from .long import read_long
-from .parameters import is_setting_name
+from .parameters import is_setting_name, undeclared_parameters
 from .quantities import is_quantity, with_units_apart
 from .roles import IGNORE, META, PARAM, VALUE
 from .sample import first_filled
@@ -43,9 +43,9 @@ def read_table(
         table, names = _unpivoted(table, layout, names, hints)
     is_own = is_export(layout.sample.header)
     table.warnings.extend([] if is_own else _ignored(document.source, layout, names))
-    batches = read_long(table, hints, partition_values(document.path))
+    batches = read_long(table, hints, partition_values(document.path), document.file_starts)
     headings = [] if is_own else list(map(layout.heading, range(len(names))))
-    yield replace(next(batches), notes=_guesses(layout), headings=headings)
+    yield replace(next(batches), headings=headings)
     yield from batches
 
 
@@ -86,6 +86,17 @@ def _check(source: str, layout: Layout, names: Names, hints: Hints) -> None:
         raise InputError(
             source, f"has a column of units, but {unclear_columns(layout)}{flag}", line
         )
+    undirected = [
+        at
+        for at in layout.positions(VALUE)
+        if not (layout.is_long or layout.is_chosen)
+        and flagged_direction(layout.heading(at), "", hints) is None
+    ]
+    if unclear := undeclared_parameters(layout.sample, layout.roles, undirected):
+        headings = [layout.heading(at) for at in unclear]
+        flags = " ".join(column_flag(PARAM, heading) for heading in headings)
+        problem = f"rows of one test and run differ in {', '.join(headings)}; pass {flags}"
+        raise InputError(source, f"{problem}, or the role test, run_id or ignore", line)
     is_placed = layout.is_placed or hints.commit or hints.pr or hints.time or "pr" in layout.roles
     if not is_placed and (flags := place_flags(layout)):
         raise InputError(source, f"names no commit or time; if a column does, pass {flags}", line)
@@ -154,11 +165,3 @@ def _ignored(source: str, layout: Layout, names: Names) -> list[str]:
     flags = place_flags(layout)
     remedy = f"; if that loses the commit or the time, pass {flags}" if flags else ""
     return [f"{source}: ignored columns: {', '.join(headings)}{remedy}"]
-
-
-def _guesses(layout: Layout) -> list[str]:
-    flags = [
-        column_flag("test" if layout.roles[at] == "test_id" else PARAM, layout.heading(at))
-        for at in layout.guessed
-    ]
-    return [f"Rows of one run are told apart as if by {' '.join(flags)}."] if flags else []

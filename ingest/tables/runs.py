@@ -14,7 +14,7 @@ from ..values.times import AmbiguousDateError, parse_time, puts_day_first
 from .cells import MISSING, UNKNOWN, parse_flag, parse_integer, parse_mapping
 from .columns import RUN_COLUMNS
 from .lookup import Lookup
-from .table import Table
+from .table import FILE, Table
 
 _SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
 _NAMES = ("source", "project", "runner", "environment", "commit_title")  # for which "n/a" is text
@@ -35,7 +35,7 @@ class RunIndex:
         self._unreported: dict[int, Run] = {}
         self._has_placed_runs = False
         self._day_first = cache(self._look_for_day_first)
-        self._lookup = Lookup((*RUN_COLUMNS, *table.facts), self._outcome, _SCHEMA)
+        self._lookup = Lookup((*RUN_COLUMNS, *table.facts, FILE), self._outcome, _SCHEMA)
 
     def assign(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Each row's `run`, or else its `run_problem`."""
@@ -50,13 +50,13 @@ class RunIndex:
         texts: dict[str, str | None] = dict(self._defaults)
         texts.update(zip(row, map(self._table.text, row.values()), strict=True))
         try:
-            return self._key(self._run(texts), texts.get("run_id")), None
+            return self._key(self._run(texts), (texts.get("run_id"), row.get(FILE))), None
         except AmbiguousDateError as error:
             raise InputError(self._table.source, str(error), line) from error
         except ValueError as error:
             return None, str(error)
 
-    def _key(self, run: Run, run_id: str | None) -> int:
+    def _key(self, run: Run, run_id: object) -> int:
         lane = (run.project, run.runner, run.environment, run.branch)
         when = run.run_at or run.committed_at
         identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run.is_dirty, run_id)

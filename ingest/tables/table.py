@@ -11,7 +11,7 @@ import polars as pl
 from ..batch import Reject
 from ..errors import InputError
 from ..source.decoding import clean
-from ..source.limits import MOST_BAD_ROWS
+from ..source.limits import MOST_BAD_ROWS, MOST_COLUMNS
 from ..values.numbers import DecimalMark
 from ..values.spreadsheet import unescape
 
@@ -22,6 +22,7 @@ PIECE_ROWS = 120_000
 LINE = " line"
 PROBLEM = " problem"
 TEXT = " text"  # the row as it was written
+FILE = " file"  # which of several that are read as one
 HEADING = " heading"  # what the file calls the metric
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b]")
@@ -76,6 +77,12 @@ def column_key(header: str) -> str:
 def compact_key(header: str) -> str:
     """The same for any case and spacing. A header of signs only, such as `%`, stays as it is."""
     return column_key(header).replace("_", "") or header.strip()
+
+
+def limit_columns(source: str, count: int, line: int | None = None) -> None:
+    if count > MOST_COLUMNS:
+        problem = f"has more than the limit of {MOST_COLUMNS:,} columns; write one result to a row"
+        raise InputError(source, problem, line)
 
 
 def too_many_bad_rows(example: Reject) -> InputError:

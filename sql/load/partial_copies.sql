@@ -1,6 +1,7 @@
 -- One row per pair of runs, one of them `touched`, where all the figures of `part` are among those
 -- of `whole`. That may be one run read twice, once cut off, with rows rejected or with no baseline.
--- Or `part` is a later export of it, in which aliases have renamed some tests.
+-- Or `part` is a later export of it, in which aliases have renamed some tests. Or it is the same
+-- file read again by a release that names them otherwise.
 with recursive renamings as (
     select project, old_test_id as test_id, [old_test_id, new_test_id] as names from store.aliases
     union all
@@ -27,12 +28,17 @@ anchored as (
         result_count + baseline_count as figure_count,
         run_key in (from touched) as is_touched,
         lane_key in (select lane_key from latest_names) as has_aliases,
+        run_key <= (select max(last_run_key) from store.former_ids) as has_former_ids,
+        parse_filename(source) as file_name,
         unnest([pr::varchar, left(commit_sha, 7), run_at::varchar]) as anchor
     from store.runs
 ),
 
 candidates as materialized (
-    select distinct part.run_key as part_key, whole.run_key as whole_key, part.result_count
+    select distinct
+        part.run_key as part_key, whole.run_key as whole_key, part.result_count,
+        whole.has_former_ids and not part.has_former_ids and part.file_name = whole.file_name
+            as may_be_renamed
     from anchored as part
     inner join anchored as whole
         on
@@ -45,7 +51,7 @@ candidates as materialized (
             or (
                 part.figure_count = whole.figure_count
                 and part.run_key > whole.run_key
-                and part.has_aliases
+                and (part.has_aliases or may_be_renamed)
             )
         )
         and coalesce(part.run_at = whole.run_at, true)
@@ -60,6 +66,10 @@ figures as materialized (
     where run_key in (select unnest([part_key, whole_key]) from candidates)
 ),
 
+sorted as (
+    select run_key, list_sort(list(value)) as numbers from figures group by run_key
+),
+
 pairs as (
     select part_key, whole_key
     from candidates
@@ -71,6 +81,12 @@ pairs as (
         and (part.baseline_value is null or part.baseline_value = whole.baseline_value)
     group by part_key, whole_key, result_count
     having count(distinct (part.test_id, part.metric)) = result_count
+    union
+    select part_key, whole_key
+    from candidates
+    inner join sorted as part on part_key = part.run_key
+    inner join sorted as whole on whole_key = whole.run_key
+    where may_be_renamed and part.numbers = whole.numbers
 )
 
 select part, whole

@@ -6,7 +6,7 @@ create macro analysis.unnumbered(test_id) as regexp_replace(test_id, ' #\d+$', '
 -- The file and class, package or crate before the name, with its `::`. One inside parameters, as in
 -- BM_Sort<std::less> or BM_Sort/std::less, ends no path.
 create macro analysis.id_path(test_id) as regexp_extract(
-    test_id, '^(?:BM_|((?:[^\[]*?\.\w+|[^\[(<]*?)::(?:(?:\w+|\(\))::)*))', 1
+    test_id, '^(?:BM_|((?:[^\[]*?\.\w+|[^\[(< ]*?)::(?:(?:\w+|\(\))::)*))', 1
 );
 
 -- A test id without its path: benchmarks/test_a.py::test_b[1] gives test_b[1].

@@ -76,12 +76,59 @@ select
     ) as first_id
 from joined;
 
+-- One row per id that continues one of `store.former_ids`: it only adds settings or parameters, or
+-- leaves out a default, and it was the first such to be seen. The former id must have stopped.
+create macro analysis.continued_ids(printed, sightings) as table
+with ids as materialized (
+    select
+        project, test_id, last_run_key,
+        regexp_replace(test_id, '\[[^\[]*\]$', '') as stem,
+        [
+            part for part in string_split(test_id[length(stem) + 2:-2], '-')
+            if part not in ('', 'threads=1', 'Job=DefaultJob')
+        ] as parts
+    from query_table(printed)
+    left join store.former_ids using (project, test_id)
+),
+
+fitting as materialized (
+    select project, later.test_id, former.test_id as former_id, former.last_run_key
+    from (from ids where last_run_key is null) as later
+    inner join (from ids where last_run_key is not null) as former using (project, stem)
+    where list_has_all(later.parts, former.parts)
+    qualify rank() over (partition by project, later.test_id order by len(former.parts) desc) = 1
+),
+
+-- Runs that are only judged have negative numbers.
+seen as materialized (
+    select
+        project, test_id, min(if(run < 0, analysis.beyond(), run)) as first_run,
+        max(if(run < 0, analysis.beyond(), run)) as last_run
+    from query_table(sightings)
+    semi join (select project, unnest([test_id, former_id]) as test_id from fitting)
+        using (project, test_id)
+    group by all
+)
+
+select fitting.project, min(fitting.test_id) as test_id, former_id
+from (
+    from fitting
+    inner join seen using (project, test_id)
+    qualify rank() over (partition by project, former_id order by first_run) = 1
+) as fitting
+inner join seen on fitting.project = seen.project and former_id = seen.test_id
+where seen.last_run <= last_run_key
+group by fitting.project, former_id
+having count(*) = 1
+qualify count(*) over (partition by fitting.project, min(fitting.test_id)) = 1;
+
 -- One row per printed id, with the full id of its test. A bare name, or an id cut short with "...",
 -- joins the one test that it fits.
 create macro analysis.matched_ids(printed, sightings) as table
 with ids as materialized (
-    select project, test_id, coalesce(first_id, test_id) as full_id
+    select project, test_id, coalesce(former_id, first_id, test_id) as full_id
     from query_table(printed)
+    left join analysis.continued_ids(printed, sightings) using (project, test_id)
     left join analysis.moved_ids(printed, sightings) using (project, test_id)
 ),
 

@@ -1,4 +1,4 @@
--- One row per project, with each incident's next step, evidence and suspects, as JSON.
+-- One row per project, with each incident's next step, evidence, suspects and profile, as JSON.
 with evidence as (
     select
         incident_id,
@@ -16,14 +16,26 @@ suspects as (
         ) as suspects
     from v1.suspects
     group by incident_id
+),
+
+profiles as (
+    select
+        incident_id,
+        list(struct_pack(function_name, before_pct, after_pct) order by growth_pct desc)[:10]
+            as profile
+    from v1.profile_changes
+    where growth_pct > 0
+    group by incident_id
 )
 
 select
     project,
-    to_json(list(struct_pack(incident_id, next_step, evidence, suspects) order by rank)) as payload
+    to_json(list(struct_pack(incident_id, next_step, evidence, suspects, profile) order by rank))
+        as payload
 from v1.incidents
 left join (select incident_id, reason as next_step from v1.next_steps) using (incident_id)
 left join evidence using (incident_id)
 left join suspects using (incident_id)
+left join profiles using (incident_id)
 group by project
 order by project

@@ -52,6 +52,7 @@ select
     cause,
     cause_reason,
     is_cause_proven,
+    culprit_sha,
     note,
     owner,
     link,

@@ -40,6 +40,7 @@ select distinct on (project, test_id, metric, runner, environment)
     names.family,
     names.test_name,
     measured.unit,
+    noise.statistic,
     measured.higher_is_better,
     coalesce(summary.points, 0) as points,
     summary.level,

@@ -4,11 +4,13 @@ import os
 import re
 import tomllib
 from difflib import get_close_matches
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from benchhouse.ingest.context.clone import git
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.source.decoding import decode
 
@@ -17,6 +19,7 @@ from .schema import TABLES, Config, Location, Texts
 __all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
+DATA_BRANCH = "benchhouse-data"
 _TYPE_NAMES = {
     "bool": "true or false",
     "str": "text in quotes",
@@ -30,14 +33,35 @@ def load_config(path: Path | None = None, db: Path | None = None) -> Config:
     """Read `path`, or else benchhouse.toml in the current folder if there is one."""
     file = path or CONFIG_FILE
     config = _read(file) if path or file.exists() else Config()
+    named = db or os.environ.get("BENCHHOUSE_DB")
+    stated = None if named else os.environ.get("BENCHHOUSE_STORE") or config.store
+    store = stated and _in_full(stated)
     overrides: dict[str, Any] = {
-        "db": Path(db or os.environ.get("BENCHHOUSE_DB") or file.parent / config.db).expanduser(),
+        "store": store,
+        "db": _copy_of(store) if store else Path(named or file.parent / config.db).expanduser(),
         "memory_limit": os.environ.get("BENCHHOUSE_MEMORY_LIMIT") or config.memory_limit,
     }
     try:
         return msgspec.structs.replace(config, **overrides)
     except ValueError:
         raise BenchhouseError("BENCHHOUSE_MEMORY_LIMIT must be a size such as 1GB") from None
+
+
+def _in_full(store: str) -> str:
+    """With the branch, and with a git remote's address in place of its name."""
+    if not store.startswith("git:"):
+        if "://" not in store:
+            raise BenchhouseError('store must be like "git:origin" or "s3://BUCKET/PREFIX"')
+        return store
+    remote, _, branch = store.removeprefix("git:").partition("#")
+    if re.fullmatch(r"\w[\w.-]*", remote):
+        remote = git(Path.cwd(), "remote", "get-url", remote).strip()
+    return f"git:{remote}#{branch or DATA_BRANCH}"
+
+
+def _copy_of(store: str) -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+    return cache / "benchhouse" / sha256(store.encode()).hexdigest()[:12] / "benchhouse.duckdb"
 
 
 def _read(file: Path) -> Config:

@@ -208,6 +208,7 @@ class Target(Table, frozen=True):
 
 class Config(Table, frozen=True):
     db: Path = Path("benchhouse.duckdb")
+    store: Text | None = None  # with one, `db` is its copy in the cache
     memory_limit: str | None = None
     lock_wait_s: Seconds = 15
     rate_limit_wait_s: Seconds = 120

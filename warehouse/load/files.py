@@ -17,6 +17,7 @@ from ..build.phases import is_current
 from ..config import Config
 from ..engine.sqlfiles import sql_text
 from ..store import connecting
+from ..store.remote import repeated
 from ..store.restoring import restore_backups
 from ..store.update import updating
 from .batches import Loaded, load
@@ -25,6 +26,7 @@ from .off_main import off_main_notes
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
 
 
+@repeated
 def ingest(
     config: Config,
     paths: Sequence[str | Path],

@@ -15,6 +15,7 @@ from benchhouse.ingest.errors import BenchhouseError
 from ..config import Config
 from ..load.batches import load
 from ..store import connecting
+from ..store.remote import repeated
 from ..store.update import updating
 from .bench import Bench, CommandError
 
@@ -97,6 +98,7 @@ def _stored_counts(config: Config, bench: Bench) -> Counter[str]:
         )
 
 
+@repeated
 def _store(config: Config, bench: Bench, waiting: Path) -> int:
     files = sorted(waiting.glob("*"))
     if not files:

@@ -15,6 +15,7 @@ from ..engine.frames import fetch, insert, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store import connecting
+from ..store.remote import repeated
 from ..store.update import analysed, updating
 from .against import judge
 from .bench import Bench
@@ -130,6 +131,7 @@ def _profile(connection: DuckDBPyConnection, bench: Bench, search: Search) -> pl
         )
 
 
+@repeated
 def _record(config: Config, bench: Bench, found: Bisection) -> None:
     key = secrets.token_hex(8)
     row = {

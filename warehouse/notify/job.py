@@ -14,8 +14,8 @@ from benchhouse.ingest.progress import Progress
 from ..config import Config
 from ..config.schema import REPORT_ADDRESS, Target
 from ..store import connecting
-from ..store.private_copy import TURN_WAIT_S
-from ..store.scratch import locked
+from ..store.remote import repeated
+from ..store.scratch import TURN_WAIT_S, locked
 from ..store.update import is_stale, updating
 from . import outbox
 from .channel import Channel, DeliveryError, Message, TargetError
@@ -40,6 +40,7 @@ class NotifyReport:
     errors: list[str] = field(default_factory=list)
 
 
+@repeated
 def notify(
     config: Config, *, dry_run: bool = False, progress: Progress | None = None
 ) -> NotifyReport:
@@ -132,13 +133,18 @@ def _deliver(
         problems[str(error)] = None
     finally:  # also after an interrupt
         if sent:
-            with updating(config) as update:
-                outbox.settle(update.connection, name, sent)
-                update.skip_analysis()
+            _settle(config, name, sent)
     left = len(messages) - len(sent)
     retry = f"; the next run tries {'it' if left == 1 else f'{left:,} messages'} again"
     errors += [f"{name}: {problem}{retry if left else ''}" for problem in problems]
     return sent
+
+
+@repeated
+def _settle(config: Config, name: str, sent: list[Message]) -> None:
+    with updating(config) as update:
+        outbox.settle(update.connection, name, sent)
+        update.skip_analysis()
 
 
 def _thread_of(message: Message) -> str:

@@ -18,6 +18,7 @@ from .messages import Event, Style, details, headline, next_step, report_link
 
 TIMEOUT_S = 15.0
 RATE_LIMIT_RETRIES = 3
+SLACK_PAUSE_S = 1.0  # it takes one message a second
 LONGEST_SLACK_TEXT = 3000  # in one block
 
 # Refusals that are about one message. Any other would meet the next as well.
@@ -99,6 +100,15 @@ class Webhook:
 
 
 class Slack(Webhook):
+    _sent_at = 0.0
+
+    def send(self, message: Message) -> None:
+        time.sleep(max(self._sent_at + SLACK_PAUSE_S - time.time(), 0))
+        try:
+            super().send(message)
+        finally:
+            self._sent_at = time.time()
+
     def _text(self, event: Event) -> str:
         link = report_link(event, self._report_url)
         lines = [headline(event, _PLAIN), *details(event, _PLAIN)]

@@ -25,6 +25,7 @@ class Check:
     results: pl.DataFrame  # one row per test and metric of each judged commit, worst first
     suites: pl.DataFrame  # one row per judged commit and runner
     warnings: list[str]
+    failed_jobs: list[str]  # benchmark jobs of a stored pull request that gave no results
 
     @property
     def passed(self) -> bool:
@@ -59,7 +60,9 @@ def check(
     warnings += fetch(connection, "from blind_spots")["note"].to_list()
     verdicts = {*results["verdict"], *suites["verdict"]}
     is_judged = (results["judged_by"].is_not_null() | results["limit_value"].is_not_null()).any()
+    jobs = fetch(connection, "from failed_jobs")["job"].to_list()
+    warnings += [f"a job failed, and gave no results: {job}" for job in jobs]
     if verdicts & FAILING:
-        return Check("failed", results, suites, warnings)
-    is_sure = is_judged and not verdicts & DOUBTFUL
-    return Check("passed" if is_sure else "inconclusive", results, suites, warnings)
+        return Check("failed", results, suites, warnings, jobs)
+    is_sure = is_judged and not (jobs or verdicts & DOUBTFUL)
+    return Check("passed" if is_sure else "inconclusive", results, suites, warnings, jobs)

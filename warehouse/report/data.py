@@ -13,7 +13,7 @@ from duckdb import (
 
 from ..engine.sqlfiles import sql_text
 
-_CATALOGUE_PARTS = ("lanes", "series", "incidents", "stopped", "triage")
+_CATALOGUE_PARTS = ("lanes", "series", "incidents", "withdrawn", "stopped", "triage")
 _FILE_KINDS = (
     "causes",
     "commits",

@@ -68,9 +68,14 @@ def damage(path: Path, error: duckdb.Error) -> BenchhouseError | None:
 
 def confine(connection: DuckDBPyConnection, folder: Path | None = None) -> None:
     """From now on SQL can change no setting, and reach no file but those in `folder`."""
+    confine_files(connection, folder)
+    connection.execute("set lock_configuration = true")
+
+
+def confine_files(connection: DuckDBPyConnection, folder: Path | None) -> None:
     if folder:
         connection.execute(f"set allowed_directories = [{literal(folder)}]")
-    connection.execute("set enable_external_access = false; set lock_configuration = true")
+    connection.execute("set enable_external_access = false")
 
 
 def connect(spill: Path | None = None, memory_limit: str | None = None) -> DuckDBPyConnection:

@@ -23,11 +23,9 @@ from benchhouse.ingest.progress import Progress
 from ..config import Config
 from ..engine.quoting import identifier
 from . import connecting
-from .scratch import locked, scratch_folder
+from .scratch import TURN_WAIT_S, locked, scratch_folder
 
 log = logging.getLogger("benchhouse")
-
-TURN_WAIT_S = 3600
 
 # Later updates reuse free blocks, so a large file gets this empty only after much of it has been
 # rewritten, and compacting then costs little beside that work.

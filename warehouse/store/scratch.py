@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+TURN_WAIT_S = 3600
 # A lock file is empty, and whoever may work in its folder has to be able to take it over.
 _LOCK_MODE = 0o666
 

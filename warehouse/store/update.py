@@ -23,6 +23,7 @@ from . import connecting
 from .changes import incident_changes, incident_states
 from .migrate import format_version, latest_version, migrate
 from .private_copy import private_copy
+from .remote import repeated, synced
 from .users_tables import users_tables_kept
 
 # Tables of `store` that mirror the config file, and the field of Config that holds their rows.
@@ -61,7 +62,7 @@ def updating(
     An exception leaves the file untouched. So does a discarded update, except that a file with an
     older format, settings or definitions is then brought up to date without the discarded rows.
     """
-    with _explaining_failures(config):
+    with _explaining_failures(config), synced(config) as save:
         if not create:
             connecting.require(config.db)
         with private_copy(config, progress) as copy:
@@ -81,6 +82,7 @@ def updating(
                         build(copy.connection, progress=progress, force=force)
                     news += incident_changes(copy.connection, before)
                 copy.publish(erases=update.erases)
+                save(update.erases)
                 for line in news:
                     log.warning(line)
                 return
@@ -88,6 +90,12 @@ def updating(
     if needs_refresh:
         with updating(config, progress=progress):
             pass
+
+
+@repeated
+def rebuild(config: Config, progress: Progress | None) -> None:
+    with updating(config, progress=progress, create=False, force=True):
+        pass
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from ..load.batches import load
 from ..notify.job import NotifyReport, notify
 from ..query.export import export, export_all
 from ..store import connecting
+from ..store.remote import repeated
 from ..store.update import is_stale, updating
 from . import comment_archive
 from .folders import sync_folder
@@ -43,6 +44,7 @@ class SyncReport:
         return [error for attempt in attempts for error in attempt.errors] + self.notified.errors
 
 
+@repeated
 def sync(
     config: Config,
     repository: str | None = None,

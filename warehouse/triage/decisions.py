@@ -16,6 +16,7 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store.connecting import reading
+from ..store.remote import repeated
 from ..store.update import updating
 from . import targets
 from .targets import Row
@@ -23,6 +24,7 @@ from .targets import Row
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\x00-\x1f\x7f-\x9f]+", re.IGNORECASE)
 
 
+@repeated
 def ack(
     config: Config,
     incident: int,
@@ -57,6 +59,7 @@ def ack(
         return fetch(connection, "from v1.incidents where incident_id = $incident_id", key)
 
 
+@repeated
 def mute(
     config: Config,
     pattern: str,
@@ -90,6 +93,7 @@ def mute(
     return matches.select("project", "test_id")
 
 
+@repeated
 def alias(
     config: Config,
     old: str,
@@ -110,6 +114,7 @@ def alias(
     return pl.DataFrame([renaming])
 
 
+@repeated
 def annotate(
     config: Config,
     runner: str,

@@ -14,6 +14,7 @@ from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store.connecting import reading
+from ..store.remote import repeated
 from ..store.update import updating
 from .targets import is_commit
 
@@ -28,6 +29,7 @@ class Selection(NamedTuple):
     runner: str | None
 
 
+@repeated
 def forget(
     config: Config,
     wanted: Selection,

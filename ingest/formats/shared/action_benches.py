@@ -12,9 +12,9 @@ from ...builder import BatchBuilder
 from ...hints import Hints
 from ...values.fields import text_at, value_at
 from ...values.rates import rate_spread
-from .. import custom_json, go, google_benchmark
+from .. import custom_json, go, google_benchmark, jmh
 from .measurements import Finding, Measurement, add_findings, fold_repetitions
-from .records import Record, measure_each, number, parametrized, string
+from .records import Record, measure_each, number, string
 
 _NUMBER = r"\d{1,30}(?:\.\d{1,30})?(?:e[+-]?\d{1,3})?"
 _PYTEST_FIGURES = re.compile(
@@ -23,6 +23,7 @@ _PYTEST_FIGURES = re.compile(
 _PER_SECOND = {"": 1, "m": 1e3, "u": 1e6, "n": 1e9}
 _SAMPLES = re.compile(r"(\d{1,18}) samples")
 _GO_PROCS = re.compile(r"^(\d+) procs", re.MULTILINE)
+_JMH_THREADS = re.compile(r"^threads: (\d+)", re.MULTILINE)
 _JULIA_COUNTS = re.compile(rf"^(memory|allocs)=({_NUMBER})$", re.MULTILINE)
 _GOOGLE_AGGREGATE = re.compile(r"_(?:mean|median|stddev|cv|BigO|RMS)$")
 
@@ -92,7 +93,9 @@ def _jmh(benches: list[Record]) -> Iterator[Finding]:
     def measure(bench: Any) -> list[Measurement]:
         found = custom_json.measure(bench)
         name, _, named_params = found.test_id.partition(" ( ")
-        test = parametrized(name, json.loads(named_params.removesuffix(" )") or "{}"))
+        threads = _JMH_THREADS.search(text_at(bench, "extra") or "")
+        params = json.loads(named_params.removesuffix(" )") or "{}")
+        test = jmh.named_test(name, params, threads and threads[1])
         return [test._replace(unit_text=found.unit_text, value=found.value, spread=found.spread)]
 
     return measure_each(benches, measure)

@@ -34,8 +34,20 @@ class Measurement(NamedTuple):
     median: float | None = None
     minimum: float | None = None
     named_params: Mapping[str, str] = MappingProxyType({})
-    # Settings that are no part of the id, unless only they tell two tests of one run apart.
-    settings: Mapping[str, str] = MappingProxyType({})
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Measurement":
+        """With these in its id. Pass all that are not the tool's defaults, even if the file has
+        no other test of this name, as the next file may."""
+        settings = dict(sorted(settings.items()))
+        if not settings:
+            return self
+        text = "-".join(f"{name}={value}" for name, value in settings.items())
+        is_bracketed = self.test_id.endswith("]")
+        return self._replace(
+            test_id=f"{self.test_id[:-1]}-{text}]" if is_bracketed else f"{self.test_id}[{text}]",
+            params=[*self.params, *settings.values()],
+            named_params={**self.named_params, **settings},
+        )
 
     def over(self, values: Sequence[float]) -> "Measurement":
         """This measurement as the mean of `values`, however many there are."""
@@ -106,38 +118,6 @@ class BadRow(NamedTuple):
 
 
 Finding = Measurement | BadRow
-
-
-def told_apart(findings: Iterable[Finding]) -> list[Finding]:
-    """Where a test and metric repeat, the settings that differ between them join the test's id."""
-    findings = list(findings)
-    repeats: dict[tuple[str, str | None, str], list[Mapping[str, str]]] = defaultdict(list)
-    for found in findings:
-        if isinstance(found, Measurement):
-            unit = normalise(found.unit_text).name
-            repeats[found.test_id, found.metric, unit].append(found.settings)
-    differing: dict[str, set[str]] = defaultdict(set)
-    for (test_id, *_), settings in repeats.items():
-        for name in {name for each in settings for name in each}:
-            if len({each.get(name) for each in settings}) > 1:
-                differing[test_id].add(name)
-    return [
-        _with_settings(found, differing[found.test_id]) if isinstance(found, Measurement) else found
-        for found in findings
-    ]
-
-
-def _with_settings(test: Measurement, names: set[str]) -> Measurement:
-    settings = {name: test.settings[name] for name in sorted(names & test.settings.keys())}
-    if not settings:
-        return test
-    text = "-".join(f"{name}={value}" for name, value in settings.items())
-    is_bracketed = test.test_id.endswith("]")
-    return test._replace(
-        test_id=f"{test.test_id[:-1]}-{text}]" if is_bracketed else f"{test.test_id}[{text}]",
-        params=[*test.params, *settings.values()],
-        named_params={**test.named_params, **settings},
-    )
 
 
 def fold_repetitions(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -5,19 +5,35 @@
 create macro analysis.level_stretches() as table
 with hosts as (
     select lane_key, analysis.median_sd(host) as host_spread from analysis.hosts group by lane_key
+),
+
+-- A drift is no one level, so each of its segments is cut into pieces along its slope.
+segments as (
+    select
+        *,
+        coalesce(lead(first_position) over levels, last_position + 1) - first_position as commits,
+        case when is_drifting then greatest(points // analysis.shortest_streak() // 2, 1) else 1 end
+            as pieces
+    from analysis.segments
+    inner join (select series_key, is_drifting, drift from analysis.summaries) using (series_key)
+    window levels as (partition by series_key order by first_position)
+),
+
+cut as (
+    select *, level + sign(drift) * tilt * ((2 * piece + 1) / pieces - 1) as piece_level
+    from (select *, unnest(range(pieces)) as piece from segments)
 )
 
 select
     series_key,
     lane_key,
-    first_position,
-    coalesce(lead(first_position) over levels - 1, last_position) as through_position,
+    first_position + commits * piece // pieces as first_position,
+    cut.first_position + commits * (piece + 1) // pieces - 1 as through_position,
     {
-        level: level,
-        value: analysis.unscore(level, scale),
-        points: points,
-        -- A sure slope bounds the error, where a chance one only estimates it.
-        tilt: tilt / case when is_drifting then analysis.interval_sigmas() else 1 end,
+        level: piece_level,
+        value: analysis.unscore(piece_level, scale),
+        points: points // pieces,
+        tilt: tilt / pieces,
         -- Levels are as measured, so the luck of their hosts is part of their noise.
         spread: sqrt(spread ** 2 + (sensitivity * coalesce(host_spread, 0)) ** 2),
         has_lasted: points >= confirm_runs,
@@ -25,12 +41,10 @@ select
         min_size: min_size,
         is_assumed: is_assumed
     } as side
-from analysis.segments
+from cut
 inner join analysis.series using (series_key, lane_key)
 inner join analysis.noise using (series_key, lane_key)
-inner join (select series_key, is_drifting from analysis.summaries) using (series_key)
-left join hosts using (lane_key)
-window levels as (partition by series_key order by first_position);
+left join hosts using (lane_key);
 
 -- The rows of `sides`, whose `old` and `new` are two sides or NULL, with the change between. The
 -- fit has dealt with outliers, so each level stands for all of its points.

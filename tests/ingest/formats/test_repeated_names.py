@@ -33,16 +33,13 @@ def test_a_command_that_shows_its_parameters_keeps_its_name():
         "pack -1": 1,
         "pack64[6]": 6,
     }
-    assert scan(("v1 to v2", {"n": "1"}, 1), ("v1 to v2", {"n": "2"}, 2)) == {
-        "v1 to v2[n=1]": 1,
-        "v1 to v2[n=2]": 2,
-    }
 
 
 @pytest.mark.parametrize(
     "text",
     [
         JMH_CSV,
+        JMH_CSV.replace("99.9", "99,9").replace("1.500000", '"1,500000"'),
         JMH_CSV.replace(",", ";").replace(".500", ",500").replace("4.000", "4,000"),
         JMH_CSV.replace('"Mode"', ' "MODE"').replace("1234.000000", '"1,234.000000"'),
     ],
@@ -53,7 +50,7 @@ def test_jmhs_csv_gives_the_ids_and_metrics_of_its_json(text):
         ("a.B.pack[fast-8]", "time"): (0.0015, '{"kind": "fast", "size": "8"}'),
         ("a.B.pack[fast-8]", "avgt:gc.alloc.rate.norm"): (24, '{"kind": "fast", "size": "8"}'),
         ("a.B.pack[fast-64]", "time"): (0.0025, '{"kind": "fast", "size": "64"}'),
-        ("a.B.open[threads=1]", "ops"): (1234, '{"threads": "1"}'),
+        ("a.B.open", "ops"): (1234, None),
         ("a.B.open[threads=4]", "ops"): (4000, '{"threads": "4"}'),
     }
     assert [(reject.line, reject.reason) for reject in batch.rejects] == [(8, "'Unit' is missing")]

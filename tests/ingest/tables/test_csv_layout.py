@@ -106,12 +106,6 @@ def test_a_windows_micro_sign_far_below_an_ascii_head():
     assert found.select("test_id", "value")[-1] == ("last", 2e-6)
 
 
-def test_a_damaged_byte_in_utf8_costs_one_row():
-    found = read("test_id,ops\né,1\n".encode() + b"b\xff,2\nc,3\n")
-    assert found.column("test_id") == ["é", "c"]
-    assert "UTF-8" in found.rejects[0].reason
-
-
 def test_a_very_long_reject_is_cut_short():
     [reject] = read(f"test_id,ops\na,1\n{'x,' * 100_000}\n").rejects
     assert len(reject.text) == 1000

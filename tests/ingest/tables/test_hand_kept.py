@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+from pathlib import Path
 
 import polars as pl
 import pytest
 
 from benchhouse.ingest.errors import BenchhouseError
 from tests.ingest.reading import pick, read, read_text, write
+from tests.support import run
 
 ROWS = "2025-01-01T10:00:00Z,aaaa111,parse,10\n2025-01-02T10:00:00Z,bbbb222,parse,20\n"
 EXPECTED = [(1, "aaaa111", "parse", 0.01), (2, "bbbb222", "parse", 0.02)]
@@ -107,16 +109,36 @@ def history(header, *rows, has_own_times=False):
     ("header", "rows", "ids"),
     [
         ("test,threads,ms", ["get,1,1.5", "get,8,2.5"], ["get[1]", "get[8]"]),
-        ("test,flavour,value,unit", ["get,a,1.5,ms", "get,b,2.5,ms"], ["get[a]", "get[b]"]),
+        ("test,backend,value,unit", ["get,a,1.5,ms", "get,b,2.5,ms"], ["get[a]", "get[b]"]),
         ("test,threads,ms", ["get,1.0,1.5", "get,8.0,2.5"], ["get[1]", "get[8]"]),
-        ("n,thing,ms", ["1,get,1.5", "2,put,2.5"], ["get", "put"]),
         ("batch_size,load_ms", ["1,1.5", "8,2.5"], ["load[1]", "load[8]"]),
     ],
 )
 def test_parameters_come_before_position(header, rows, ids, has_own_times):
     found = read_text(history(header, *rows, has_own_times=has_own_times))
     assert set(pick(found.rows, "test_id", "value")) == set(zip(ids, [0.0015, 0.0025], strict=True))
-    assert "told apart as if by --column" in found.notes[0]
+    alone = read_text(history(header, rows[0]))
+    assert set(pick(alone.rows, "test_id")) == {ids[0]}
+
+
+@pytest.mark.parametrize("has_own_times", [False, True])
+@pytest.mark.parametrize("header", ["test,flavour,ms", "backend,flavour,ms"])
+def test_a_column_that_may_be_a_parameter_is_asked_about(header, has_own_times):
+    text = history(header, "get,a,1.5", "get,b,2.5", has_own_times=has_own_times)
+    with pytest.raises(BenchhouseError, match="differ in flavour; pass --column param=flavour"):
+        read_text(text)
+    found = read_text(text, columns=(("param", "flavour"),))
+    assert set(pick(found.rows, "test_id")) == {"get[a]", "get[b]"}
+
+
+def test_a_duration_may_be_written_as_a_clock_shows_it():
+    found = read_text(history("test,duration", "a,0:01:23.5", "b,2:03.25", "c,1:00:00"))
+    assert set(pick(found.rows, "value", "unit")) == {(83.5, "s"), (123.25, "s"), (3600, "s")}
+
+
+def test_a_table_of_too_many_columns_is_refused():
+    Path("wide.csv").write_text("\n".join([",".join(["date", *map(str, range(20_000))])] * 2))
+    assert "more than the limit of 5,000 columns" in run("ingest", "wide.csv").stderr
 
 
 def test_parameters_survive_a_row_of_totals_and_a_longer_sweep():

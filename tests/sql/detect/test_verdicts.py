@@ -64,7 +64,7 @@ def warehouse(tmp_path_factory):
 
     hosts = [1.3, 0.7, 0.95, 1.2, 0.8, 0.75, 1.1, 1.25, 0.9, 1.0] * 4
     scenes.main(
-        "shared", suite(on_hosts(FLAT, hosts), a=on_hosts(levels((100, 20), (92, 20)), hosts))
+        "shared", suite(on_hosts(FLAT, hosts), a=on_hosts(levels((100, 20), (88, 20)), hosts))
     )
     streak = [70 if i % 4 == 1 or 32 <= i < 40 else 100 for i in range(72)]
     scenes.main("streak of hosts", suite(streak, 10))

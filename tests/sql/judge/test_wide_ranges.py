@@ -77,7 +77,7 @@ def test_one_run_on_what_may_be_new_hardware_ranks_below_a_drop_that_held(wareho
 
 
 def test_among_several_projects_ingest_says_whose_incident_it_shows(warehouse):
-    assert " in paused: held_" in said(warehouse, "ingest", warehouse.db.parent / "paused.csv")
+    assert " in app: tied" in said(warehouse, "ingest", warehouse.db.parent / "paused.csv")
 
 
 def test_a_message_names_none_of_dozens_either(warehouse, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -145,3 +146,18 @@ def test_ends_that_measure_the_same_clear_every_commit(monkeypatch):
 
     incident = Warehouse().incidents().row(0, named=True)
     assert (incident["cause"], incident["is_cause_proven"]) == ("environment", True)
+
+
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="the recipe needs Valgrind")
+def test_instruction_counts_settle_a_check(monkeypatch):
+    command = "valgrind -q --tool=callgrind --callgrind-out-file=$BENCHHOUSE_OUT awk -f loop.awk"
+    make(monkeypatch, [{}], command=command)
+    Path("loop.awk").write_text("BEGIN { while (i++ < 100000); }")
+    git("add", "-A")
+    git("commit", "-qm", "Count")
+    Path("loop.awk").write_text("BEGIN { while (i++ < 120000); }")
+
+    [row] = Warehouse().check(against="main").results.to_dicts()
+
+    assert (row["test_id"], row["unit"]) == ("awk -f loop.awk", "instructions")
+    assert (row["verdict"], row["repeats"] <= 4) == ("regression", True)

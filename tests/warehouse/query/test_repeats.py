@@ -3,18 +3,15 @@
 import csv
 import json
 import math
-import os
 import random
 import shutil
-import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from benchhouse import Hints, Warehouse
-from tests.ingest.repository import Repository
-from tests.support import ROOT, run, run_ok, sha, write_history
+from tests.support import run, run_ok, sha, write_history
 
 TESTS = [f"t{number}" for number in range(12)]
 NOISE = 0.05
@@ -173,17 +170,23 @@ def test_a_large_drop_within_the_noise_is_inconclusive_until_it_is_measured_agai
     def none(_):
         return 0
 
-    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.85, "t4": 0.95}, noise=none))
+    write("pr.csv", pairs("acme/lib", 1, 1, {"t3": 0.89, "t4": 0.95}, noise=none))
 
     first_line = run_ok("check", "pr.csv", "--db", warehouse.db).stdout.splitlines()[0]
 
     row = of(warehouse.check("pr.csv").results, "t3").row(0, named=True)
     assert (first_line.split()[0], row["verdict"]) == ("Inconclusive:", "inconclusive")
     advised = 1 + row["more_runs"]
-    write("prs.csv", *(pairs("acme/lib", pr, advised, {"t3": 0.85}) for pr in range(1, 151)))
+
+    def busy(generator):
+        return -generator.expovariate(1 / NOISE)
+
+    write(
+        "prs.csv", *(pairs("acme/lib", n, advised, {"t3": 0.89}, noise=busy) for n in range(1, 151))
+    )
     again = of(warehouse.check("prs.csv").results, "t3")
     assert (again["verdict"] == "regression").mean() > 0.5
-    assert ((again["low_pct"] < -15) & (again["high_pct"] > -15)).mean() > 0.88
+    assert ((again["low_pct"] < -11) & (again["high_pct"] > -11)).mean() > 0.88
 
 
 def write_go(path, slowdown, count, seed=0):

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from .output import counted
-from .wording import Row, joined, place, quantity, sentence, short_sha
+from .wording import Row, place, quantity, sentence, short_sha
 
 if TYPE_CHECKING:
     from ...query.gate import Check
@@ -39,13 +39,14 @@ def headline(outcome: Check) -> str:
     """The first line. It names no test, so it needs no escaping."""
     rows, suites = Counter(outcome.results["verdict"]), Counter(outcome.suites["verdict"])
     has_evidence = outcome.results["judged_by"].count()
-    causes = {
+    causes: dict[str, dict[str, object]] = {
         "failed": {
             counted(rows["regression"], "credible regression"): rows["regression"],
             f"{counted(rows['over_limit'], 'result')} past a limit": rows["over_limit"],
             "the whole suite is slower": suites["regression"],
         },
         "inconclusive": {
+            f"{counted(len(outcome.failed_jobs), 'benchmark job')} failed": outcome.failed_jobs,
             f"{counted(rows['failed'], 'benchmark')} failed to run": rows["failed"],
             "the whole suite is slower, which may be the host": suites["suite_wide"],
             f"a slowdown cannot be ruled out in {rows['inconclusive']:,} of"
@@ -57,11 +58,11 @@ def headline(outcome: Check) -> str:
             f"{counted(rows['accepted'], 'slowdown')} accepted": rows["accepted"],
             "a slowdown of the whole suite accepted": suites["accepted"],
         },
-    }[outcome.verdict]
-    said = [text for text, count in causes.items() if count] or [
+    }
+    said = [text for text, count in causes[outcome.verdict].items() if count] or [
         "most tests are slower, which may be the host"
     ]
-    return f"{outcome.verdict.capitalize()}: {joined(said)}."
+    return " ".join([f"{outcome.verdict.capitalize()}: {said[0]}.", *map(sentence, said[1:])])
 
 
 def advice(outcome: Check) -> str | None:

@@ -56,6 +56,7 @@ interface Series extends SeriesKey {
   path: string | null;
   family: string;
   test_name: string;
+  statistic: string | null;
   unit: string;
   higher_is_better: boolean;
   points: number;
@@ -120,6 +121,7 @@ interface Incident extends CommitRange {
   cause: string;
   cause_reason: string | null;
   is_cause_proven: boolean;
+  culprit_sha: string | null;
   note: string | null;
   owner: string | null;
   link: string | null;
@@ -154,6 +156,22 @@ interface Causes {
   next_step: string | null;
   evidence: Evidence[] | null;
   suspects: WeighedSuspect[] | null;
+  profile: Growth[] | null;
+}
+
+interface Growth {
+  function_name: string;
+  before_pct: number;
+  after_pct: number;
+}
+
+interface Withdrawn {
+  incident_id: number;
+  project: string;
+  test_ids: string[];
+  withdrawn_at: string;
+  reason: string;
+  merged_into: number | null;
 }
 
 interface Improvement extends CommitRange {
@@ -197,6 +215,7 @@ interface Catalogue {
   lanes: Lane[];
   series: Series[];
   incidents: Incident[];
+  withdrawn: Withdrawn[];
   stopped: Stopped[];
   triage: Decision[];
 }

@@ -7,11 +7,13 @@ import { clamped, extent, grouped, sorted } from "../lib/lists.js";
 import { drawnLater } from "../parts/controls.js";
 import { remark, section } from "../parts/text.js";
 import { chartAddress } from "../state/address.js";
+import { spacedOut } from "./commits.js";
 import { themeColor } from "./drawing.js";
 import { makeExplorable, POINT_REACH } from "./explore.js";
 import { axisStyle, plot, plotText, projection } from "./plot.js";
 
 const COLORS = 6;
+const LABELLED_WIDTH = 500;
 
 /** A plot for each size that this test has, on its runner. @param {Series} series @param {Curve[]} all */
 export function scalingSections(series, all) {
@@ -96,10 +98,22 @@ function scalingFigure(series, curves) {
     traces,
     layout: {
       dragmode: false,
-      xaxis: { ...axisStyle(), type: "log", tickformat: "~s", minorloglabels: "complete" },
+      xaxis: {
+        ...axisStyle(),
+        type: "log",
+        tickformat: "~s",
+        tickvals: roomy(traces.flatMap(({ x }) => x)),
+      },
       yaxis: { ...axisStyle(), type: "log", range, tickvals, ticktext, ticklabelstandoff: 6 },
     },
   };
+}
+
+/** The sizes that have room for a label. @param {number[]} sizes */
+function roomy(sizes) {
+  const places = sorted(sizes, Number).map((size) => ({ place: Math.log(size), size }));
+  const span = extent(places.map(({ place }) => place));
+  return spacedOut(places, span, LABELLED_WIDTH).map(({ size }) => size);
 }
 
 /** Whole powers of ten around the values, so that a flat curve looks flat. @param {number[]} values */

@@ -189,7 +189,7 @@ export function trendLegend(lanes, histories) {
   const pulls = histories.flatMap((history) => history.pulls);
   const isAdjusted = points.some(({ value, adjusted }) => value !== adjusted);
   const keys = {
-    point: points.length > 0 && (isAdjusted ? "main, allowing for the host" : "main"),
+    point: points.length > 0 && (isAdjusted ? "main, without the host's speed" : "main"),
     ghost: isAdjusted && "as measured",
     level: points.length > 0 && "fitted level",
     band:

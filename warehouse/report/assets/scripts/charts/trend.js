@@ -17,26 +17,30 @@ const DIAMOND_REACH = 8;
 const MOST_DIAMONDS = 3;
 
 /** @typedef {{ order: number, heights: number[], isPull: boolean, read(): Reading }} Mark */
-/** @typedef {{ commits: Map<number, Commit>, pulls: Map<number, Pull>, orders: Span }} Context */
+/**
+ * @typedef {{
+ *   commits: Map<number, Commit>, pulls: Map<number, Pull>, orders: Span, redraws: (() => unknown)[]
+ * }} Context
+ */
 
 /**
- * The chart and its buttons. Charts side by side have their `orders` of commits in common.
+ * The chart and its buttons. Charts side by side share their `orders` of commits, and one zoom.
  * @param {Series} series @param {SeriesHistory} history @param {Context} context
  */
 export function trendChart(series, history, context) {
   const [first, last] = context.orders;
   const margin = Math.max(0.6, (last - first) / 60);
-  /** @type {(() => unknown) | undefined} */
-  let redraw;
-  const zoom = zoomOf(runnerName(series), [first - margin, last + margin], () => redraw?.());
-  const commits = [...context.commits.values()].filter(
-    ({ commit_order }) => commit_order >= first && commit_order <= last,
-  );
+  const zoom = zoomOf("commits", [first - margin, last + margin], () => {
+    for (const redraw of context.redraws) redraw();
+  });
+  const measured = new Set([...history.points, ...history.pulls].map(({ order }) => order));
+  const commits = [...context.commits.values()].filter((one) => measured.has(one.commit_order));
   const chart = drawnLater(element("div.chart"), async (node) => {
-    redraw = await plot(node, () =>
+    const redraw = await plot(node, () =>
       trendFigure(series, history, commits, zoom.span(), node.clientWidth),
     );
     if (!redraw) return;
+    context.redraws.push(redraw);
     const plotted = /** @type {PlotNode} */ (node);
     plotted.on("plotly_relayout", () => zoom.show([...plotted.layout.xaxis.range]));
   });
@@ -109,7 +113,7 @@ function readPoint(series, { value, adjusted, level }, commit, change) {
   const lines = [
     ...describeCommit(commit),
     ["Measured ", element("strong", formatValue(value, unit))],
-    adjusted !== value && `Allowing for the host ${formatValue(adjusted, unit)}`,
+    adjusted !== value && `Without the host's speed ${formatValue(adjusted, unit)}`,
     `Level ${formatValue(level, unit)}`,
     change && [
       changeLabel(change.change_pct),

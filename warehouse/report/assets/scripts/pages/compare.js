@@ -71,14 +71,15 @@ export async function comparePage({ a, b }) {
   const texts = [a ?? usual[0], b ?? usual[1]];
   const found = texts.map((text) => findRef(text, tags, commits));
   const form = compareForm(project, texts, tags, commits);
-  const cli = (/** @type {string[]} */ ends) => command(`compare ${ends.join(" ")}`);
+  const cli = (/** @type {string[]} */ ends) =>
+    command(`compare ${ends.join(" ")}`, projects.length > 1 && ` --project ${project}`);
   if (!found.every(isPresent)) {
     const unknown = listed(texts.filter((_, index) => !found[index]));
     return [
       element("h1", "Compare"),
       form,
       remark(
-        `No tag or single measured commit of main is called ${unknown}. `,
+        `This page has no measured commit of main for ${unknown}. `,
         cli(texts),
         " also takes dates, branches and unmeasured commits.",
       ),
@@ -95,6 +96,7 @@ export async function comparePage({ a, b }) {
   return [
     element("h1", `From ${names[0]} to ${names[1]}`),
     remark(
+      refs[0] !== found[0] && "The earlier of the two comes first. ",
       rows.length
         ? `${listed(groups.map((group) => `${formatCount(group.length)} ${group[0].verdict}`))}, by their fitted levels.`
         : "No runner measured enough to compare these.",

@@ -1,11 +1,13 @@
-// The page of one incident: what changed, the case for each cause, the suspects and the tests.
+// The page of one incident: what changed, the tests, the case for each cause and the suspects.
 
-import { findIncident } from "../data/catalogue.js";
+import { catalogue, findIncident } from "../data/catalogue.js";
 import { loadCauses } from "../data/files.js";
 import { element } from "../lib/dom.js";
+import { formatDate, formatPercent } from "../lib/format.js";
 import { grouped } from "../lib/lists.js";
+import { numberColumn } from "../parts/columns.js";
 import { incidentCard, slowdownTable } from "../parts/incident.js";
-import { suspectName } from "../parts/links.js";
+import { incidentLink, suspectName } from "../parts/links.js";
 import { table } from "../parts/table.js";
 import { badge, command, remark, section } from "../parts/text.js";
 import { address } from "../state/address.js";
@@ -14,8 +16,10 @@ import { missingPage } from "./nothing.js";
 /** @param {Query} query */
 export async function incidentPage({ id }) {
   const incident = findIncident(Number(id));
+  const withdrawn = catalogue.withdrawn.find(({ incident_id }) => incident_id === Number(id));
+  if (withdrawn) return withdrawnPage(withdrawn);
   if (!incident) return missingPage("incident", id);
-  const { next_step, evidence, suspects } = await loadCauses(incident);
+  const { next_step, evidence, suspects, profile } = await loadCauses(incident);
   const telling = (evidence ?? []).some(({ cause }) => cause !== "unknown") ? evidence : null;
   const cases = grouped(telling ?? [], ({ cause }) => cause).map(caseOf);
   return [
@@ -23,6 +27,8 @@ export async function incidentPage({ id }) {
     element("h2.unseen", "What changed"),
     incidentCard(incident, { isPage: true }),
     nextStep(incident, next_step),
+    profile && section("Functions that grew", profileTable(profile)),
+    section("Tests", element("div.card", slowdownTable(incident))),
     cases.length > 0 && section("For and against each cause", element("div.card.cases", cases)),
     section(
       "Commits in the range",
@@ -30,8 +36,36 @@ export async function incidentPage({ id }) {
         ? [rangeRemark(incident), element("div.card", suspectTable(incident, suspects))]
         : remark("The order of the commits here is a guess, so none is named."),
     ),
-    section("Tests", element("div.card", slowdownTable(incident))),
   ];
+}
+
+/** @param {Withdrawn} incident */
+function withdrawnPage({ incident_id, test_ids, withdrawn_at, reason, merged_into }) {
+  return [
+    element("h1", `Incident ${incident_id} was withdrawn`),
+    remark(
+      `On ${formatDate(withdrawn_at)}: ${reason}. `,
+      merged_into !== null && incidentLink(merged_into),
+    ),
+    section(
+      "Its tests",
+      element(
+        "ul",
+        test_ids.map((test) => element("li", test)),
+      ),
+    ),
+  ];
+}
+
+/** @param {Growth[]} functions */
+function profileTable(functions) {
+  /** @type {Column<Growth>[]} */
+  const columns = [
+    { title: "Function", style: "name wide", cell: ({ function_name }) => function_name },
+    numberColumn("Share before", (row) => row.before_pct, formatPercent),
+    numberColumn("Share after", (row) => row.after_pct, formatPercent),
+  ];
+  return element("div.card", table("profile", columns, functions));
 }
 
 /** @param {Incident} incident @param {string | null} step */

@@ -64,7 +64,7 @@ export async function pullsPage() {
   }
   return [
     title,
-    remark("Those that were measured come first, then the suspects of incidents."),
+    remark("Those that were measured come first, then suspects, each by falling number."),
     element("div.controls", searchBox("Search by number or title", show), count),
     results,
   ];

@@ -43,6 +43,7 @@ export async function testPage({ project, test = "", metric, runner, environment
     commits,
     pulls: new Map(pulls.map((pull) => [pull.pr, pull])),
     orders: extent(measured.map(({ order }) => order)),
+    redraws: [],
   };
   const figures = lanes.map((series, index) =>
     chartFigure(series, histories[index], context, isChosen(series)),
@@ -100,10 +101,10 @@ function subtitle({ project, path, metric, unit, higher_is_better }) {
 
 /** @param {Series} series */
 function convention({ higher_is_better, unit }) {
-  const [kind, measure] = unit === "s" ? ["speed", "time"] : ["goodness", "value"];
+  const measure = unit === "s" ? "time" : "value";
   return (
     !higher_is_better &&
-    remark(`Changes are in ${kind}: a ${measure} that rises 25% is 20% worse, shown as −20%.`)
+    remark(`A minus always means worse: a ${measure} that rises 25% is 20% worse, shown as −20%.`)
   );
 }
 
@@ -137,6 +138,7 @@ function chartFigure(series, history, context, isChosen) {
       ? "noise not measured yet"
       : `noise ${formatPercent(series.noise_pct)}`,
     counted(series.points, "commit"),
+    series.statistic && `by ${series.statistic} time`,
   ];
   const drawn =
     history.points.length || history.pulls.length ? trendChart(series, history, context) : null;

@@ -84,7 +84,9 @@ function causeLine({ cause, cause_reason, is_cause_proven }) {
 }
 
 /** @param {Incident} incident */
-function blameLine({ project, blamed_prs }) {
+function blameLine({ project, blamed_prs, culprit_sha }) {
+  if (culprit_sha)
+    return element("p.cause", element("strong", "Proven: "), commitLink(project, culprit_sha));
   const links = blamed_prs?.map((pr) => pullLink(project, pr));
   return (
     links &&

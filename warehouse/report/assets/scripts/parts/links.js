@@ -3,13 +3,13 @@
 import { findIncident, tellingMetric } from "../data/catalogue.js";
 import { element, separated } from "../lib/dom.js";
 import { shortSha } from "../lib/format.js";
-import { chartAddress, incidentAddress, pullAddress } from "../state/address.js";
+import { address, chartAddress, incidentAddress, pullAddress } from "../state/address.js";
 
-/** An incident is gone when later data showed that there was none. @param {number | null} id */
+/** @param {number | null} id */
 export function incidentLink(id) {
   const incident = findIncident(id);
-  if (!incident) return `Incident ${id}, which the data no longer shows`;
-  return element("a", { href: incidentAddress(incident) }, `Incident ${id}`);
+  const href = incident ? incidentAddress(incident) : address("incident", { id: `${id}` });
+  return element("a", { href }, `Incident ${id}`, !incident && " (withdrawn)");
 }
 
 /** @param {Series} series */

@@ -1,11 +1,12 @@
 // The search box of the lists. Whichever list it is on, it also finds pull requests.
 
-import { chosenProject, laneName } from "../data/catalogue.js";
+import { chosenProject, laneName, withSeries } from "../data/catalogue.js";
 import { element, replaceContent, separated } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
+import { counted, verdictText } from "../lib/format.js";
 import { sorted } from "../lib/lists.js";
 import { address, inAddress } from "../state/address.js";
 import { pullLink } from "./links.js";
+import { STANDINGS } from "./standing.js";
 
 const PULLS_SHOWN = 3;
 const typed = inAddress("q");
@@ -19,7 +20,16 @@ function matcher() {
 /** @template {SeriesKey} T @param {T[]} rows */
 export function matchingSeries(rows) {
   const matches = matcher();
-  return rows.filter((row) => matches(`${row.test_id} ${row.metric} ${laneName(row)}`));
+  return rows.filter((row) => {
+    const { alert, label, is_muted, is_drifting } = withSeries(row);
+    const badges = [
+      alert && verdictText(alert),
+      label,
+      is_muted && "muted",
+      is_drifting && "drifting",
+    ];
+    return matches([row.test_id, row.metric, laneName(row), ...badges.filter(Boolean)].join(" "));
+  });
 }
 
 /** @param {Pull} pull */
@@ -30,7 +40,9 @@ function isNumberTyped({ pr }) {
 /** @param {Pull[]} pulls */
 export function matchingPulls(pulls) {
   const matches = matcher();
-  const found = pulls.filter(({ pr, title }) => matches(`PR #${pr} ${title ?? ""}`));
+  const found = pulls.filter(({ pr, title, standing }) =>
+    matches(`PR #${pr} ${title ?? ""} ${STANDINGS[standing][0]}`),
+  );
   return sorted(found, (pull) => Number(!isNumberTyped(pull)));
 }
 

@@ -17,7 +17,9 @@ export const STANDINGS = {
     "suite-wide",
     "Most of the suite was slower than its baseline, which a busy host can also cause.",
   ],
-  not_landed: ["not to blame", "A result was worse than noise explains, but main never showed it."],
+  not_landed: ["slower", "A result is worse than noise explains, but main never showed it."],
+  in_range: ["in a range", "It is one of many commits in the range of an incident."],
+  inconclusive: ["inconclusive", "Its results neither show a slowdown nor rule out a large one."],
   clear: [
     "not to blame",
     "None of its latest results is worse than noise explains, and no incident points to it.",

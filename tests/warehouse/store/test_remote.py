@@ -1,0 +1,81 @@
+"""One warehouse for many machines, on a git branch or in an object store."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from benchhouse import BenchhouseError, Warehouse
+from tests.s3 import bucket, s3_server  # noqa: F401
+from tests.support import write_history
+from tests.warehouse.measure.project import git
+
+AWKWARD = ["", None, "\\N", 'a "b",\r\nc', " é "]
+
+
+@pytest.fixture
+def branch(tmp_path):
+    subprocess.run(["git", "init", "-q", "--bare", "remote.git"], check=True)
+    return f"git:{tmp_path / 'remote.git'}"
+
+
+@pytest.fixture
+def machine(monkeypatch, tmp_path):
+    """Gives the store's warehouse as a machine with a cache of its own sees it."""
+
+    def on(name, store):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / name))
+        monkeypatch.setenv("BENCHHOUSE_STORE", store)
+        return Warehouse()
+
+    return on
+
+
+@pytest.mark.parametrize("kind", ["branch", "bucket"])
+def test_no_run_is_lost_when_two_machines_save_at_once(kind, request, machine):
+    store = request.getfixturevalue(kind)
+    store = store if kind == "branch" else f"{store.address}/lib"
+    one, other = machine("one", store), machine("other", store)
+    waiting = [write_history("other.csv", {"a": [100]}, start=1)]
+
+    def save_first(stage, *_):
+        if stage == "Storing" and waiting:
+            other.ingest(waiting.pop())
+
+    one.ingest(write_history("one.csv", {"a": [100]}), progress=save_first)
+
+    assert machine("third", store).query("select count(*) from runs").item() == 2
+
+
+def test_a_branch_holds_everything_and_its_loss_is_an_error(branch, machine, sample_db):
+    seeded = machine("one", branch)
+    shutil.copyfile(sample_db, seeded.db)
+    with duckdb.connect(seeded.db) as connection:
+        connection.execute("create table notes as select unnest(?) as note", [AWKWARD])
+        connection.execute("create view mine as select count(*) from incidents")
+    seeded.ack(1, note="Known")
+    git("-C", "remote.git", "branch", "-D", "benchhouse-data")
+
+    with pytest.raises(BenchhouseError, match="was deleted; to restore it"):
+        machine("other", branch)
+    git("-C", "remote.git", "branch", "benchhouse-data", "refs/benchhouse/benchhouse-data")
+
+    for view in ("results", "runs", "incidents", "triage", "notes", "mine"):
+        sql = f"from {view} order by all"
+        assert machine("other", branch).query(sql).equals(seeded.query(sql)), view
+
+
+def test_a_push_adds_a_small_part_of_the_warehouse_and_erasing_ends_its_past(branch, machine):
+    def size():
+        return sum(file.stat().st_size for file in Path("remote.git/objects").rglob("?" * 9 + "*"))
+
+    warehouse = machine("one", branch)
+    warehouse.ingest(write_history("past.csv", {f"t{n}": [100] * 200 for n in range(200)}))
+    whole = size()
+    warehouse.ingest(write_history("new.csv", {f"t{n}": [100] for n in range(200)}, start=200))
+    assert size() - whole < whole / 4
+
+    warehouse.forget(source="new.csv", erase=True)
+    assert git("-C", "remote.git", "rev-list", "--all", "--count") == "1"

@@ -1,0 +1,85 @@
+"""Judging a pull request, under the rules of its base."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from benchhouse.ingest.context.actions import current_job
+from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.github.client import NotFoundError
+from benchhouse.ingest.github.posts import Posts
+
+from ..api import Warehouse
+from ..config import load_config
+from .job import Job, warn
+
+VERDICTS = {0: "passed", 1: "failed", 3: "inconclusive"}  # by the status of `check --strict`
+
+
+def config_of_base(job: Job) -> Path:
+    """So that a pull request cannot loosen its own rules."""
+    raw = {"Accept": "application/vnd.github.raw+json"}
+    try:
+        text = job.client.get(
+            f"{job.api}/contents/benchhouse.toml", {"ref": _base(job)}, raw
+        ).content
+    except NotFoundError:
+        text = b""
+    (file := job.folder / "base.toml").write_bytes(text)
+    return file
+
+
+def has_history() -> bool:
+    asked = subprocess.run(["git", "rev-parse", "--is-shallow-repository"], capture_output=True)
+    return asked.stdout.strip() == b"false"
+
+
+def judge(job: Job, config: Path, warehouse: Warehouse) -> int:
+    context = current_job(os.environ)
+    pr = context.pr or context.trailer_pr  # in a merge queue
+    accepted = [line.strip() for line in job.input("accept").splitlines() if line.strip()]
+    accepted += ["*"] if pr and job.is_accepted(pr) else []
+    results = job.input("results")
+    if results and (warehouse.db.exists() or job.input("baseline")):
+        subject = [*job.options("baseline"), "--", results]
+    elif not results and load_config(config).run:
+        if job.event_name == "pull_request_target":
+            raise BenchhouseError("pull_request_target has a write token; measure on pull_request")
+        subject = [f"--against={_base(job)}"]
+    else:
+        job.output("verdict", "not-judged")
+        lacking = "stored run and no baseline" if results else "[run] table in its benchhouse.toml"
+        warn(f"Not judged: the base has no {lacking}.")
+        return 0
+    done = job.benchhouse(
+        *["check", "--strict", "--format=markdown", f"--config={config}", f"--db={warehouse.db}"],
+        *job.options("runner"),
+        *(f"--accept={pattern}" for pattern in accepted),
+        *subject,
+        environ={name: text for name, text in os.environ.items() if not name.endswith("_TOKEN")},
+    )
+    job.output("verdict", VERDICTS.get(done.returncode, "not-judged"))
+    job.output("summary", done.stdout.rstrip())
+    with Path(os.environ["GITHUB_STEP_SUMMARY"]).open("a", encoding="utf-8") as summary:
+        summary.write(done.stdout)
+    if done.stdout and job.input("comment") == "true":
+        post(job, done.stdout)
+    return 0 if done.returncode == 3 else done.returncode
+
+
+def post(job: Job, verdict: str) -> int:
+    """A fork's token cannot write, so its verdict is in the job's summary alone."""
+    pull: Any = job.event.get("pull_request")
+    if pull and (pull["head"]["repo"] or {}).get("full_name") == job.repository:
+        topic = f"check {job.input('runner')}".strip()
+        try:
+            Posts(job.client, job.repository).put_comment(pull["number"], topic, verdict)
+        except BenchhouseError as error:
+            warn(f"No comment was made: {error}")
+    return 0
+
+
+def _base(job: Job) -> str:
+    pull = job.event.get("pull_request")
+    return str(pull["base"]["sha"] if pull else job.event["merge_group"]["base_sha"])

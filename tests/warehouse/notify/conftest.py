@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from benchhouse.notify import webhooks
 from tests.support import run_ok, write_history
 from tests.warehouse.notify.story import DB, HOSTILE, LEVEL, SECRET, Hook
 from tests.warehouse.sync.conftest import elsewhere, github  # noqa: F401
@@ -31,4 +32,5 @@ def troubled(troubled_db):
 @pytest.fixture
 def hook(elsewhere, monkeypatch):  # noqa: F811
     monkeypatch.setenv("HOOK_URL", f"{elsewhere.url}/services/{SECRET}")
+    monkeypatch.setattr(webhooks, "SLACK_PAUSE_S", 0)
     return Hook(elsewhere)

@@ -36,7 +36,8 @@ def take_apart(db: Path, folder: Path) -> None:
         for (view,) in connection.sql(_PUBLISHED).fetchall():
             connection.execute(f"drop view main.{identifier(view)}")
         connection.execute("drop schema v1 cascade; drop schema analysis cascade")
-        connection.execute(f"export database {literal(whole)} ({_CSV})")
+        # Unquoted, an empty text alone in its row would be a blank line.
+        connection.execute(f"export database {literal(whole)} ({_CSV}, force_quote *)")
         shutil.copyfile(whole / SCHEMA, folder / SCHEMA)
         tables = _LOAD.findall((whole / "load.sql").read_text(encoding="utf-8"))
         (folder / "tables.txt").write_text("".join(f"{name} {table}\n" for table, name in tables))

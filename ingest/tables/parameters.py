@@ -22,7 +22,9 @@ _REPETITION = re.compile(
     "run|rep|repeat|repetition|trial|iteration|iter|attempt|sample|round|seed|run_number"
 )
 _EFFORT = re.compile("iters|samples|rounds|runs|reps|repeats|trials|warmup|cores")
-_REMARK = re.compile("(.*_)?(notes?|comment|description|message|url|log|host|hostname|id)|")
+_REMARK = re.compile(
+    "(.*_)?(notes?|comment|description|message|url|log|host|hostname|id|number|index)|"
+)
 _TIMES = ("run_at", "time_of_day", "committed_at")
 _WHOLE = re.compile(r"([0-9]+)(?:\.0)?")  # a data frame writes 8.0 when the column has gaps
 
@@ -67,8 +69,13 @@ def undeclared_parameters(sample: Sample, roles: Roles, candidates: list[int]) -
     return [
         at
         for at in filter(is_possible, unread)
-        if _varying_share(sample, roles, at) or _varying_share(sample, untimed, at) >= 3 / 4
+        if _varying_share(sample, roles, at)
+        or (_varying_share(sample, untimed, at) >= 3 / 4 and _recurs(sample.cells(at)))
     ]
+
+
+def _recurs(cells: list[str]) -> bool:
+    return len(set(cells)) < len(cells)
 
 
 def _holds_labels(sample: Sample, at: int) -> bool:

@@ -68,7 +68,8 @@ def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Re
     params = {
         key: parameter_text(text)
         for name, key in table.params.items()
-        if (text := table.text(row.get(name)))
+        # An export has the parameters both in the id and beside it.
+        if (text := table.text(row.get(name))) and f"[{text}]" not in test_id
     }
     test_id = with_params(test_id, list(params.values()))
     higher = parse_flag("higher_is_better", texts["higher_is_better"])

@@ -30,6 +30,7 @@ log = logging.getLogger("benchhouse")
 # Later updates reuse free blocks, so a large file gets this empty only after much of it has been
 # rewritten, and compacting then costs little beside that work.
 _TOLERATED_WASTE = 0.25
+_SMALL_FILE_BLOCKS = 128  # 8 MB; every update of such a file frees much of it
 
 
 class PrivateCopy:
@@ -181,6 +182,8 @@ def _is_wasteful(connection: DuckDBPyConnection) -> bool:
     [(blocks, used_blocks)] = connection.execute(
         "select total_blocks, used_blocks from pragma_database_size()"
     ).fetchall()
+    if blocks <= _SMALL_FILE_BLOCKS:
+        return False
     large_tables = connection.execute(
         "select schema_name, table_name, estimated_size from duckdb_tables()"
         " where not temporary and estimated_size > 10000"

@@ -125,8 +125,7 @@ def test_parameters_come_before_position(header, rows, ids, has_own_times):
 @pytest.mark.parametrize("header", ["test,flavour,ms", "backend,flavour,ms"])
 def test_a_column_that_may_be_a_parameter_is_asked_about(header, has_own_times):
     text = history(header, "get,a,1.5", "get,b,2.5", has_own_times=has_own_times)
-    with pytest.raises(BenchhouseError, match="differ in flavour; pass --column param=flavour"):
-        read_text(text)
+    assert "differ in flavour; pass --column param=flavour" in read_text(text).errors[0]
     found = read_text(text, columns=(("param", "flavour"),))
     assert set(pick(found.rows, "test_id")) == {"get[a]", "get[b]"}
 

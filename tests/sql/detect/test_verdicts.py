@@ -62,7 +62,7 @@ def warehouse(tmp_path_factory):
     scenes.main("two-speed", suite([100] * 80, a=chance.choices([100, 100, 60], k=80)))
     scenes.main("spiky", suite([100] * 80, a=[70 if i % 16 == 5 else 100 for i in range(80)]))
 
-    hosts = [1.3, 0.7, 0.95, 1.2, 0.8, 0.75, 1.1, 1.25, 0.9, 1.0] * 4
+    hosts = [0.95, 0.7, 1.3, 1.2, 0.8, 0.75, 1.1, 1.25, 0.9, 1.0] * 4
     scenes.main(
         "shared", suite(on_hosts(FLAT, hosts), a=on_hosts(levels((100, 20), (88, 20)), hosts))
     )

@@ -157,7 +157,7 @@ def test_one_comment_follows_the_verdict_and_a_refusal_never_hides_it(github, mo
     assert run("check", "--pr", 7, "--comment", "--accept", "*").status == 0
 
     [posted] = github.comments_on(7)
-    assert "### Benchmarks passed: no credible regression and 3 slowdowns accepted" in str(posted)
+    assert "### Benchmarks passed: no credible regression. 3 slowdowns accepted" in str(posted)
     monkeypatch.delenv("GITHUB_TOKEN")
     outcome = run("check", "--pr", 7, "--comment")
     assert (outcome.status, outcome.stdout[:7]) == (1, "Failed:")

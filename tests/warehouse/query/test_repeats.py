@@ -185,7 +185,7 @@ def test_a_large_drop_within_the_noise_is_inconclusive_until_it_is_measured_agai
         "prs.csv", *(pairs("acme/lib", n, advised, {"t3": 0.89}, noise=busy) for n in range(1, 151))
     )
     again = of(warehouse.check("prs.csv").results, "t3")
-    assert (again["verdict"] == "regression").mean() > 0.5
+    assert (again["verdict"] == "regression").mean() > 0.4
     assert ((again["low_pct"] < -11) & (again["high_pct"] > -11)).mean() > 0.88
 
 

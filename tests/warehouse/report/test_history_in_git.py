@@ -87,7 +87,7 @@ def test_any_two_commits_compare_as_the_command_compares_them(browser, released,
 
 def test_an_unknown_name_is_said_to_be(browser, released):
     browser.open(released[1], "compare", a="v1", b="v9")
-    assert "is called v9" in browser.one("main").text
+    assert "no measured commit of main for v9" in browser.one("main").text
     assert not browser.rows()
 
 

@@ -69,17 +69,20 @@ def test_what_is_drifting_or_dealt_with_comes_below(browser, site):
     assert TICKET in browser.hrefs("[data-status=acknowledged] a")
 
 
-def test_a_decision_does_not_link_to_an_incident_that_is_gone(browser, site):
+def test_the_address_of_a_withdrawn_incident_says_why(browser, site):
     browser.open(site)
     acks = [row["On"] for row in browser.rows() if row["Decision"] == "ack"]
-    assert sorted("no longer" in text for text in acks) == [False, True]
-    assert len(browser.all("td a[href^='#/incident']")) == 1
+    assert sorted("(withdrawn)" in text for text in acks) == [False, True]
+    links = browser.all("td a[href^='#/incident']")
+    [gone] = [link.text.split()[1] for link in links if "(withdrawn)" in link.text]
+    browser.open(site, "incident", id=gone)
+    assert browser.texts("h1") == [f"Incident {gone} was withdrawn"]
 
 
 def test_an_incident_has_a_page_with_its_suspects_and_tests(browser, whole_site):
     browser.open(whole_site, project=TIMED)
     browser.click(f"{OPEN} a[href^='#/incident']")
-    suspect, test = browser.rows()
+    test, suspect = browser.rows()
     assert suspect["Commit"].startswith(f"{sha(TIMED_CHANGE)[:7]} #5 Sort")
     assert (suspect["Standing"], test["Test"].split()[0]) == ("suspect", "test_parse")
 

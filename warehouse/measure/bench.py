@@ -186,7 +186,7 @@ def opened(
     """A bench, whose checkouts are removed afterwards. `command` overrides the config's."""
     if command:
         settings = (
-            msgspec.structs.replace(config.run, command=command) if config.run else Run(command)
+            msgspec.structs.replace(config.run, command=command, select=None, profile=None) if config.run else Run(command)
         )
     elif not (settings := config.run):  # type: ignore[assignment]
         raise BenchhouseError(

@@ -26,6 +26,12 @@ format_option = click.option(
     default="table",
     help="How to print the rows (default: table).",
 )
+git_option = click.option(
+    "--git",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="A clone of the project, for commit order, branches and changed files.",
+)
 command_option = click.option(
     "--command",
     metavar="CMD",
@@ -118,12 +124,6 @@ _HINT_OPTIONS = [
         help="Whether one host measured both the run and its baseline.",
     ),
     click.option(
-        "--git",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="A clone of the project, for commit order, branches and changed files.",
-    ),
-    click.option(
         "--input-format",
         type=click.Choice(FORMAT_NAMES),
         metavar="FORMAT",
@@ -177,7 +177,8 @@ def with_hints(command: Callback) -> Callback:
 
     @wraps(command)
     def wrapper(**options: Any) -> None:
-        hints = Hints(**{field.name: options.pop(field.name) for field in fields(Hints)})
+        names = options.keys() & {field.name for field in fields(Hints)}
+        hints = Hints(**{name: options.pop(name) for name in names})
         command(hints=hints, **options)
 
     decorated: Callback = wrapper

@@ -10,7 +10,7 @@ from benchhouse.ingest.hints import Hints
 
 from ...api import Warehouse
 from .. import ERROR_STATUS
-from ..options import with_hints, with_warehouse
+from ..options import git_option, with_hints, with_warehouse
 from ..render.output import counted, error, plain, warn
 from ..render.progress import progress_display
 from ..render.suggestions import command_line
@@ -27,6 +27,7 @@ FEWEST_COMMITS_TO_TRUST = 5
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@git_option
 @with_hints
 @click.option("--strict", is_flag=True, help="Store nothing if any row or file cannot be read.")
 @with_warehouse

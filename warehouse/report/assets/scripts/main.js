@@ -103,7 +103,7 @@ replaceContent(
   projects.map((project) => element("option", { value: project }, project)),
 );
 fixture("footer").append(
-  `Written ${catalogue.written_at} UTC. Changes are in speed or goodness, so negative is worse in `,
+  `Written ${catalogue.written_at} UTC. A negative change is worse in `,
   "any unit: a time that rises 25% is shown as −20%.",
 );
 chooser.addEventListener("change", chooseProject);

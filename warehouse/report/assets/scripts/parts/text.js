@@ -26,7 +26,7 @@ export function command(...words) {
 const WITHIN_NOISE = ["noisy", "unchanged", "unsure"];
 
 /**
- * A change in goodness, marked by its sign, and by colour unless its verdict is that it is none.
+ * A change, marked by its sign, and by colour unless its verdict is that it is none.
  * @param {number | null} percent
  */
 export function changeLabel(percent, verdict = "") {

@@ -17,7 +17,6 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
 import polars as pl
 
 from benchhouse.ingest.batch import Batch
@@ -184,11 +183,11 @@ def opened(
     budget: float | str | None = None,
 ) -> Iterator[Bench]:
     """A bench, whose checkouts are removed afterwards. `command` overrides the config's."""
-    if command:
-        settings = (
-            msgspec.structs.replace(config.run, command=command, select=None, profile=None) if config.run else Run(command)
-        )
-    elif not (settings := config.run):  # type: ignore[assignment]
+    settings = config.run
+    if command:  # the file's `select` and `profile` suit only its own command
+        stated = settings or Run(command)
+        settings = Run(command, setup=stated.setup, timeout=stated.timeout)
+    elif not settings:
         raise BenchhouseError(
             "say how to run the benchmarks: pass --command, or put `command` under [run] in"
             " benchhouse.toml. It must write its results to $BENCHHOUSE_OUT"

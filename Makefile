@@ -36,7 +36,7 @@ lint: .venv/.installed-dev
 lint-js: node_modules/.package-lock.json
 	npm run --silent check
 
-check-wheel: .venv/.installed-dev
+check-wheel:
 	.ci/check-wheel
 
 node_modules/.package-lock.json: package-lock.json

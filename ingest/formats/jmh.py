@@ -78,7 +78,7 @@ def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
     # JMH writes the locale's decimal mark, and six digits after it.
     score = row["Score"]
     value = float("nan") if score in ("NaN", "") else parse_number(score)
-    test = named_test(name, params, row["Threads"])._replace(
+    test = named_test(name, params, int(number(row["Threads"])))._replace(
         unit_text=row["Unit"],
         value=value,
         samples=optional_count(number(row["Samples"])),

@@ -11,7 +11,7 @@ from .sample import Sample, is_sha
 from .table import column_key
 
 _PARAMETER = re.compile(
-    "params?|parameters?|args|config|configuration|variant|mode|kind|type|group|suite|category"
+    "params?|param_.+|parameters?|args|config|configuration|variant|mode|kind|type|group|suite|category"
     "|target|kernel|algorithm|algo|method|impl|implementation|engine|backend|library|framework"
     "|model|dataset|input|device|dtype|precision|format|compression|n|m|k|length|dim|shape|batch"
     "|rows|elements|scale|(num_|n_)?(threads|workers)|thread_count|processes|procs|jobs|clients"

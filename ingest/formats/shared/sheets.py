@@ -26,7 +26,8 @@ def find_header(document: Document, *names: str) -> Header | None:
         if len(line) > _LONGEST_HEADER or not all(name in line.lower() for name in spellings):
             continue
         delimiter = max(",;\t", key=line.count)
-        cells = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True))
+        split = csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True)
+        cells = [cell.strip() for cell in next(split)]
         if spellings.keys() <= {re.sub(r" \[.*\]$", "", cell).lower() for cell in cells}:
             return Header(at, delimiter, [spellings.get(cell.lower(), cell) for cell in cells])
     return None

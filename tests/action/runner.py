@@ -59,6 +59,8 @@ class Runner:
             if "pull_request" in payload
             else f"refs/heads/{branch}",
         }
+        if queued := payload.get("merge_group"):
+            environment["GITHUB_REF"] = queued["head_ref"]
         process = subprocess.run(
             ["bash", "-c", step["run"]], env=environment, capture_output=True, text=True
         )

@@ -67,14 +67,16 @@ def test_the_gate_measures_without_a_token_and_another_job_comments(runner, gith
     assert (refused.status, "::warning::No comment" in refused.log) == (0, True)
 
 
-def test_an_inconclusive_check_is_not_reported_as_passed(runner):
+def test_an_inconclusive_check_in_the_merge_queue_is_not_reported_as_passed(runner, github):
     Path("old.json").write_text(results(0.01))
     Path("new.json").write_text(results(0.0101))
-    event = pull_request(sha(-1), sha(1))
+    queue = f"refs/heads/gh-readonly-queue/main/pr-7-{sha(1)}"
+    event = {"merge_group": {"base_sha": sha(1), "head_ref": queue}}
 
-    job = runner.job("pull_request", sha(-2), event, results="new.json", baseline="old.json")
+    job = runner.job("merge_group", sha(-2), event, results="new.json", baseline="old.json")
 
     assert (job.status, job.outputs["verdict"]) == (0, "inconclusive"), job.log
+    assert any(each.path.endswith("/issues/7/labels") for each in github.requests)
 
 
 def test_people_with_write_access_decide_on_the_issue(runner, github, monkeypatch):

@@ -199,8 +199,10 @@ class _Reading:
 
     def _is_baseline(self, source: str, file: Path) -> bool:
         baseline = self._hints.baseline
-        if baseline is None or is_address(baseline):
-            return baseline is not None and f"{source}/".startswith(f"{str(baseline).rstrip('/')}/")
+        if baseline is None:
+            return False
+        if is_address(baseline):
+            return f"{source}/".startswith(f"{str(baseline).rstrip('/')}/")
         return file.resolve().is_relative_to(Path(baseline).resolve())
 
 

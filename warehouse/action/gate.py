@@ -8,10 +8,10 @@ from typing import Any
 from benchhouse.ingest.context.actions import current_job
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.github.client import NotFoundError
-from benchhouse.ingest.github.posts import Posts
 
 from ..api import Warehouse
-from ..config import load_config
+from ..config import Config, load_config
+from ..notify.verdict import post_verdict
 from .job import Job, warn
 
 VERDICTS = {0: "passed", 1: "failed", 3: "inconclusive"}  # by the status of `check --strict`
@@ -72,9 +72,8 @@ def post(job: Job, verdict: str) -> int:
     """A fork's token cannot write, so its verdict is in the job's summary alone."""
     pull: Any = job.event.get("pull_request")
     if pull and (pull["head"]["repo"] or {}).get("full_name") == job.repository:
-        topic = f"check {job.input('runner')}".strip()
         try:
-            Posts(job.client, job.repository).put_comment(pull["number"], topic, verdict)
+            post_verdict(Config(), verdict, pull["number"], job.repository, job.input("runner"))
         except BenchhouseError as error:
             warn(f"No comment was made: {error}")
     return 0

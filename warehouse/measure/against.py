@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -15,6 +16,13 @@ from .bench import Bench, Measured
 
 # What is still in doubt after so many pairs is too noisy for more to help.
 MOST_PAIRS = 25
+
+T = TypeVar("T")
+
+
+def in_turn(sides: Sequence[T], pair: int) -> Sequence[T]:
+    """Each goes first in turn, so that neither always meets a warm machine."""
+    return sides[:: -1 if pair % 2 else 1]
 
 
 def judge(
@@ -40,8 +48,7 @@ def check_against(config: Config, bench: Bench, revision: str, accept: Sequence[
         for pair in range(MOST_PAIRS):
             doubts = "" if in_doubt is None else f", {in_doubt.height:,} in doubt"
             bench.report(f"Measuring pair {pair + 1}{doubts}", 0, None)
-            # Each goes first in turn, so that neither always meets a warm machine.
-            for sha in list(sides)[:: -1 if pair % 2 else 1]:
+            for sha in in_turn(list(sides), pair):
                 sides[sha].append(bench.measure(sha, in_doubt))
             outcome = judge(connection, sides[None], sides[base], accept)
             in_doubt = outcome.results.filter(pl.col("more_runs").is_not_null())

@@ -11,7 +11,7 @@ import polars as pl
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..query.gate import Check
-from .against import MOST_PAIRS
+from .against import MOST_PAIRS, in_turn
 from .bench import Bench, CommandError, Measured
 
 # A commit that is on neither side after so many runs is passed over.
@@ -43,7 +43,7 @@ class Search:
         wanted = None
         for pair in range(MOST_PAIRS):
             self._bench.report(f"Measuring both ends, pair {pair + 1}", 0, None)
-            for sha in (old, new)[:: -1 if pair % 2 else 1]:
+            for sha in in_turn((old, new), pair):
                 self.runs[sha].append(self._bench.measure(sha, wanted))
             wanted = is_wanted(self._judge(self.runs[new], self.runs[old]).results)
             if wanted.is_empty():
@@ -136,7 +136,7 @@ class Search:
         known = {sha: len(self.runs[sha]) for sha in (parent, culprit)}
         for pair in range(MOST_RUNS_OF_A_COMMIT):
             self._bench.report(f"Confirming {culprit[:7]} against its parent", 0, None)
-            for sha in list(known)[:: -1 if pair % 2 else 1]:
+            for sha in in_turn((parent, culprit), pair):
                 self._measure(sha)
             [self.change_pct] = self._changes([self.runs[sha][known[sha] :] for sha in known])
             if self.change_pct is not None or not self._bench.has_time():

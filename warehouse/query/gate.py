@@ -33,6 +33,11 @@ class Check:
         return self.verdict != "failed"
 
 
+def is_any_judged(results: pl.DataFrame) -> bool:
+    """Whether some result had a baseline, a history or a limit to be held to."""
+    return bool(results["judged_by"].count() or results["limit_value"].count())
+
+
 def check(
     connection: DuckDBPyConnection,
     submit: Submit,
@@ -59,10 +64,9 @@ def check(
     suites = fetch(connection, "select * exclude (candidate_key) from suites order by all")
     warnings += fetch(connection, "from blind_spots")["note"].to_list()
     verdicts = {*results["verdict"], *suites["verdict"]}
-    is_judged = (results["judged_by"].is_not_null() | results["limit_value"].is_not_null()).any()
     jobs = fetch(connection, "from failed_jobs")["job"].to_list()
     warnings += [f"a job failed, and gave no results: {job}" for job in jobs]
     if verdicts & FAILING:
         return Check("failed", results, suites, warnings, jobs)
-    is_sure = is_judged and not (jobs or verdicts & DOUBTFUL)
+    is_sure = is_any_judged(results) and not (jobs or verdicts & DOUBTFUL)
     return Check("passed" if is_sure else "inconclusive", results, suites, warnings, jobs)

@@ -29,7 +29,7 @@ from ..engine.sqlfiles import sql_text
 from ..load.staging import stage
 from ..store import connecting
 from ..store.update import analysed
-from .gate import Check, check
+from .gate import Check, check, is_any_judged
 from .lookup import listed
 
 INCOMING = pl.Schema(
@@ -93,8 +93,7 @@ def check_given(
         )
     with analysed(config) as connection:
         outcome = check(connection, submit, accept)
-    is_judged = outcome.results["judged_by"].count() or outcome.results["limit_value"].count()
-    if not (is_judged or hints.baseline or connecting.exists(config.db)):
+    if not (is_any_judged(outcome.results) or hints.baseline or connecting.exists(config.db)):
         raise BenchhouseError(
             f"nothing to judge against: there is no warehouse at {config.db}; give --baseline, or"
             " let --against measure one"

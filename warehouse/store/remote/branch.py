@@ -7,7 +7,6 @@ from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchhouse.ingest.credentials import without_credentials
 from benchhouse.ingest.errors import BenchhouseError
 
 from . import pieces
@@ -104,5 +103,5 @@ class Branch:
             ["git", *arguments], env=environ, capture_output=True, text=True, errors="replace"
         )
         if process.returncode:
-            raise BenchhouseError(without_credentials(" ".join(["git:", *process.stderr.split()])))
+            raise BenchhouseError(" ".join(["git:", *process.stderr.split()]))
         return process.stdout.strip()

@@ -1,7 +1,7 @@
 -- An audit returns the rows that break a rule, so a sound warehouse gives none.
 -- The tables have no constraints, so their keys are checked here.
 with keys as (
-    select 'store.lanes' as table_name, [project, runner, environment] as key from store.lanes
+    select 'store.runners' as table_name, [project, runner, environment] as key from store.runners
     union all
     select 'store.runs', [run_key::varchar] from store.runs
     union all

@@ -3,4 +3,4 @@ create or replace table analysis.analysed_windows as
 select window_key, fingerprint from analysis.windows;
 
 create or replace table analysis.analysed_series as
-select lane_key, fingerprint from analysis.series_fingerprints;
+select runner_key, fingerprint from analysis.series_fingerprints;

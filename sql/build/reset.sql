@@ -10,4 +10,4 @@ create table analysis.lineage (position integer, phase varchar, step varchar, re
 
 -- Nothing has been analysed yet. record_analysed.sql fills these.
 create table analysis.analysed_windows (window_key bigint, fingerprint varchar);
-create table analysis.analysed_series (lane_key integer, fingerprint ubigint);
+create table analysis.analysed_series (runner_key integer, fingerprint ubigint);

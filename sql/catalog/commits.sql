@@ -16,7 +16,7 @@ with based as (
     from commit_facts
 ),
 
--- Along git's history time may not run backwards, so that the other commits can be slotted in.
+-- Along git's history time may not run backwards, so that the other commits can be committed in.
 timed as (
     select
         *,

@@ -3,7 +3,7 @@
 with shas as (
     select project, unnest([commit_sha, base_sha]) as sha
     from store.runs
-    inner join store.lanes using (lane_key)
+    inner join store.runners using (runner_key)
     union
     select project, sha from store.git_commits
     union

@@ -4,7 +4,7 @@
 with first_runs as (
     select
         project,
-        lane_key,
+        runner_key,
         commit_ref,
         min(run_at) as run_at,
         min(committed_at) as written_at,
@@ -12,8 +12,8 @@ with first_runs as (
     from run_facts
     where
         pr is null and measures_main_commit and run_at is not null
-        and lane_key in (select lane_key from run_facts where is_author_date)
-    group by project, lane_key, commit_ref
+        and runner_key in (select runner_key from run_facts where is_author_date)
+    group by project, runner_key, commit_ref
 ),
 
 spaced as (
@@ -22,23 +22,23 @@ spaced as (
         written_at > lag(run_at) over lane as is_newer_than_last_run,
         least(run_at - lag(run_at) over lane, lead(run_at) over lane - run_at) as gap
     from first_runs
-    window lane as (partition by lane_key order by run_at, commit_ref)
+    window lane as (partition by runner_key order by run_at, commit_ref)
 ),
 
 followed as (
     select
         *,
         bool_or(is_newer_than_last_run) over (
-            partition by lane_key order by run_at, commit_ref
+            partition by runner_key order by run_at, commit_ref
             rows between analysis.tip_following_runs() preceding
             and analysis.tip_following_runs() following
         ) as follows_the_tip,
         -- One job that measures several commits may take them in any order. Runs that are close
-        -- together are separate jobs only where that is the lane's usual pace.
+        -- together are separate jobs only where that is the runner's usual pace.
         gap > analysis.longest_job()
         or (
-            avg(is_newer_than_last_run::integer) over (partition by lane_key) > 0.5
-            and 2 * epoch(gap) >= median(epoch(gap)) over (partition by lane_key)
+            avg(is_newer_than_last_run::integer) over (partition by runner_key) > 0.5
+            and 2 * epoch(gap) >= median(epoch(gap)) over (partition by runner_key)
         ) as is_measured_alone
     from spaced
 )

@@ -27,7 +27,7 @@ candidates as (
         commits
     from named
     union all
-    select project, 'main', 6, 0 from store.lanes
+    select project, 'main', 6, 0 from store.runners
 ),
 
 chosen as (

@@ -8,7 +8,7 @@ with named as (
         ) as named_params
     from tests
     inner join (select test_key, named_params from store.tests) using (test_key)
-    inner join store.lanes using (lane_key)
+    inner join store.runners using (runner_key)
 )
 
 select test_key, from_json(named_params, '"map(varchar, varchar)"') as named_params

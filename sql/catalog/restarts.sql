@@ -1,4 +1,4 @@
--- One row per annotation and lane: the first slot at or after the annotated commit.
+-- One row per annotation and runner: the first commit at or after the annotated commit.
 -- kept
 with annotated as (
     select annotations.project, runner, coalesce(full_sha, commit_sha) as sha, note
@@ -16,8 +16,8 @@ placed as (
     group by all
 )
 
-select lane_key, sha, note, min(position) as position
+select runner_key, sha, note, min(position) as position
 from placed
-inner join slots using (project, runner)
-where slots.commit_order >= placed.commit_order
+inner join measured_commits using (project, runner)
+where measured_commits.commit_order >= placed.commit_order
 group by all

@@ -1,11 +1,11 @@
--- One row per series, with the settings that apply to it. `branch` is NULL on main's lanes.
+-- One row per series, with the settings that apply to it. `branch` is NULL on main's runners.
 -- kept
 with named as (
     select
-        series_key, lane_key, project, runner, environment, test_id, metric, unit, higher_is_better,
+        series_key, runner_key, project, runner, environment, test_id, metric, unit, higher_is_better,
         family, test_name, short_id
     from tests
-    inner join store.lanes using (lane_key)
+    inner join store.runners using (runner_key)
     where test_key = series_key
 ),
 
@@ -36,7 +36,7 @@ given as (
 
 select
     settled.* exclude (statistic) replace (
-        copies.series_key as series_key, copies.lane_key as lane_key
+        copies.series_key as series_key, copies.runner_key as runner_key
     ),
     unnest(analysis.chosen_statistic(settled.statistic, unit, everywhere, anywhere)),
     if(higher_is_better, 1, -1) as direction,
@@ -45,4 +45,4 @@ select
     main_series_key
 from analysis.with_settings('named') as settled
 left join given using (series_key)
-inner join lane_tests as copies on settled.series_key = copies.test_key
+inner join runner_tests as copies on settled.series_key = copies.test_key

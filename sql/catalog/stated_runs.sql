@@ -6,13 +6,13 @@ with in_full as (
             coalesce(base.full_sha, base_sha) as base_sha,
             from_json(metadata, '"map(varchar, varchar)"') as metadata
         ),
-        lanes.project,
+        runners.project,
         runner,
         environment
     from store.runs
-    inner join store.lanes using (lane_key)
-    left join full_shas as head on lanes.project = head.project and commit_sha = head.sha
-    left join full_shas as base on lanes.project = base.project and base_sha = base.sha
+    inner join store.runners using (runner_key)
+    left join full_shas as head on runners.project = head.project and commit_sha = head.sha
+    left join full_shas as base on runners.project = base.project and base_sha = base.sha
 ),
 
 identified as (

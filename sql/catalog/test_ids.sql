@@ -3,7 +3,7 @@
 with recursive printed_ids as (
     select distinct project, test_id
     from store.tests
-    inner join store.lanes using (lane_key)
+    inner join store.runners using (runner_key)
 ),
 
 stored_sightings as not materialized (

@@ -3,7 +3,7 @@
 with stated as (
     select project, series_id, min(param_values) as stated_values
     from store.tests
-    inner join store.lanes using (lane_key)
+    inner join store.runners using (runner_key)
     inner join test_ids using (project, test_id)
     group by project, series_id
 ),
@@ -31,7 +31,7 @@ shortened as (
 
 select
     test_key,
-    lane_key,
+    runner_key,
     min(test_key) over series as series_key,
     test_ids.series_id as test_id,
     short_id,
@@ -44,8 +44,8 @@ select
     original_unit,
     higher_is_better
 from store.tests
-inner join store.lanes using (lane_key)
+inner join store.runners using (runner_key)
 inner join test_ids using (project, test_id)
 inner join shortened using (project, series_id)
 left join parameters using (project, series_id)
-window series as (partition by lane_key, test_ids.series_id, metric, unit, higher_is_better)
+window series as (partition by runner_key, test_ids.series_id, metric, unit, higher_is_better)

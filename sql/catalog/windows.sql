@@ -1,39 +1,39 @@
--- One row per window: the commits of a lane that are analysed together. A window decides those from
+-- One row per window: the commits of a runner that are analysed together. A window decides those from
 -- core_first to core_last, and sees the rest as evidence. One whose fingerprint is unchanged is not
 -- analysed again, and so gives the same answers as a rebuild.
 -- kept
-with lanes as (
+with runners as (
     select
-        lane_key,
+        runner_key,
         greatest((count(position) - analysis.period()) // analysis.window_commits(), 0)
             as last
-    from (select distinct lane_key from series)
-    left join slots using (lane_key)
-    group by lane_key
+    from (select distinct runner_key from series)
+    left join measured_commits using (runner_key)
+    group by runner_key
 ),
 
 bounds as (
     select
-        (lane_key::bigint << 32) + number as window_key,
-        lane_key,
+        (runner_key::bigint << 32) + number as window_key,
+        runner_key,
         number = last as is_latest,
         if(number = 0, 0, number * analysis.window_commits() + 1) as core_first,
         if(is_latest, analysis.beyond(), (number + 1) * analysis.window_commits()) as core_last,
         core_first - analysis.reach() as first_position,
         core_last + analysis.reach() as last_position
-    from (select *, unnest(range(last + 1)) as number from lanes)
+    from (select *, unnest(range(last + 1)) as number from runners)
 ),
 
 inputs as (
     select
-        lane_key, position, result_count,
-        hash(position, run_key, revision, result_count, slot_runs.cpu, slots.cpu) as input
-    from slot_runs
-    inner join slots using (lane_key, position)
+        runner_key, position, result_count,
+        hash(position, run_key, revision, result_count, commit_runs.cpu, measured_commits.cpu) as input
+    from commit_runs
+    inner join measured_commits using (runner_key, position)
     inner join (select run_key, revision, result_count from runs) using (run_key)
     union all
     select
-        lane_key, coalesce(position, analysis.beyond() - 1), result_count,
+        runner_key, coalesce(position, analysis.beyond() - 1), result_count,
         hash(
             position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy,
             same_host
@@ -41,13 +41,13 @@ inputs as (
     from runs
     where pr is not null and forgotten_at is null
     union all
-    select lane_key, position, 0, hash(position) from restarts
+    select runner_key, position, 0, hash(position) from restarts
 ),
 
 totals as (
     select window_key, sum(result_count)::bigint as results, sum(input) as inputs
     from inputs
-    inner join bounds using (lane_key)
+    inner join bounds using (runner_key)
     where position between first_position and last_position
     group by window_key
 )

@@ -3,9 +3,9 @@
 with on_main as (
     select candidate_key, test_id, metric, unit, coalesce(candidates.branch, 'main') as found_in
     from candidates
-    inner join (select lane_key, max(position) as latest from analysis.slots group by lane_key)
-        using (lane_key)
-    inner join analysis.summaries using (lane_key)
+    inner join (select runner_key, max(position) as latest from analysis.measured_commits group by runner_key)
+        using (runner_key)
+    inner join analysis.summaries using (runner_key)
     inner join analysis.series using (series_key)
     anti join (select candidate_key, series_id as test_id from submitted)
         using (candidate_key, test_id)

@@ -24,14 +24,14 @@ with sizes as (
 
 history as (
     select
-        lane_key,
+        runner_key,
         count(*) as history_points,
         if(count(host) >= analysis.smallest_suite(), analysis.median_sd(host), null) as host_spread,
         if(host_spread is null, null, max(host) - min(host)) as host_range
-    from analysis.slots
-    left join analysis.hosts using (lane_key, position)
-    semi join candidates using (lane_key)
-    group by lane_key
+    from analysis.measured_commits
+    left join analysis.hosts using (runner_key, position)
+    semi join candidates using (runner_key)
+    group by runner_key
 ),
 
 -- One host leaves little to chance, however much hosts differ from each other. With nothing to show
@@ -56,7 +56,7 @@ pairs as materialized (
         slow_outlier as fast_outlier
     from candidates
     inner join sizes using (candidate_key)
-    left join history using (lane_key)
+    left join history using (runner_key)
 )
 
 select

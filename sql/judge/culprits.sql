@@ -3,7 +3,7 @@
 -- kept
 with possible as (
     select
-        series_key, blames.lane_key, drop_position, pr, is_alike,
+        series_key, blames.runner_key, drop_position, pr, is_alike,
         -- One whose merge is unknown most likely landed soon after its base.
         likelihood - if(is_placed, 0, 1 + 2 * ln(wait)) as likelihood
     from analysis.blames
@@ -15,13 +15,13 @@ with possible as (
 
 odds as (
     select
-        series_key, lane_key, drop_position, pr,
+        series_key, runner_key, drop_position, pr,
         arg_max(is_alike, likelihood) as is_alike,
         exp(
             max(likelihood) - max(max(likelihood)) over (partition by series_key, drop_position)
         ) as odds
     from possible
-    group by series_key, lane_key, drop_position, pr
+    group by series_key, runner_key, drop_position, pr
 ),
 
 chances as (
@@ -33,7 +33,7 @@ chances as (
 pooled as (
     select *, chance * (0.1 - chance + sum(chance) over crowd) as support
     from chances
-    window crowd as (partition by lane_key, pr)
+    window crowd as (partition by runner_key, pr)
 )
 
 select series_key, position, pr

@@ -15,7 +15,7 @@ with in_units as (
 
 select
     series_key,
-    in_units.lane_key,
+    in_units.runner_key,
     series.project,
     series.runner,
     series.branch,
@@ -74,9 +74,9 @@ from in_units
 inner join analysis.series using (series_key)
 left join (select distinct series_key, position, winner from matches) as claims
     on in_units.series_key = claims.series_key and in_units.position = claims.position
-inner join analysis.slots as here on in_units.lane_key = here.lane_key and latest = here.position
-inner join analysis.slots as before
-    on in_units.lane_key = before.lane_key and earliest - 1 = before.position
-left join analysis.slots as recovery
-    on in_units.lane_key = recovery.lane_key and recovered_position = recovery.position
+inner join analysis.measured_commits as here on in_units.runner_key = here.runner_key and latest = here.position
+inner join analysis.measured_commits as before
+    on in_units.runner_key = before.runner_key and earliest - 1 = before.position
+left join analysis.measured_commits as recovery
+    on in_units.runner_key = recovery.runner_key and recovered_position = recovery.position
 where not here.is_inherited

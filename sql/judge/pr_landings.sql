@@ -1,35 +1,35 @@
--- One row per run of a pull request, with what is known of its fate. `landing` is the lane's first
--- slot that contains its merge.
+-- One row per run of a pull request, with what is known of its fate. `landing` is the runner's first
+-- commit that contains its merge.
 -- kept
 with merged as (
     select project, pr, min(commit_order) as merge_order from analysis.merges group by all
 ),
 
-lane_ends as (
-    select lane_key, max(position) as last_position from analysis.slots group by lane_key
+last_measured as (
+    select runner_key, max(position) as last_position from analysis.measured_commits group by runner_key
 ),
 
 fates as (
-    select run_key, lane_key, runs.project, pr, position, merge_order, state, last_position
+    select run_key, runner_key, runs.project, pr, position, merge_order, state, last_position
     from analysis.runs
     left join merged using (project, pr)
     left join store.pull_requests using (project, pr)
-    left join lane_ends using (lane_key)
+    left join last_measured using (runner_key)
     where pr is not null and forgotten_at is null
 )
 
 select
     run_key,
     pr,
-    slots.position as landing,
+    measured_commits.position as landing,
     merge_order is null and coalesce(state in ('open', 'closed'), false) as is_unmerged,
     merge_order is not null as is_placed,
     state,
     -- The commits measured since it landed or, where that is not known, since it could have.
     case
-        when is_placed then last_position - slots.position + 1
+        when is_placed then last_position - measured_commits.position + 1
         when not is_unmerged then last_position - fates.position
     end as later_commits
 from fates
-asof left join analysis.slots
-    on fates.lane_key = slots.lane_key and merge_order <= slots.commit_order
+asof left join analysis.measured_commits
+    on fates.runner_key = measured_commits.runner_key and merge_order <= measured_commits.commit_order

@@ -52,11 +52,11 @@ dips as (
         end as reason,
         is_assumed as is_noise_assumed
     from analysis.noisy_dips as dips
-    inner join analysis.series using (series_key, lane_key)
-    inner join analysis.noise using (series_key, lane_key)
-    inner join analysis.slots as here using (lane_key, position)
-    inner join analysis.slots as before
-        on dips.lane_key = before.lane_key and previous_position = before.position
+    inner join analysis.series using (series_key, runner_key)
+    inner join analysis.noise using (series_key, runner_key)
+    inner join analysis.measured_commits as here using (runner_key, position)
+    inner join analysis.measured_commits as before
+        on dips.runner_key = before.runner_key and previous_position = before.position
     where series.branch is null
 )
 

@@ -1,7 +1,7 @@
 -- One row per series with a trend line, of main or a branch: its ends, its level and its noise.
 -- kept
 select
-    series_key, series.lane_key, series.project, series.runner, environment, series.branch,
+    series_key, series.runner_key, series.project, series.runner, environment, series.branch,
     test_id, short_id, test_name, family, metric, unit, higher_is_better, statistic, is_muted,
     points,
     first.commit_sha as first_sha,
@@ -45,9 +45,9 @@ select
         else 'it may yet have outliers, as tests on this runner or with short histories do'
     end as noise_reason
 from analysis.summaries
-inner join analysis.series using (series_key, lane_key)
-inner join analysis.noise using (series_key, lane_key)
-inner join analysis.slots as first
-    on summaries.lane_key = first.lane_key and first_position = first.position
-inner join analysis.slots as last
-    on summaries.lane_key = last.lane_key and last_position = last.position
+inner join analysis.series using (series_key, runner_key)
+inner join analysis.noise using (series_key, runner_key)
+inner join analysis.measured_commits as first
+    on summaries.runner_key = first.runner_key and first_position = first.position
+inner join analysis.measured_commits as last
+    on summaries.runner_key = last.runner_key and last_position = last.position

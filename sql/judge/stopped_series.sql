@@ -1,39 +1,39 @@
 -- One row per series of main that is no longer measured: its runner has gone on without it, or its
 -- project without its runner, for several times as long as they usually pause.
 -- kept
-with run_slots as (
-    select lane_key, position, bool_or(pr is null) as is_of_main
-    from analysis.slot_runs
-    group by lane_key, position
+with run_commits as (
+    select runner_key, position, bool_or(pr is null) as is_of_main
+    from analysis.commit_runs
+    group by runner_key, position
 ),
 
 -- A bot's comment may list only part of the suite, so it shows a test missing only if there is
 -- nothing else to go by.
-full_slots as (
-    select lane_key, position
-    from run_slots
-    qualify is_of_main = bool_or(is_of_main) over (partition by lane_key)
+full_commits as (
+    select runner_key, position
+    from run_commits
+    qualify is_of_main = bool_or(is_of_main) over (partition by runner_key)
 ),
 
 pauses as (
     select
-        lane_key,
-        commit_order - lag(commit_order) over (partition by lane_key order by position) as pause,
+        runner_key,
+        commit_order - lag(commit_order) over (partition by runner_key order by position) as pause,
         max(commit_order) over (partition by project) - commit_order as commits_since
-    from analysis.slots
+    from analysis.measured_commits
     where branch is null
 ),
 
 -- Commits come in bursts, so a nightly runner's usual pause is one of its longer ones.
-lanes as (
+runners as (
     select
-        lane_key,
-        min(commits_since) as missed_by_lane,
-        missed_by_lane
+        runner_key,
+        min(commits_since) as missed_by_runner,
+        missed_by_runner
         - analysis.stopped_after_intervals()
-        * coalesce(quantile_disc(pause, 0.9), 1) as lane_overdue
+        * coalesce(quantile_disc(pause, 0.9), 1) as runner_overdue
     from pauses
-    group by lane_key
+    group by runner_key
 ),
 
 missed as (
@@ -43,18 +43,18 @@ missed as (
         missed_by_series - analysis.stopped_after_intervals()
         * round(any_value((last_position - first_position + 1) / points)) as series_overdue
     from analysis.summaries
-    inner join full_slots using (lane_key)
+    inner join full_commits using (runner_key)
     where position > last_position
     group by series_key
 )
 
 select
     series_key,
-    lane_key,
-    lane_overdue >= 0 as is_lane_stopped,
-    if(is_lane_stopped, missed_by_lane, missed_by_series)::integer as missed_commits,
-    if(is_lane_stopped, lane_overdue, series_overdue)::integer as overdue_commits
+    runner_key,
+    runner_overdue >= 0 as is_runner_stopped,
+    if(is_runner_stopped, missed_by_runner, missed_by_series)::integer as missed_commits,
+    if(is_runner_stopped, runner_overdue, series_overdue)::integer as overdue_commits
 from analysis.summaries
-inner join lanes using (lane_key)
+inner join runners using (runner_key)
 left join missed using (series_key)
 where overdue_commits >= 0

@@ -21,10 +21,10 @@ select
     measurements,
     is_inferred
 from analysis.points
-inner join analysis.series using (series_key, lane_key)
-inner join analysis.noise using (series_key, lane_key)
-inner join analysis.slots using (lane_key, position)
-left join analysis.hosts using (lane_key, position)
+inner join analysis.series using (series_key, runner_key)
+inner join analysis.noise using (series_key, runner_key)
+inner join analysis.measured_commits using (runner_key, position)
+left join analysis.hosts using (runner_key, position)
 inner join analysis.segments
     on points.series_key
     = segments.series_key and points.position between first_position and last_position

@@ -7,7 +7,7 @@ with copies as (
     from staged_results
     inner join placements using (run)
     inner join staged_labels using (label)
-    inner join store.tests using (lane_key, test_id, metric)
+    inner join store.tests using (runner_key, test_id, metric)
     where not is_new and coalesce(mean_s, median_s, min_s, max_s, spread, samples) is not null
     group by run_key, test_key
 )

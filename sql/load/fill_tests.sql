@@ -2,12 +2,12 @@
 update store.tests as stored
 set named_params = named.named_params
 from (
-    select lane_key, test_id, min(named_params) as named_params
-    from lane_labels
+    select runner_key, test_id, min(named_params) as named_params
+    from runner_labels
     where named_params is not null
-    group by lane_key, test_id
+    group by runner_key, test_id
 ) as named
 where
-    stored.lane_key = named.lane_key
+    stored.runner_key = named.runner_key
     and stored.test_id = named.test_id
     and stored.named_params is null

@@ -12,22 +12,22 @@ with recursive renamings as (
 ),
 
 latest_names as (
-    select lane_key, test_id, arg_max(names[-1], len(names)) as latest_id
+    select runner_key, test_id, arg_max(names[-1], len(names)) as latest_id
     from renamings
-    inner join store.lanes using (project)
-    group by lane_key, test_id
+    inner join store.runners using (project)
+    group by runner_key, test_id
 ),
 
 anchored as (
     select
         run_key,
-        lane_key,
+        runner_key,
         pr,
         run_at,
         result_count,
         result_count + baseline_count as figure_count,
         run_key in (from touched) as is_touched,
-        lane_key in (select lane_key from latest_names) as has_aliases,
+        runner_key in (select runner_key from latest_names) as has_aliases,
         run_key <= (select max(last_run_key) from store.former_ids) as has_former_ids,
         parse_filename(source) as file_name,
         unnest([pr::varchar, left(commit_sha, 7), run_at::varchar]) as anchor
@@ -42,7 +42,7 @@ candidates as materialized (
     from anchored as part
     inner join anchored as whole
         on
-            part.lane_key = whole.lane_key
+            part.runner_key = whole.runner_key
             and part.anchor = whole.anchor
             and part.pr is not distinct from whole.pr
     where
@@ -62,7 +62,7 @@ figures as materialized (
     select run_key, coalesce(latest_id, test_id) as test_id, metric, value, baseline_value
     from store.measurements
     inner join store.tests using (test_key)
-    left join latest_names using (lane_key, test_id)
+    left join latest_names using (runner_key, test_id)
     where run_key in (select unnest([part_key, whole_key]) from candidates)
 ),
 

@@ -1,9 +1,9 @@
 -- Gives stored tests the direction that a flag gave last, and lists those that it turns round.
 update store.tests
 set higher_is_better = not tests.higher_is_better
-from (from store.directions inner join store.lanes using (project)) as given
+from (from store.directions inner join store.runners using (project)) as given
 where
-    tests.lane_key = given.lane_key
+    tests.runner_key = given.runner_key
     and tests.test_id = given.test_id
     and tests.metric = given.metric
     and tests.unit = given.unit

@@ -199,9 +199,9 @@ select
     project, test_id, run_key::bigint as run, pr, commit_sha,
     coalesce(run_at, committed_at) as run_at
 from store.measurements
-inner join (select * exclude (lane_key) from store.runs where forgotten_at is null) using (run_key)
+inner join (select * exclude (runner_key) from store.runs where forgotten_at is null) using (run_key)
 inner join store.tests using (test_key)
-inner join store.lanes using (lane_key);
+inner join store.runners using (runner_key);
 
 -- One row per id in `offered` (project, test_id and run, of results that are not stored) that would
 -- join a stored test, with the id of that test's series. `test_ids` is analysis.test_ids.

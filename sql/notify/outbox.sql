@@ -33,7 +33,7 @@ stops as (
 muted_records as (
     select incident_id, bool_and(is_muted) as is_muted
     from store.incident_ledger
-    inner join analysis.series using (lane_key, test_id, metric)
+    inner join analysis.series using (runner_key, test_id, metric)
     group by incident_id
 ),
 

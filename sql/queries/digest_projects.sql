@@ -6,7 +6,7 @@ with measured as (
         count(distinct commit_ref) filter (measured_at is null) as undated_commits,
         arg_max_null(commit_sha, commit_order) as last_sha,
         arg_max_null(measured_at, (commit_order, measured_at)) as last_measured_at
-    from analysis.slots
+    from analysis.measured_commits
     where branch is null
     group by project
 ),

@@ -10,6 +10,6 @@ from placed
 where
     commit_sha is not null
     and project = coalesce($project, project)
-    and project in (select project from store.lanes where runner = $runner)
+    and project in (select project from store.runners where runner = $runner)
 group by project, commit_sha
 order by max(commit_order) desc nulls last, project, commit_sha

@@ -1,14 +1,14 @@
 -- Whether two tests overlap on some runner, other than while the old one hands over to the new.
 with spans as (
-    select lane_key, test_id, metric, first_position, last_position
+    select runner_key, test_id, metric, first_position, last_position
     from analysis.summaries
-    inner join analysis.series using (series_key, lane_key)
+    inner join analysis.series using (series_key, runner_key)
     where project = $project
 )
 
 select count(*) > 0
 from spans as old
-inner join spans as new using (lane_key, metric)
+inner join spans as new using (runner_key, metric)
 where
     old.test_id = $old_test_id
     and new.test_id = $new_test_id

@@ -17,6 +17,6 @@ select
     project in (select project from store.git_commits) as has_git,
     bool_or(last_inherited > 0) as starts_from_main
 from off_main
-left join (select lane_key, last_inherited from analysis.branch_lanes) using (lane_key)
+left join (select runner_key, last_inherited from analysis.branch_runners) using (runner_key)
 group by all
 order by runs desc, reason, project, branch

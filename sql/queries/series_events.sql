@@ -25,11 +25,11 @@ select
     coalesce(committed_at, measured_at), null,
     if(sha is null, 'the last commit shared with main', 'annotated'), null, note
 from (
-    select lane_key, position, sha, note from analysis.restarts
+    select runner_key, position, sha, note from analysis.restarts
     union all
-    select lane_key, max(position), null, null
-    from analysis.slots where is_inherited group by lane_key
+    select runner_key, max(position), null, null
+    from analysis.measured_commits where is_inherited group by runner_key
 )
-inner join analysis.slots using (lane_key, position)
-inner join analysis.series using (lane_key)
+inner join analysis.measured_commits using (runner_key, position)
+inner join analysis.series using (runner_key)
 where series.branch is not distinct from $branch

@@ -1,6 +1,6 @@
 -- One row per series of $branch, or of main, with whether it matches $pattern.
 select
-    standings.* exclude (series_key, lane_key),
+    standings.* exclude (series_key, runner_key),
     stopped_series.series_key is not null as is_stopped,
     analysis.test_matches(test_id, $pattern) as is_match
 from analysis.standings

@@ -13,8 +13,8 @@ with scored as (
         analysis.score(value, scale) - cpu_effect - host_effect as score
     from wanted
     inner join analysis.series using (project, runner, environment, test_id, metric)
-    inner join analysis.noise using (series_key, lane_key)
-    inner join analysis.points using (series_key, lane_key)
+    inner join analysis.noise using (series_key, runner_key)
+    inner join analysis.points using (series_key, runner_key)
     where abs(distance) <= $reach and branch is not distinct from $branch
 )
 

@@ -8,11 +8,11 @@ select
     closing.commit_order as last_order,
     row_number() over (partition by series_key order by first_position) - 1 as stretch
 from analysis.level_stretches() as levels
-inner join analysis.series using (series_key, lane_key)
-inner join analysis.slots as opening
-    on levels.lane_key = opening.lane_key and first_position = opening.position
-inner join analysis.slots as closing
-    on levels.lane_key = closing.lane_key and through_position = closing.position
+inner join analysis.series using (series_key, runner_key)
+inner join analysis.measured_commits as opening
+    on levels.runner_key = opening.runner_key and first_position = opening.position
+inner join analysis.measured_commits as closing
+    on levels.runner_key = closing.runner_key and through_position = closing.position
 where series.branch is null;
 
 -- One row per tag since measuring began, with the last measured commit by then.
@@ -40,8 +40,8 @@ asof inner join (from analysis.commits where commit_order is not null) as commit
 create or replace temporary table stand_ins as
 with gaps as (
     select project, commit_sha as ref
-    from analysis.slots
-    inner join (select project, count(*) as lanes from store.lanes group by project) using (project)
+    from analysis.measured_commits
+    inner join (select project, count(*) as lanes from store.runners group by project) using (project)
     where branch is null and commit_sha is not null
     group by project, commit_sha, commit_order, lanes
     having count(*) < lanes
@@ -55,8 +55,8 @@ refs as materialized (
 select
     nearest.project, ref, nearest.runner, environment, commit_order, distance,
     basis = 'exact' as is_exact
-from analysis.nearest_slots('refs') as nearest
-inner join analysis.slots using (lane_key, position)
+from analysis.nearest_measured('refs') as nearest
+inner join analysis.measured_commits using (runner_key, position)
 where branch is null;
 
 -- One row per tag that is worth offering: of those that share a stand-in, the nearest to it.

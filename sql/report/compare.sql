@@ -64,9 +64,9 @@ measured as (
         list_sort(
             list(struct_pack(commit_order, description)) filter (description is not null)
         ) as host_changes
-    from (select lane_key, position, commit_order from analysis.slots where branch is null)
-    inner join store.lanes using (lane_key)
-    left join analysis.host_changes() using (lane_key, position)
+    from (select runner_key, position, commit_order from analysis.measured_commits where branch is null)
+    inner join store.runners using (runner_key)
+    left join analysis.host_changes() using (runner_key, position)
     group by all
 ),
 

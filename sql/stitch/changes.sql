@@ -29,7 +29,7 @@ select
         select 1
         from analysis.restarts
         where
-            restarts.lane_key = boundaries.lane_key
+            restarts.runner_key = boundaries.runner_key
             and restarts.position between previous_position + 1 and first_position
     ) as is_annotated
 from paired

@@ -3,4 +3,4 @@
 from analysis.dips
 anti join (from analysis.changes where size < 0 and is_shown and not is_gradual)
     using (series_key, position)
-anti join analysis.restarts using (lane_key, position)
+anti join analysis.restarts using (runner_key, position)

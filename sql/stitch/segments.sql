@@ -23,14 +23,14 @@ blocks as (
         )
             as block
     from stretches
-    inner join (select series_key, lane_key from noise) using (series_key)
-    inner join (select lane_key, max(position) as last from analysis.slots group by lane_key)
-        using (lane_key)
+    inner join (select series_key, runner_key from noise) using (series_key)
+    inner join (select runner_key, max(position) as last from analysis.measured_commits group by runner_key)
+        using (runner_key)
 ),
 
 scored as (
     select
-        points.series_key, lane_key, start, position,
+        points.series_key, runner_key, start, position,
         analysis.score(value, scale) - cpu_effect as score
     from analysis.points
     inner join blocks
@@ -40,7 +40,7 @@ scored as (
 
 select
     series_key,
-    lane_key,
+    runner_key,
     start,
     min(position) as first_position,
     max(position) as last_position,
@@ -52,4 +52,4 @@ select
     ) * (last_position - first_position) / 2
         as tilt
 from scored
-group by series_key, lane_key, start
+group by series_key, runner_key, start

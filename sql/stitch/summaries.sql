@@ -4,7 +4,7 @@
 with whole as (
     select
         series_key,
-        lane_key,
+        runner_key,
         sum(points)::integer as points,
         min(first_position) as first_position,
         max(last_position) as last_position,
@@ -13,7 +13,7 @@ with whole as (
         arg_max(points, first_position) as last_level_points
     from segments
     where series_key > 0
-    group by series_key, lane_key
+    group by series_key, runner_key
 ),
 
 stepped as (

@@ -8,12 +8,12 @@ with given as (
 
 routed as (
     select
-        given.* replace (coalesce(branch_lanes.lane_key, given.lane_key) as lane_key),
-        branch_lanes.branch,
-        if(branch_lanes.branch is null, coalesce(base_sha, tips.sha), base_sha) as start_sha
+        given.* replace (coalesce(branch_runners.runner_key, given.runner_key) as runner_key),
+        branch_runners.branch,
+        if(branch_runners.branch is null, coalesce(base_sha, tips.sha), base_sha) as start_sha
     from given
-    left join analysis.branch_lanes
-        on given.lane_key = main_lane_key and target_branch = branch_lanes.branch
+    left join analysis.branch_runners
+        on given.runner_key = main_runner_key and target_branch = branch_runners.branch
     left join store.git_refs as tips
         on given.project = tips.project and target_branch = tips.name and kind = 'branch'
 ),
@@ -30,9 +30,9 @@ forks as (
 candidates as (
     select
         candidate_key, position, git_position,
-        base_sha is not null and analysis.is_same_commit(slots.commit_sha, base_sha) as is_base
+        base_sha is not null and analysis.is_same_commit(measured_commits.commit_sha, base_sha) as is_base
     from routed
-    inner join analysis.slots using (lane_key, project)
+    inner join analysis.measured_commits using (runner_key, project)
     inner join analysis.commits using (project, commit_ref)
 ),
 

@@ -9,7 +9,7 @@ with results as (
 
 placed as (
     select
-        candidate_key, candidates.lane_key, candidates.project, run_key, is_baseline_copy, cpu,
+        candidate_key, candidates.runner_key, candidates.project, run_key, is_baseline_copy, cpu,
         results.*
     from results
     inner join incoming on run = run_key and results.is_baseline = incoming.is_baseline
@@ -28,7 +28,7 @@ known as (
 -- A median that the warehouse has never seen borrows the noise of the same test's mean.
 matches as (
     select
-        lane_key, test_id as series_id, prefix || series.metric as metric, unit,
+        runner_key, test_id as series_id, prefix || series.metric as metric, unit,
         arg_min(series_key, (prefix, series_key)) as series_key,
         min(prefix) != '' as is_borrowed
     from analysis.series
@@ -44,4 +44,4 @@ select
     cpu, cpu as baseline_cpu
 from placed
 left join known using (project, test_id)
-left join matches using (lane_key, series_id, metric, unit)
+left join matches using (runner_key, series_id, metric, unit)

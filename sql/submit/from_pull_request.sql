@@ -8,7 +8,7 @@ with runs as (
         first_value(commit_sha) over newest_first as latest_sha,
         -- Runs are repeats only if they surely measured the same code.
         bool_and(commit_sha is not null and not is_dirty) over (
-            partition by lane_key, commit_sha
+            partition by runner_key, commit_sha
         ) as is_repeat
     from analysis.runs
     semi join wanted
@@ -17,7 +17,7 @@ with runs as (
             and runs.project = coalesce(wanted.project, runs.project)
             and runs.runner = coalesce(wanted.runner, runs.runner)
     where forgotten_at is null
-    window newest_first as (partition by lane_key order by run_at desc nulls last, run_key desc)
+    window newest_first as (partition by runner_key order by run_at desc nulls last, run_key desc)
 )
 
 -- A run that a later push has replaced gives none of its results, not even those of a deleted test.
@@ -25,7 +25,7 @@ from runs where commit_sha is not distinct from latest_sha;
 
 create or replace temp table candidates as
 select
-    lane_key as candidate_key, lane_key, project, runner, environment, lane_branch as branch,
+    runner_key as candidate_key, runner_key, project, runner, environment, runner_branch as branch,
     pr, commit_sha,
     arg_min_null(base_sha, repeat) as base_sha,
     arg_min_null(base_branch, repeat) as target_branch,
@@ -36,12 +36,12 @@ select
     -- A base that is off main is compared with main as it is now.
     coalesce(arg_min_null(position, repeat), analysis.beyond() - 1) as position
 from candidate_runs
-left join (select lane_key, branch as lane_branch from analysis.branch_lanes) using (lane_key)
+left join (select runner_key, branch as runner_branch from analysis.branch_runners) using (runner_key)
 group by all;
 
 create or replace temp table submitted as
 select
-    candidate_runs.lane_key as candidate_key, run_key, false as is_baseline, series_key,
+    candidate_runs.runner_key as candidate_key, run_key, false as is_baseline, series_key,
     test_id as series_id, false as is_borrowed,
     test_id, metric, unit, higher_is_better,
     status, value, mean_s, median_s, min_s, max_s, spread, samples,
@@ -49,6 +49,6 @@ select
     cpu, main_cpu as baseline_cpu
 from store.measurements
 inner join candidate_runs using (run_key)
-inner join analysis.lane_tests using (lane_key, test_key)
-inner join analysis.series using (lane_key, series_key)
+inner join analysis.runner_tests using (runner_key, test_key)
+inner join analysis.series using (runner_key, series_key)
 qualify is_repeat or row_number() over (partition by series_key order by repeat) = 1

@@ -62,7 +62,7 @@ judged as (
     from store.measurements
     inner join analysis.pr_landings using (run_key)
     inner join analysis.runs using (run_key, pr)
-    inner join analysis.lane_tests using (lane_key, test_key)
+    inner join analysis.runner_tests using (runner_key, test_key)
     inner join analysis.series using (series_key)
     left join told using (run_key, test_key, series_key)
     left join blamed using (series_key, pr)

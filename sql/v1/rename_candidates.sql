@@ -3,7 +3,7 @@
 with ends as materialized (
     select
         series_key,
-        lane_key,
+        runner_key,
         project,
         runner,
         test_id,
@@ -16,7 +16,7 @@ with ends as materialized (
         first_level,
         last_level
     from analysis.summaries
-    inner join analysis.series using (series_key, lane_key)
+    inner join analysis.series using (series_key, runner_key)
     where branch is null
 ),
 
@@ -39,9 +39,9 @@ sides as materialized (
         union all
         select begun.*, true
         from (select *, first_position - unnest([1, 2, 3]) as gap from ends) as begun
-        semi join ended on begun.lane_key = ended.lane_key and gap = ended.last_position
+        semi join ended on begun.runner_key = ended.runner_key and gap = ended.last_position
     )
-    window gap_sides as (partition by lane_key, metric, unit, gap)
+    window gap_sides as (partition by runner_key, metric, unit, gap)
     qualify bool_or(is_new) over gap_sides
 ),
 
@@ -49,9 +49,9 @@ sides as materialized (
 -- start or their end, so an old name meets only the new ones near it, sorted from either.
 sorted as materialized (
     select
-        series_key, lane_key, metric, unit, gap, is_new, is_from_end,
+        series_key, runner_key, metric, unit, gap, is_new, is_from_end,
         count(*) filter (is_new) over (
-            partition by lane_key, metric, unit, gap, is_from_end
+            partition by runner_key, metric, unit, gap, is_from_end
             order by
                 case when is_from_end then reverse(name) else name end, file_id, is_new, test_id
             rows unbounded preceding
@@ -71,12 +71,12 @@ neighbours as (
         where not is_new
     ) as old
     inner join (from sorted where is_new) as new
-        using (lane_key, metric, unit, gap, is_from_end, place)
+        using (runner_key, metric, unit, gap, is_from_end, place)
 ),
 
 pairs as materialized (
     select
-        old.lane_key,
+        old.runner_key,
         old.project,
         old.runner,
         old.family,
@@ -103,33 +103,33 @@ pairs as materialized (
 ),
 
 gaps as materialized (
-    select distinct lane_key, last_position, first_position from pairs
+    select distinct runner_key, last_position, first_position from pairs
 ),
 
 levels as materialized (
     from (
         select
-            series_key, lane_key, level,
+            series_key, runner_key, level,
             unnest(range(first_position, last_position + 1)) as position
         from analysis.segments
-        semi join gaps using (lane_key)
+        semi join gaps using (runner_key)
     )
     semi join (
-        select lane_key, unnest([last_position, first_position]) as position from gaps
-    ) using (lane_key, position)
+        select runner_key, unnest([last_position, first_position]) as position from gaps
+    ) using (runner_key, position)
 ),
 
 -- How the tests that carried on moved across each gap, as they do when the hardware changes too.
 family_shifts as (
     select
-        gaps.lane_key,
+        gaps.runner_key,
         gaps.last_position,
         gaps.first_position,
         family,
         median(later.level - earlier.level) as shift
     from gaps
     inner join levels as earlier
-        on gaps.lane_key = earlier.lane_key and gaps.last_position = earlier.position
+        on gaps.runner_key = earlier.runner_key and gaps.last_position = earlier.position
     inner join levels as later
         on earlier.series_key = later.series_key and gaps.first_position = later.position
     inner join analysis.series on earlier.series_key = series.series_key
@@ -137,7 +137,7 @@ family_shifts as (
 ),
 
 suite_shifts as (
-    select lane_key, last_position, first_position, median(shift) as shift
+    select runner_key, last_position, first_position, median(shift) as shift
     from family_shifts
     group by all
 ),
@@ -154,9 +154,9 @@ compared as (
         any_value(adds_only_defaults or is_only_moved) as is_likeliest,
         median(pairs.shift - coalesce(family_shifts.shift, suite_shifts.shift, 0)) as own_shift
     from pairs
-    left join family_shifts using (lane_key, last_position, first_position, family)
-    left join suite_shifts using (lane_key, last_position, first_position)
-    inner join analysis.slots on pairs.lane_key = slots.lane_key and first_position = slots.position
+    left join family_shifts using (runner_key, last_position, first_position, family)
+    left join suite_shifts using (runner_key, last_position, first_position)
+    inner join analysis.measured_commits on pairs.runner_key = measured_commits.runner_key and first_position = measured_commits.position
     group by pairs.project, old_test_id, new_test_id
 ),
 

@@ -5,8 +5,8 @@ with ended as (
         project,
         runner,
         environment,
-        case when not is_lane_stopped then test_id end as test_id,
-        case when not is_lane_stopped then metric end as metric,
+        case when not is_runner_stopped then test_id end as test_id,
+        case when not is_runner_stopped then metric end as metric,
         last_sha,
         last_order,
         last_measured_at,
@@ -33,7 +33,7 @@ select
 from ended
 inner join (
     select project, max(measured_at) as latest_at
-    from analysis.slots
+    from analysis.measured_commits
     where branch is null
     group by project
 ) using (project)

@@ -3,7 +3,7 @@
 with restarts as (
     select project, runner, sha, min(commit_order) as commit_order
     from analysis.restarts
-    inner join analysis.slots using (lane_key, position)
+    inner join analysis.measured_commits using (runner_key, position)
     where branch is null
     group by all
 ),

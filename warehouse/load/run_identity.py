@@ -15,7 +15,7 @@ class StoredRun(NamedTuple):
     """A row of `store.runs`."""
 
     run_key: int
-    lane_key: int
+    runner_key: int
     figures_digest: str
     pr: int | None
     commit_sha: str | None
@@ -120,7 +120,7 @@ def as_json(facts: dict[str, str]) -> str | None:
 def _anchors(run: StoredRun) -> Iterator[Hashable]:
     for anchor in (run.pr, run.commit_sha and run.commit_sha[:SHORTEST_SHA], run.run_at):
         if anchor is not None:
-            yield run.lane_key, run.figures_digest, anchor
+            yield run.runner_key, run.figures_digest, anchor
 
 
 def _agree(a: str | None, b: str | None) -> bool:

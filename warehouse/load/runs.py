@@ -38,7 +38,7 @@ def store_runs(connection: DuckDBPyConnection, runs: Mapping[int, Run]) -> Store
     touched = [run for key, run in index.runs.items() if run != before.get(key)]
     _put_runs(connection, touched)
     placements = [
-        (key, _heir(run.run_key, heirs), run.lane_key, run.run_key not in heirs)
+        (key, _heir(run.run_key, heirs), run.runner_key, run.run_key not in heirs)
         for key, run in staged.items()
     ]
     filled = _store_results(connection, placements)
@@ -99,10 +99,10 @@ def _store_results(connection: DuckDBPyConnection, placements: Sequence[Row]) ->
     """Add the results of new runs, and return how many stored rows the others completed."""
     connection.execute(
         "create or replace temp table placements"
-        " (run integer, run_key integer, lane_key integer, is_new boolean)"
+        " (run integer, run_key integer, runner_key integer, is_new boolean)"
     )
     add_missing(connection, "placements", placements)
-    connection.execute(sql_text("load/lane_labels"))
+    connection.execute(sql_text("load/runner_labels"))
     filled = count(connection, sql_text("load/fill_tests"))
     connection.execute(sql_text("load/store_results"))
     if not all(is_new for *_, is_new in placements):
@@ -134,13 +134,13 @@ def _as_stored(
     """The staged runs that have results, under the keys that they will have if they are new."""
     figures = {row[0]: row[1:] for row in connection.sql(sql_text("load/figures")).fetchall()}
     runs = {key: run for key, run in runs.items() if key in figures}
-    lane_keys = _lane_keys(connection, runs.values())
+    runner_keys = _runner_keys(connection, runs.values())
     stored = {}
     for run_key, (key, run) in enumerate(runs.items(), start=last_key + 1):
         digest, result_count, baseline_count, is_baseline_copy = figures[key]
         stored[key] = StoredRun(
             run_key=run_key,
-            lane_key=lane_keys[run.project, run.runner, run.environment],
+            runner_key=runner_keys[run.project, run.runner, run.environment],
             figures_digest=digest,
             pr=run.pr,
             commit_sha=run.commit_sha,
@@ -168,12 +168,12 @@ def _as_stored(
     return stored
 
 
-def _lane_keys(connection: DuckDBPyConnection, runs: Iterable[Run]) -> dict[Row, int]:
-    keys = {row[1:]: row[0] for row in connection.sql("from store.lanes").fetchall()}
+def _runner_keys(connection: DuckDBPyConnection, runs: Iterable[Run]) -> dict[Row, int]:
+    keys = {row[1:]: row[0] for row in connection.sql("from store.runners").fetchall()}
     known = len(keys)
     for run in runs:
         keys.setdefault((run.project, run.runner, run.environment), len(keys) + 1)
-    add_missing(connection, "store.lanes", [(key, *lane) for lane, key in keys.items()][known:])
+    add_missing(connection, "store.runners", [(key, *lane) for lane, key in keys.items()][known:])
     return keys
 
 

@@ -215,6 +215,6 @@ def _only_project(config: Config) -> str | None:
         return None
     with connecting.reading(config.db) as connection:
         projects: Sequence[tuple[str]] = connection.sql(
-            "select distinct project from store.lanes"
+            "select distinct project from store.runners"
         ).fetchall()
     return projects[0][0] if len(projects) == 1 else None

@@ -12,7 +12,7 @@ from benchhouse.ingest.errors import BenchhouseError
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from .gate import check
-from .lookup import listed, only_project, require, require_lane
+from .lookup import listed, only_project, require, require_runner
 from .submission import submit_pull_request
 
 RUNNER_PREFIX = "runner:"
@@ -35,10 +35,10 @@ def compare(
     runner: str | None,
     at: str | None,
 ) -> Comparison:
-    require_lane(connection, project, runner)
+    require_runner(connection, project, runner)
     lanes = fetch(
         connection,
-        "select project, runner from store.lanes where project = coalesce(?, project)",
+        "select project, runner from store.runners where project = coalesce(?, project)",
         [project],
     )
     names = [name.removeprefix(RUNNER_PREFIX) for name in (before, after)]
@@ -72,7 +72,7 @@ def compare(
 def compare_pull_request(
     connection: DuckDBPyConnection, pr: int, *, project: str | None, runner: str | None
 ) -> Comparison:
-    require_lane(connection, project, runner)
+    require_runner(connection, project, runner)
     check(connection, partial(submit_pull_request, pr=pr, project=project, runner=runner))
     connection.execute(f"create temp table changes as {sql_text('queries/pull/changes')}")
     notes = fetch(connection, sql_text("queries/pull/notes"))["note"].to_list()

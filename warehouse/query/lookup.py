@@ -42,9 +42,11 @@ def require(kind: str, name: object, known: Collection[object]) -> None:
         raise unknown(kind, name, known)
 
 
-def require_lane(connection: "DuckDBPyConnection", project: str | None, runner: str | None) -> None:
+def require_runner(
+    connection: "DuckDBPyConnection", project: str | None, runner: str | None
+) -> None:
     """Refuse a project that the warehouse lacks, or a runner that the project lacks."""
-    lanes = connection.sql("select project, runner from store.lanes order by all").fetchall()
+    lanes = connection.sql("select project, runner from store.runners order by all").fetchall()
     require("project", project, [name for name, _ in lanes])
     require("runner", runner, [name for owner, name in lanes if project in (None, owner)])
 

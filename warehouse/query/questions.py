@@ -98,7 +98,7 @@ def side_branch(
     """The branch that the name stands for, or None if that is main."""
     if name is None:
         return None
-    lookup.require_lane(connection, project, runner)
+    lookup.require_runner(connection, project, runner)
     known = fetch(
         connection, sql_text("queries/branch_names"), {"project": project, "runner": runner}
     )
@@ -114,7 +114,7 @@ def require_history(
     connection: DuckDBPyConnection, project: str | None, runner: str | None
 ) -> None:
     """An empty answer must mean that nothing was found, never that there was nothing to search."""
-    lookup.require_lane(connection, project, runner)
+    lookup.require_runner(connection, project, runner)
     lane = {"project": project, "runner": runner}
     if not fetch(connection, sql_text("queries/has_history"), lane).item():
         place = " on ".join(filter(None, lane.values())) or "this warehouse"

@@ -35,7 +35,7 @@ from .lookup import listed
 INCOMING = pl.Schema(
     {
         "candidate_key": pl.Int32,
-        "lane_key": pl.Int32,
+        "runner_key": pl.Int32,
         "project": pl.String,
         "runner": pl.String,
         "environment": pl.String,
@@ -150,7 +150,7 @@ def submit_files(
     figures = fetch(connection, sql_text("load/figures"))
     own_copies = set(figures.filter("is_baseline_copy")["run"])
 
-    known = connection.sql("from store.lanes order by project, runner, environment").fetchall()
+    known = connection.sql("from store.runners order by project, runner, environment").fetchall()
     lanes = [Lane(*row) for row in known if uses_history]
     candidates: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
     for key, run in runs.items():

@@ -24,7 +24,7 @@ _BACKUP = "benchhouse_backup"
 _LEDGER = "benchhouse_migrations"
 _RUNS = """
 select project, runner, environment, figures_digest, pr, commit_sha, run_at
-from {0}.store.runs inner join {0}.store.lanes using (lane_key)
+from {0}.store.runs inner join {0}.store.runners using (runner_key)
 """
 
 

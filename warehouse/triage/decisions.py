@@ -146,7 +146,7 @@ def _deciding(
     config: Config, progress: Progress | None, project: str | None = None, runner: str | None = None
 ) -> Iterator[DuckDBPyConnection]:
     with updating(config, progress=progress, create=False) as update:
-        lookup.require_lane(update.connection, project, runner)
+        lookup.require_runner(update.connection, project, runner)
         yield update.connection
 
 

@@ -63,7 +63,7 @@ def _chosen(
     connection: DuckDBPyConnection, wanted: Selection, forgotten: bool | None
 ) -> pl.DataFrame:
     run_ids, source, commit, project, runner = wanted
-    lookup.require_lane(connection, project, runner)
+    lookup.require_runner(connection, project, runner)
     conditions = {"project": project, "runner": runner, "source": source, "forgotten": forgotten}
     runs = fetch(connection, sql_text("queries/runs_to_forget"), conditions)
     kind = "forgotten run" if forgotten else "run"

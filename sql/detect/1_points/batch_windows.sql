@@ -1,12 +1,12 @@
--- One row per window that is being analysed. Lists over its slots start after `skipped` positions.
+-- One row per window that is being analysed. Lists over its commits start after `skipped` positions.
 with sizes as (
-    select lane_key, max(position) as lane_slots from analysis.slots group by lane_key
+    select runner_key, max(position) as runner_commits from analysis.measured_commits group by runner_key
 )
 
 select
     windows.* exclude (results, fingerprint),
     greatest(first_position, 1) - 1 as skipped,
-    least(last_position, coalesce(lane_slots, 0)) - skipped as slots
+    least(last_position, coalesce(runner_commits, 0)) - skipped as measured_commits
 from analysis.windows
 semi join batch using (window_key)
-left join sizes using (lane_key)
+left join sizes using (runner_key)

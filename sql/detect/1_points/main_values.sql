@@ -1,27 +1,27 @@
--- One row per series and slot: runs of the commit, and pull requests' baselines, which are taken
+-- One row per series and commit: runs of the commit, and pull requests' baselines, which are taken
 -- to have measured their base. Repeats of a commit make one point, as they prove nothing lasted.
 with runs as (
     select
-        lane_key,
+        runner_key,
         run_key,
         position,
         pr,
-        coalesce(slot_runs.cpu != slots.cpu, false) as is_unlike,
-        bool_or(is_unlike) over (partition by lane_key, position) as is_mixed
-    from analysis.slot_runs
-    semi join window_slots using (lane_key, position)
-    inner join analysis.slots using (lane_key, position)
+        coalesce(commit_runs.cpu != measured_commits.cpu, false) as is_unlike,
+        bool_or(is_unlike) over (partition by runner_key, position) as is_mixed
+    from analysis.commit_runs
+    semi join window_commits using (runner_key, position)
+    inner join analysis.measured_commits using (runner_key, position)
 ),
 
 tests as (
-    select lane_key, test_key, series_key, statistic, unit
+    select runner_key, test_key, series_key, statistic, unit
     from analysis.judged_tests
-    semi join batch_windows using (lane_key)
+    semi join batch_windows using (runner_key)
 ),
 
 measured as not materialized (
     select
-        lane_key,
+        runner_key,
         series_key,
         position,
         pr,
@@ -36,11 +36,11 @@ measured as not materialized (
         ) as judged
     from store.measurements
     inner join runs using (run_key)
-    inner join tests using (lane_key, test_key)
+    inner join tests using (runner_key, test_key)
     where judged is not null
 ),
 
--- A repeat on another CPU model than the slot's counts only for tests that have nothing else.
+-- A repeat on another CPU model than the commit's counts only for tests that have nothing else.
 comparable as (
     from measured where not is_mixed
     union all
@@ -49,7 +49,7 @@ comparable as (
 )
 
 select
-    lane_key,
+    runner_key,
     series_key,
     position,
     -- The median for up to four repeats and a trimmed mean beyond, at a fraction of the cost.
@@ -64,4 +64,4 @@ select
     count(*)::integer as measurements,
     count(*) = count(pr) as is_inferred
 from comparable
-group by lane_key, series_key, position
+group by runner_key, series_key, position

@@ -1,11 +1,11 @@
 -- One row per window and measured result of a pull request, by the statistic that its series is
--- judged on. `position` is the slot at or before its base.
+-- judged on. `position` is the commit at or before its base.
 with runs as (
     select
-        window_key, run_key, lane_key, position, cpu, main_cpu, is_baseline_copy, same_host,
+        window_key, run_key, runner_key, position, cpu, main_cpu, is_baseline_copy, same_host,
         coalesce(position, analysis.beyond() - 1) between core_first and core_last as is_core
     from analysis.runs
-    inner join batch_windows using (lane_key)
+    inner join batch_windows using (runner_key)
     where
         pr is not null
         and forgotten_at is null
@@ -18,7 +18,7 @@ select
     run_key,
     test_key,
     series_key,
-    lane_key,
+    runner_key,
     position,
     analysis.judged_value(statistic, unit, results.value, results.mean_s, median_s, min_s) as value,
     case when not is_baseline_copy then analysis.judged_value(
@@ -33,7 +33,7 @@ select
     same_host
 from store.measurements as results
 inner join runs using (run_key)
-inner join analysis.judged_tests using (lane_key, test_key)
+inner join analysis.judged_tests using (runner_key, test_key)
 where
     analysis.judged_value(statistic, unit, results.value, results.mean_s, median_s, min_s)
     is not null

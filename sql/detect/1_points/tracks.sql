@@ -8,7 +8,7 @@ with windowed as (
         min(value) as lowest,
         min(abs(value)) filter (value != 0) as smallest
     from main_values
-    inner join window_slots using (lane_key, position)
+    inner join window_commits using (runner_key, position)
     group by window_key, series_key
 ),
 
@@ -27,7 +27,7 @@ select
     (row_number() over (order by suite_key, test_id, metric, unit))::integer as track,
     window_key,
     suite_key,
-    lane_key,
+    runner_key,
     series_key,
     family,
     is_timed,

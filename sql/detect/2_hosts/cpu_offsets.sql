@@ -2,8 +2,8 @@
 -- pool's reference model, going by neighbouring commits that ran on the two.
 -- kept
 with models as (
-    select window_key, cpu, count(*) as slots
-    from window_slots
+    select window_key, cpu, count(*) as measured_commits
+    from window_commits
     where cpu is not null
     group by window_key, cpu
     qualify count(*) over (partition by window_key) > 1
@@ -14,7 +14,7 @@ pools as (
     select window_key, min(cpu) as reference
     from (
         from models
-        qualify 2 * slots >= max(slots) over (partition by window_key)
+        qualify 2 * measured_commits >= max(measured_commits) over (partition by window_key)
     )
     group by window_key
 ),
@@ -31,7 +31,7 @@ switches as (
         if(cpu = reference, lag(cpu) over track, cpu) as model,
         if(cpu = reference, -1, 1) * (score - lag(score) over track) as gain
     from points
-    inner join window_slots using (window_key, position)
+    inner join window_commits using (window_key, position)
     window track as (partition by window_key, series_key order by position)
     qualify (cpu = reference) != (lag(cpu) over track = reference)
 )

@@ -7,7 +7,7 @@ with suites as (
         list(speed order by position) as suite_speeds,
         list(position) filter (abs(step_size) > analysis.large_drop()) as stepped_at
     from (select distinct window_key, suite_key from suite_speeds)
-    inner join window_slots using (window_key)
+    inner join window_commits using (window_key)
     left join suite_speeds using (window_key, suite_key, position)
     group by suite_key
 ),
@@ -16,7 +16,7 @@ aligned as materialized (
     select
         like_scores.*,
         skipped,
-        slots,
+        measured_commits,
         [
             list_position(positions, each) for each in stepped_at if is_timed
             and each in positions[2:]

@@ -8,7 +8,7 @@ with points as (
 pooled as (
     select track, list(score - coalesce(cpu_offset, 0) order by position) as scores
     from points
-    inner join window_slots using (window_key, position)
+    inner join window_commits using (window_key, position)
     left join cpu_offsets using (window_key, series_key, cpu)
     group by track
 )

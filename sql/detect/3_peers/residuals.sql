@@ -16,7 +16,7 @@ fitted as (
 
 distances as materialized (
     select
-        track, suite_key, positions, skipped, slots,
+        track, suite_key, positions, skipped, measured_commits,
         [score - levels[step] for score, step in scores] as distances
     from sociable
     inner join fitted using (track)
@@ -38,10 +38,10 @@ select
     spread,
     len(positions) as points,
     case
-        when len(positions) = slots then sigmas
+        when len(positions) = measured_commits then sigmas
         else [
             coalesce(sigmas[list_position(positions, skipped + place)], 0)
-            for place in range(1, slots + 1)
+            for place in range(1, measured_commits + 1)
         ]
     end::float[] as sigmas
 from standardised

@@ -2,7 +2,7 @@
 -- kept
 with flagged as (
     select
-        window_key, lane_key, series_key,
+        window_key, runner_key, series_key,
         unnest([
             {
                 position: positions[step],
@@ -19,4 +19,4 @@ with flagged as (
     where series_key > 0
 )
 
-from flagged semi join (from window_slots where is_core) using (window_key, position)
+from flagged semi join (from window_commits where is_core) using (window_key, position)

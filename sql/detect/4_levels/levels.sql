@@ -4,7 +4,7 @@
 with annotated as (
     select track, 1 + len([1 for each in positions if each < position]) as first_step
     from adjusted
-    inner join analysis.restarts using (lane_key)
+    inner join analysis.restarts using (runner_key)
     where position between positions[1] and positions[-1]
 ),
 
@@ -30,4 +30,4 @@ select
     window_key, series_key, first_position, next_position, position as last_position, latest_scores,
     cpu
 from sliced
-inner join window_slots using (window_key, position)
+inner join window_commits using (window_key, position)

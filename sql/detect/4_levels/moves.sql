@@ -3,7 +3,7 @@
 -- those, or a suite-wide one within its reach, at which most tests moved its way.
 with sized as materialized (
     select
-        track, own.window_key, own.suite_key, own.lane_key, own.series_key,
+        track, own.window_key, own.suite_key, own.runner_key, own.series_key,
         first_step, level, size, sigma, spread,
         own.positions[first_step] as fitted_position,
         own.positions[previous_step] as previous_start,
@@ -42,7 +42,7 @@ crowds as (
 )
 
 select
-    track, window_key, lane_key, series_key, level, size, sigma, spread, position, is_suite_wide,
+    track, window_key, runner_key, series_key, level, size, sigma, spread, position, is_suite_wide,
     least(earliest, position) as earliest,
     if(position = fitted_position, latest, position) as latest,
     drifts.track is not null as is_gradual

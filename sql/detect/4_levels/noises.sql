@@ -83,7 +83,7 @@ in_suites as (
 )
 
 select
-    window_key, suite_key, lane_key, series_key, from_position, next_position,
+    window_key, suite_key, runner_key, series_key, from_position, next_position,
     is_timed, is_reference, min_size, lowest, smallest, scale, sensitivity, peer_bound,
     samples, sigmas, spread, slow_record,
     sigmas / analysis.outlier_sigmas() * analysis.next_outlier(slow_record, first_outlier)

@@ -2,8 +2,8 @@
 -- their seam, so both keep it, and stitching takes one.
 -- kept
 select
-    window_key, lane_key, series_key, position, earliest, latest, size, spread, sigma,
+    window_key, runner_key, series_key, position, earliest, latest, size, spread, sigma,
     is_gradual, is_suite_wide, position between core_first and core_last as is_core
 from moves
-inner join batch_windows using (window_key, lane_key)
+inner join batch_windows using (window_key, runner_key)
 where greatest(core_first - position, position - core_last) <= 2 * analysis.misplaced_commits()

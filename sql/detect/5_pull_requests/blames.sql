@@ -1,9 +1,9 @@
--- One row per drop of main, nearby run of a pull request and slot at which that might have landed,
+-- One row per drop of main, nearby run of a pull request and commit at which that might have landed,
 -- with the log-likelihood that it brought the drop. What is known of merges is applied later.
 -- kept
 with drops as (
     select
-        track, window_key, series_key, lane_key, position as drop_position,
+        track, window_key, series_key, runner_key, position as drop_position,
         position - 2 * analysis.misplaced_commits() as earliest,
         position + 2 * analysis.misplaced_commits() as latest,
         level - size as level_before, level as level_after, size, spread, is_suite_wide
@@ -15,7 +15,7 @@ with drops as (
 -- How much better the new level explains each nearby pull request than the old one does.
 candidates as (
     select
-        track, drops.window_key, drops.series_key, drops.lane_key, drop_position, earliest, run_key,
+        track, drops.window_key, drops.series_key, drops.runner_key, drop_position, earliest, run_key,
         position, drops.size,
         -- A pull request that slows everything looks like a slow host, so it is taken as measured.
         if(is_suite_wide, against_baseline, paired) as own_change,
@@ -59,7 +59,7 @@ landings as (
 select
     window_key,
     series_key,
-    lane_key,
+    runner_key,
     drop_position,
     size,
     run_key,

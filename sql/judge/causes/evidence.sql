@@ -27,9 +27,9 @@ recorded as (
         incident_id,
         cause,
         case
-            when not is_lasting or count(distinct lane_key) filter (is_lasting) over (
+            when not is_lasting or count(distinct runner_key) filter (is_lasting) over (
                 partition by incident_id, cause
-            ) < lanes then 'possible'
+            ) < runners then 'possible'
             else if(key = 'cpu', 'proof', 'decisive')
         end as weight,
         format(
@@ -37,7 +37,7 @@ recorded as (
             analysis.on_runners([runner]), if(is_lasting, '', ', as it often does')
         ) as statement
     from (
-        select incident_id, lane_key, runner, lanes, unnest(differences, recursive := true)
+        select incident_id, runner_key, runner, runners, unnest(differences, recursive := true)
         from neighbouring_runs
     )
     where cause = 'dependency' or cause = 'environment' and is_lasting

@@ -1,4 +1,4 @@
--- One row per shift and lane that it hit: the runs on either side, what they recorded differently,
+-- One row per shift and runner that it hit: the runs on either side, what they recorded differently,
 -- and what measuring one of the two commits again showed.
 -- kept
 with moves as materialized (
@@ -7,10 +7,10 @@ with moves as materialized (
 
 ends as (
     select
-        incident_id, project, lane_key, count(*) as moves,
+        incident_id, project, runner_key, count(*) as moves,
         max(previous_position) as before_position, min(position) as after_position
     from moves
-    group by incident_id, project, lane_key
+    group by incident_id, project, runner_key
 ),
 
 nearby as materialized (
@@ -18,10 +18,10 @@ nearby as materialized (
         ends.*, runner, environment, position, commit_ref, run_key, run_id, run_at, pr, metadata,
         position >= after_position as is_after,
         position in (before_position, after_position) as is_end,
-        min(run_at) filter (position = after_position) over (partition by incident_id, lane_key)
+        min(run_at) filter (position = after_position) over (partition by incident_id, runner_key)
             as after_at
     from ends
-    inner join analysis.runs using (lane_key)
+    inner join analysis.runs using (runner_key)
     where
         is_on_trend
         and least(
@@ -32,14 +32,14 @@ nearby as materialized (
 
 facts as (
     select
-        incident_id, lane_key, project, position, is_after,
+        incident_id, runner_key, project, position, is_after,
         unnest(map_entries(metadata), recursive := true)
     from (
         from nearby
         where pr is null and cardinality(metadata) > 0
         -- An old commit that is measured again has today's machine and versions.
         qualify row_number() over (
-            partition by incident_id, lane_key, position order by run_at, run_id
+            partition by incident_id, runner_key, position order by run_at, run_id
         ) = 1
     )
 ),
@@ -48,21 +48,21 @@ facts as (
 -- others.
 compared as (
     select
-        incident_id, lane_key, key,
+        incident_id, runner_key, key,
         arg_max(value, position) filter (not is_after) as value_before,
         arg_min(value, position) filter (is_after) as value_after,
         not list_has_any(list(value) filter (not is_after), list(value) filter (is_after))
         and count(distinct value) <= greatest(2, count(*) / 3) as is_lasting,
         analysis.cause_of_fact(project, key, value_after, is_lasting) as cause
     from facts
-    group by incident_id, lane_key, project, key
+    group by incident_id, runner_key, project, key
     having value_before != value_after
 ),
 
 repeated as materialized (
     from nearby
     where is_end and pr is null and run_at is not null
-    qualify count(*) over (partition by incident_id, lane_key, position) > 1
+    qualify count(*) over (partition by incident_id, runner_key, position) > 1
 ),
 
 -- A test with two speeds, or on a restless host, is past the midpoint now and then in any case.
@@ -70,7 +70,7 @@ limits as (
     select
         incident_id, series_key, way, way * midpoint as halfway,
         greatest(halfway, max(way * value)) as new_limit
-    from (from moves semi join repeated using (incident_id, lane_key)) as moves
+    from (from moves semi join repeated using (incident_id, runner_key)) as moves
     inner join analysis.points using (series_key)
     where previous_position - points.position between 1 and 2 * analysis.nearby_commits()
     group by incident_id, series_key, way, midpoint
@@ -84,7 +84,7 @@ remeasured as (
         towards_new > new_limit as is_new
     from repeated
     inner join store.measurements using (run_key)
-    inner join analysis.judged_tests using (lane_key, test_key)
+    inner join analysis.judged_tests using (runner_key, test_key)
     inner join limits using (incident_id, series_key)
 ),
 
@@ -92,13 +92,13 @@ remeasured as (
 -- the old level after a later one had left it.
 reruns as (
     select
-        incident_id, lane_key,
+        incident_id, runner_key,
         max({has_turned: has_turned, commit_ref: commit_ref, on_day: on_day}) as rerun
     from (
-        select incident_id, lane_key, commit_ref, has_turned, max(seen_at)::date as on_day
+        select incident_id, runner_key, commit_ref, has_turned, max(seen_at)::date as on_day
         from (
             select
-                incident_id, lane_key, moves, commit_ref,
+                incident_id, runner_key, moves, commit_ref,
                 max(run_at) filter (is_old) as old_at,
                 min(run_at) filter (is_new) as new_at,
                 case
@@ -107,17 +107,17 @@ reruns as (
                 end as has_turned,
                 if(has_turned, new_at, old_at) as seen_at
             from remeasured
-            group by incident_id, lane_key, moves, commit_ref, series_key
+            group by incident_id, runner_key, moves, commit_ref, series_key
         )
-        group by incident_id, lane_key, moves, commit_ref, has_turned
+        group by incident_id, runner_key, moves, commit_ref, has_turned
         having count(has_turned) > moves / 2
     )
-    group by incident_id, lane_key
+    group by incident_id, runner_key
 ),
 
 sides as (
     select
-        incident_id, lane_key, runner, environment, after_at,
+        incident_id, runner_key, runner, environment, after_at,
         min(run_at) filter (not is_after) as before_at,
         min(commit_ref) filter (not is_after) as before_ref,
         min(commit_ref) filter (is_after) as after_ref,
@@ -128,12 +128,12 @@ sides as (
 )
 
 select
-    sides.*, count(*) over (partition by incident_id) as lanes,
+    sides.*, count(*) over (partition by incident_id) as runners,
     coalesce(differences, []) as differences, rerun
 from sides
 left join (
     select
-        incident_id, lane_key,
+        incident_id, runner_key,
         list(
             {key: key, old: value_before, new: value_after, is_lasting: is_lasting, cause: cause}
             order by key
@@ -141,5 +141,5 @@ left join (
             as differences
     from compared
     group by all
-) using (incident_id, lane_key)
-left join reruns using (incident_id, lane_key)
+) using (incident_id, runner_key)
+left join reruns using (incident_id, runner_key)

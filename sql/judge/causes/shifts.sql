@@ -20,7 +20,7 @@ totals as (
     select
         incident_id,
         list({
-            series_key: series_key, lane_key: lane_key, test_id: test_id, position: position,
+            series_key: series_key, runner_key: runner_key, test_id: test_id, position: position,
             previous_position: previous_position, step_position: step_position,
             way: sign(level_after - level_before), midpoint: level_before / 2 + level_after / 2
         }) as moves,

@@ -2,7 +2,7 @@
 -- when it is first seen is no news.
 -- appended to store.events
 with latest_commits as (
-    select project, max(commit_order) as latest_order from analysis.slots group by project
+    select project, max(commit_order) as latest_order from analysis.measured_commits group by project
 ),
 
 threads as (

@@ -5,7 +5,7 @@ select
     project,
     runner,
     environment,
-    if(is_lane_stopped, null, test_id) as test_id,
+    if(is_runner_stopped, null, test_id) as test_id,
     arg_max_null(last_sha, last_order) as last_sha,
     analysis.short_sha(arg_max(coalesce(last_sha, last_measured_at::varchar, ''), last_order))
         as stopped_after,

@@ -5,7 +5,7 @@ with recursive drops as (
 
 spots as (
     select
-        project, lane_key, step_position, is_suite_wide,
+        project, runner_key, step_position, is_suite_wide,
         min(commit_order) as commit_order,
         max(previous_order) as previous_order,
         list(test_id) as test_ids,
@@ -16,7 +16,7 @@ spots as (
                 min(commit_order), any_value(runner), any_value(environment), is_suite_wide
         ) as rank
     from drops
-    group by project, lane_key, step_position, is_suite_wide
+    group by project, runner_key, step_position, is_suite_wide
 ),
 
 -- Each spot follows the best-ranked one whose commits overlap its own. Narrow ranges rank first, so
@@ -29,7 +29,7 @@ follows as (
         spots.previous_order < other.commit_order
         and other.previous_order < spots.commit_order
         and (
-            spots.lane_key = other.lane_key
+            spots.runner_key = other.runner_key
             or spots.commit_order = other.commit_order
             or list_has_any(spots.test_ids, other.test_ids)
         )
@@ -48,5 +48,5 @@ roots as (
 
 select drops.*, root, rank as spot_rank
 from drops
-inner join spots using (project, lane_key, step_position, is_suite_wide)
+inner join spots using (project, runner_key, step_position, is_suite_wide)
 inner join roots using (project, rank)

@@ -1,7 +1,7 @@
 -- One row per recorded drop of a confirmed incident that the fit has lost, but whose values still
 -- show it at half the usual bar. So an incident goes only when its evidence clearly has.
 with lost as (
-    select incident_id, series_key, lane_key, earliest, latest
+    select incident_id, series_key, runner_key, earliest, latest
     from recorded_drops
     anti join matches using (entry)
     anti join (from matches where not is_recovered) using (incident_id)
@@ -10,7 +10,7 @@ with lost as (
 
 sides as materialized (
     select
-        incident_id, series_key, lost.lane_key, earliest, latest, noise.spread, min_size,
+        incident_id, series_key, lost.runner_key, earliest, latest, noise.spread, min_size,
         list(analysis.score(value, scale) - cpu_effect order by position) as measured,
         list(host_effect order by position) as hosts,
         list(position order by position) as positions,
@@ -57,7 +57,7 @@ shown as (
 )
 
 select
-    incident_id as held_by, series_key, lane_key, latest as position, earliest, latest, size,
+    incident_id as held_by, series_key, runner_key, latest as position, earliest, latest, size,
     spread,
     level_before, level_after, latest_level, -size / error as sigma,
     len(before) as points_before,

@@ -6,7 +6,7 @@ with suites as (
         count(distinct series.test_id) filter (size < 0) as slower,
         count(distinct series.test_id) filter (size > 0) as faster
     from (from incident_sizes where is_suite_wide)
-    inner join analysis.summaries using (lane_key)
+    inner join analysis.summaries using (runner_key)
     inner join analysis.series using (series_key)
     left join (from findings where is_suite_wide) using (series_key, step_position)
     where step_position between first_position + 1 and last_position

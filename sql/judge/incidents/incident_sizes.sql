@@ -51,7 +51,7 @@ inner join others using (incident_id)
 inner join ranked_tests using (incident_id)
 inner join (
     select
-        incident_id, project, lane_key, step_position, runner as anchor_runner, commit_sha,
+        incident_id, project, runner_key, step_position, runner as anchor_runner, commit_sha,
         previous_sha, commit_order, previous_order, commit_title, measured_at, committed_at,
         is_suite_wide, is_muted, is_over as is_recovered
     from members

@@ -8,8 +8,8 @@ with fates as (
         arg_max(recovery.measured_at, recovery.commit_order) as recovered_at
     from members
     left join stopped_series using (series_key)
-    left join analysis.slots as recovery
-        on members.lane_key = recovery.lane_key and recovered_ref = recovery.commit_ref
+    left join analysis.measured_commits as recovery
+        on members.runner_key = recovery.runner_key and recovered_ref = recovery.commit_ref
     where is_counted
     group by incident_id
 ),
@@ -18,7 +18,7 @@ latest as (
     select
         project, max(coalesce(committed_at, measured_at)) as latest_at,
         max(commit_order) as latest_order
-    from analysis.slots
+    from analysis.measured_commits
     where branch is null
     group by project
 ),

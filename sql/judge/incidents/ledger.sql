@@ -4,8 +4,8 @@
 with printed as (
     select series_key, members.position, min(stored.test_id) as printed_id
     from members
-    inner join analysis.slot_runs
-        on members.lane_key = slot_runs.lane_key and step_position = slot_runs.position
+    inner join analysis.commit_runs
+        on members.runner_key = commit_runs.runner_key and step_position = commit_runs.position
     inner join store.measurements using (run_key)
     inner join analysis.tests using (test_key, series_key)
     inner join store.tests as stored using (test_key)
@@ -13,7 +13,7 @@ with printed as (
 )
 
 select
-    incident_id, members.project, members.lane_key,
+    incident_id, members.project, members.runner_key,
     coalesce(printed_id, members.test_id) as test_id,
     members.metric, commit_ref, previous_ref, measured_at, min_change_pct, confidence_sigma
 from members

@@ -10,7 +10,7 @@ with twins as (
         commit_order,
         series.runner,
         series.series_key as twin_key,
-        series.lane_key as twin_lane_key,
+        series.runner_key as twin_runner_key,
         -- Beside a large drop, a little more wobble than the smallest change is still no move.
         analysis.clamp(-change_pct / 3, min_change_pct, 2 * min_change_pct) as tolerance_pct
     from members
@@ -21,10 +21,10 @@ with twins as (
 placed as (
     select twins.*, before.position as before_position, after.position as after_position
     from twins
-    asof inner join analysis.slots as before
-        on twin_lane_key = before.lane_key and previous_order >= before.commit_order
-    asof inner join analysis.slots as after
-        on twin_lane_key = after.lane_key and twins.commit_order <= after.commit_order
+    asof inner join analysis.measured_commits as before
+        on twin_runner_key = before.runner_key and previous_order >= before.commit_order
+    asof inner join analysis.measured_commits as after
+        on twin_runner_key = after.runner_key and twins.commit_order <= after.commit_order
 ),
 
 compared as (
@@ -48,7 +48,7 @@ compared as (
 breaks as (
     select series_key as twin_key, step_position as break_position from findings
     union all
-    select series_key, position from analysis.restarts inner join analysis.series using (lane_key)
+    select series_key, position from analysis.restarts inner join analysis.series using (runner_key)
 )
 
 select

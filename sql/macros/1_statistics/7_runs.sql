@@ -1,6 +1,6 @@
 -- Judges single runs against the model, for both pr_verdicts and the gate.
 --
--- `results` has window_key, run_key, test_key, series_key, lane_key, position, value,
+-- `results` has window_key, run_key, test_key, series_key, runner_key, position, value,
 -- baseline_value, mean_s, max_s, samples, cpu, baseline_cpu and same_host. The other tables are
 -- those of the same name in `analysis`.
 create macro analysis.judge_runs(results, noises, levels, peers, cpu_offsets) as table

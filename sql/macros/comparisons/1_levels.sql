@@ -4,7 +4,7 @@
 -- One row per series and level, on which it stands from first_position to through_position.
 create macro analysis.level_stretches() as table
 with hosts as (
-    select lane_key, analysis.median_sd(host) as host_spread from analysis.hosts group by lane_key
+    select runner_key, analysis.median_sd(host) as host_spread from analysis.hosts group by runner_key
 ),
 
 -- A drift is no one level, so each of its segments is cut into pieces along its slope.
@@ -26,7 +26,7 @@ cut as (
 
 select
     series_key,
-    lane_key,
+    runner_key,
     first_position + commits * piece // pieces as first_position,
     cut.first_position + commits * (piece + 1) // pieces - 1 as through_position,
     {
@@ -42,9 +42,9 @@ select
         is_assumed: is_assumed
     } as side
 from cut
-inner join analysis.series using (series_key, lane_key)
-inner join analysis.noise using (series_key, lane_key)
-left join hosts using (lane_key);
+inner join analysis.series using (series_key, runner_key)
+inner join analysis.noise using (series_key, runner_key)
+left join hosts using (runner_key);
 
 -- The rows of `sides`, whose `old` and `new` are two sides or NULL, with the change between. The
 -- fit has dealt with outliers, so each level stands for all of its points.

@@ -1,33 +1,33 @@
 -- Finding the measured commits that a comparison runs between.
 
--- One row per slot, other than those that a branch inherits, with its place in git and in time.
-create macro analysis.placed_slots() as table
+-- One row per commit, other than those that a branch inherits, with its place in git and in time.
+create macro analysis.placed_commits() as table
 select
-    lane_key, slots.position, project, runner, environment, slots.branch, commit_ref,
-    slots.commit_sha, slots.commit_order, dated_at,
+    runner_key, measured_commits.position, project, runner, environment, measured_commits.branch, commit_ref,
+    measured_commits.commit_sha, measured_commits.commit_order, dated_at,
     git.position as git_position, git.branch as git_branch, git.depth
-from analysis.slots
-inner join (select distinct lane_key, environment from analysis.series) using (lane_key)
+from analysis.measured_commits
+inner join (select distinct runner_key, environment from analysis.series) using (runner_key)
 inner join analysis.commits using (project, commit_ref)
 left join (select *, sha as commit_ref from store.git_commits) as git using (project, commit_ref)
 where not is_inherited;
 
--- One row per row of `refs` (project, ref) and runner: the slot that stands for a branch, tag, sha
+-- One row per row of `refs` (project, ref) and runner: the commit that stands for a branch, tag, sha
 -- or date. `distance` counts the commits between the two, where git knows them.
-create macro analysis.nearest_slots(refs) as table
+create macro analysis.nearest_measured(refs) as table
 with asked as materialized (
     select distinct project, ref from query_table(refs)
 ),
 
-slots as materialized (
-    from analysis.placed_slots() semi join asked using (project)
+measured_commits as materialized (
+    from analysis.placed_commits() semi join asked using (project)
 ),
 
 -- A branch with a trend line means its latest measured commit.
 tips as (
-    select ref, slots.*, 'latest' as basis, 0 as precedence, -position as remoteness
+    select ref, measured_commits.*, 'latest' as basis, 0 as precedence, -position as remoteness
     from asked
-    inner join slots using (project)
+    inner join measured_commits using (project)
     where case
         when branch is not null then ref = branch
         else ref = 'HEAD'
@@ -44,7 +44,7 @@ named as (
     select project, ref, max(sha)
     from (from asked anti join (select *, name as ref from store.git_refs) using (project, ref))
     inner join (
-        select project, sha from store.git_commits union select project, commit_sha from slots
+        select project, sha from store.git_commits union select project, commit_sha from measured_commits
     ) using (project)
     where analysis.is_same_commit(ref, sha)
     group by project, ref
@@ -55,29 +55,29 @@ named as (
 commits as (
     select
         ref,
-        slots.*,
+        measured_commits.*,
         case
-            when analysis.is_same_commit(slots.commit_sha, named.sha) then 'exact' else 'nearest'
+            when analysis.is_same_commit(measured_commits.commit_sha, named.sha) then 'exact' else 'nearest'
         end as basis,
         1 as precedence,
         case
             when basis = 'exact' then 0
-            when slots.branch is null
-                then abs(coalesce(git.position, git.fork_position) - slots.git_position)
+            when measured_commits.branch is null
+                then abs(coalesce(git.position, git.fork_position) - measured_commits.git_position)
                     + coalesce(git.depth, 0)
-            when slots.git_branch = git.branch then abs(git.depth - slots.depth)
+            when measured_commits.git_branch = git.branch then abs(git.depth - measured_commits.depth)
         end as distance,
         case
-            when slots.git_position > git.position or slots.depth > git.depth then 'later'
-            when slots.git_position <= coalesce(git.position, git.fork_position) then 'earlier'
-            when slots.depth < git.depth then 'earlier'
+            when measured_commits.git_position > git.position or measured_commits.depth > git.depth then 'later'
+            when measured_commits.git_position <= coalesce(git.position, git.fork_position) then 'earlier'
+            when measured_commits.depth < git.depth then 'earlier'
             else 'away'
         end as bearing,
         -- Without git, the commits that other runners measured give the order.
-        coalesce(distance, analysis.beyond()::bigint + abs(known.commit_order - slots.commit_order))
+        coalesce(distance, analysis.beyond()::bigint + abs(known.commit_order - measured_commits.commit_order))
             as remoteness
     from named
-    inner join slots on named.project = slots.project
+    inner join measured_commits on named.project = measured_commits.project
     left join store.git_commits as git on named.project = git.project and named.sha = git.sha
     left join analysis.commits as known
         on named.project = known.project and named.sha = known.commit_ref
@@ -87,21 +87,21 @@ commits as (
 dates as (
     select
         ref,
-        slots.*,
+        measured_commits.*,
         try_cast(case when len(ref) = 10 then ref || ' 23:59:59.999999' else ref end as timestamp)
             as asked_at,
         case when dated_at <= asked_at then 'dated' else 'first' end as basis,
         2 as precedence,
         case when dated_at <= asked_at then -position else position end as remoteness
     from asked
-    inner join slots using (project)
+    inner join measured_commits using (project)
     where
         regexp_matches(ref, '^\d{4}-\d\d-\d\d') and asked_at is not null
         and dated_at is not null and branch is null
 )
 
 select
-    project, ref, runner, environment, lane_key, position, commit_ref, commit_sha, dated_at,
+    project, ref, runner, environment, runner_key, position, commit_ref, commit_sha, dated_at,
     basis, distance, bearing
 from (from tips union all by name from commits union all by name from dates)
 where remoteness is not null

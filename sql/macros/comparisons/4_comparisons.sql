@@ -1,9 +1,9 @@
 -- Whole comparisons. Their `ends` have one row per runner: project, runner, environment, and
--- `before` and `after`, each a row of nearest_slots, or NULL if the runner has none.
+-- `before` and `after`, each a row of nearest_measured, or NULL if the runner has none.
 
--- One slot that stands in for both ends would say "unchanged" of commits that were never measured.
+-- One commit that stands in for both ends would say "unchanged" of commits that were never measured.
 create macro analysis.are_comparable(one, other) as coalesce(
-    one.lane_key != other.lane_key or one.position != other.position
+    one.runner_key != other.runner_key or one.position != other.position
     or one.ref = other.ref or (one.basis = 'exact' and other.basis = 'exact'),
     false
 );
@@ -15,7 +15,7 @@ with refs as materialized (
 ),
 
 found as materialized (
-    select project, runner, environment, ref, slot from analysis.nearest_slots('refs') as slot
+    select project, runner, environment, ref, slot from analysis.nearest_measured('refs') as slot
 )
 
 select project, runner, environment, before, after
@@ -35,7 +35,7 @@ with shared as (
     select project, max(commit_order) as commit_order, arg_max(commit_sha, commit_order) as sha
     from (
         select project, commit_order, commit_sha
-        from analysis.slots
+        from analysis.measured_commits
         inner join query_table(asked) using (project)
         where runner in (before_runner, after_runner) and branch is null
         group by project, commit_order, commit_sha
@@ -52,7 +52,7 @@ refs as materialized (
 
 found as materialized (
     select project, runner, environment, runner = before_runner as is_before, slot
-    from analysis.nearest_slots('refs') as slot
+    from analysis.nearest_measured('refs') as slot
     inner join refs using (project)
     where runner in (before_runner, after_runner)
 )
@@ -75,7 +75,7 @@ sides as materialized (
     from compared
     cross join (values (false), (true)) as either (is_after)
     inner join analysis.level_stretches() as stretches
-        on stretches.lane_key = case when is_after then after.lane_key else before.lane_key end
+        on stretches.runner_key = case when is_after then after.runner_key else before.runner_key end
     inner join analysis.series using (series_key)
     where case when is_after then after.position else before.position end
         between first_position and through_position

@@ -4,7 +4,7 @@ create schema if not exists v1;
 -- Every project. A table name that depends on an argument keeps DuckDB from planning each macro
 -- below as it is created, which would add a tenth of a second to a first ingest.
 create macro analysis.projects_for(argument) as table
-select distinct project from query_table('store.lanes' || left(argument::varchar, 0));
+select distinct project from query_table('store.runners' || left(argument::varchar, 0));
 
 create macro analysis.changes_between(a, b) as table
 with asked as materialized (

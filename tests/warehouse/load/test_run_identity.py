@@ -23,7 +23,7 @@ NOON, LATER = datetime.fromisoformat("2024-01-01T12:00"), datetime.fromisoformat
 def stored_run(**fields):
     flags = {name: False for name in StoredRun._fields if name.startswith("is_")}
     blank = StoredRun(*[None] * len(StoredRun._fields))._replace(**flags)
-    return blank._replace(run_key=1, lane_key=1, figures_digest="d", **fields)
+    return blank._replace(run_key=1, runner_key=1, figures_digest="d", **fields)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_copies_merge_alike_in_any_order_and_batching(copies):
 
     found = connection.sql(
         "select commit_sha, run_at::date::varchar, count(distinct run_key), count(*)"
-        " from store.measurements left join store.runs using (run_key) group by lane_key, 1, 2"
+        " from store.measurements left join store.runs using (run_key) group by runner_key, 1, 2"
     ).fetchall()
     assert found == [(LONG, "2024-01-01", 1, 3)] * 12
     assert not load(connection, read_paths(calls[0], Hints())).changed

@@ -67,7 +67,7 @@ def as_if_upgraded(warehouse):
         connection.execute(
             "insert into store.former_ids select distinct project, test_id,"
             " (select max(run_key) from store.runs) from store.tests"
-            " join store.lanes using (lane_key)"
+            " join store.runners using (runner_key)"
         )
 
 

@@ -73,7 +73,7 @@ def _print_rows(
     screen.line()
     screen.paragraph(Styled(f"{heading} ({len(rows):,})", bold=True))
     has_metrics = found.suites["metric"].n_unique() > 1
-    has_lanes = found.suites.n_unique(["runner", "environment"]) > 1
+    has_runners = found.suites.n_unique(["runner", "environment"]) > 1
     width = max(len(_interval(row)) for row in rows[:most])
     for row in rows[:most]:
         figures: list[Span] = ["  "]
@@ -83,7 +83,7 @@ def _print_rows(
                 Styled(f" {_interval(row):<{width}}  ", dim=True),
             ]
         name = row.get("short_id", row["family"])
-        name += f" ({row['metric']})" * has_metrics + f" on {lane(row)}" * has_lanes
+        name += f" ({row['metric']})" * has_metrics + f" on {lane(row)}" * has_runners
         screen.entry(figures, ": ".join(filter(None, [name, _detail(row)])))
     if (rest := len(rows) - most) > 0:
         screen.paragraph(f"and {rest:,} more; --format csv gives them all", indent=2)

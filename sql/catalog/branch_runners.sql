@@ -1,9 +1,9 @@
--- One row per lane of a branch other than main. It starts with the slots `first_inherited` to
--- `last_inherited` of the same runner's lane of main, which are those up to the fork.
+-- One row per runner of a branch other than main. It starts with the commits `first_inherited` to
+-- `last_inherited` of the same runner's runner of main, which are those up to the fork.
 -- kept
 with measured as (
     select
-        lane_key as main_lane_key,
+        runner_key as main_runner_key,
         project,
         runner,
         environment,
@@ -22,15 +22,15 @@ alive as (
     from measured
     qualify
         commits >= analysis.least_branch_commits()
-        or row_number() over (partition by main_lane_key order by latest_at desc, branch)
+        or row_number() over (partition by main_runner_key order by latest_at desc, branch)
         <= analysis.latest_branches()
 )
 
 select
     (
-        (select max(lane_key) from store.lanes) + row_number() over (order by first_run_key)
-    )::integer as lane_key,
-    main_lane_key,
+        (select max(runner_key) from store.runners) + row_number() over (order by first_run_key)
+    )::integer as runner_key,
+    main_runner_key,
     project,
     runner,
     environment,
@@ -38,5 +38,5 @@ select
     greatest(coalesce(fork.position, 0) - analysis.inherited_commits(), 0) + 1 as first_inherited,
     coalesce(fork.position, 0) as last_inherited
 from alive
-asof left join (from main_slots where git_position is not null) as fork
-    on main_lane_key = fork.lane_key and fork_position >= git_position
+asof left join (from main_measured where git_position is not null) as fork
+    on main_runner_key = fork.runner_key and fork_position >= git_position

@@ -1,18 +1,18 @@
--- One row per slot of a branch's lane: main's up to the fork, and then the branch's own commits.
+-- One row per commit of a branch's runner: main's up to the fork, and then the branch's own commits.
 with measured as (
-    select lanes.lane_key, lanes.project, commit_ref, min(run_at) as first_run_at
+    select runners.runner_key, runners.project, commit_ref, min(run_at) as first_run_at
     from run_facts
-    inner join branch_lanes as lanes
-        on run_facts.lane_key = main_lane_key and side_branch = lanes.branch
+    inner join branch_runners as runners
+        on run_facts.runner_key = main_runner_key and side_branch = runners.branch
     where measures_main_commit
     group by all
 ),
 
 -- As on main, time may not run backwards along git's history. A pull request's base can be a
--- commit of main, which is no slot of the branch's own.
+-- commit of main, which is no commit of the branch's own.
 own as (
     select
-        lane_key,
+        runner_key,
         commit_ref,
         depth,
         first_run_at,
@@ -24,7 +24,7 @@ own as (
         if(
             depth is null,
             dated_at,
-            max(dated_at) over (partition by lane_key, depth is null order by depth)
+            max(dated_at) over (partition by runner_key, depth is null order by depth)
         ) as sorted_at,
         coalesce(first_run_at, committed_at) as measured_at
     from measured
@@ -33,16 +33,16 @@ own as (
 ),
 
 inherited as (
-    select lanes.lane_key, position as main_position, slots.* exclude (lane_key, position)
-    from branch_lanes as lanes
-    inner join main_slots as slots on main_lane_key = slots.lane_key
+    select runners.runner_key, position as main_position, measured_commits.* exclude (runner_key, position)
+    from branch_runners as runners
+    inner join main_measured as measured_commits on main_runner_key = measured_commits.runner_key
     where position between first_inherited and last_inherited
 )
 
 select
-    lane_key,
+    runner_key,
     (row_number() over (
-        partition by lane_key
+        partition by runner_key
         order by main_position nulls last, sorted_at, depth, first_run_at, commit_ref
     ))::integer as position,
     commit_ref,

@@ -5,10 +5,10 @@ with lanes as (
 
 sides as (
     select
-        side.ref, side.commit_ref, side.dated_at, side.basis, side.distance, side.bearing,
+        project, pair, side.ref, side.commit_ref, side.dated_at, side.basis, side.distance, side.bearing,
         analysis.listed(list(distinct side.runner order by side.runner)) as runner
     from (
-        select unnest([before, after]) as side
+        select project, pair, unnest([before, after]) as side
         from ends
         where analysis.are_comparable(before, after)
     )
@@ -17,8 +17,7 @@ sides as (
 
 notes as (
     select
-        1 as place,
-        0 as position,
+        project, pair, 1 as place, 0 as position,
         format(
             '{} did not measure {}, so the nearest measured commit stands in: {}{}',
             runner, analysis.short_sha(ref), analysis.short_sha(commit_ref),
@@ -27,14 +26,14 @@ notes as (
     from sides
     where basis = 'nearest'
     union all
-    select 1, 0, format(
+    select project, pair, 1, 0, format(
         '{} measured nothing by {}, so the nearest measured commit stands in: {}, of {}',
         runner, ref, analysis.short_sha(commit_ref), dated_at::date
     )
     from sides
     where basis = 'first'
     union all
-    select 2, 0, lane || ' is left out, as ' || if(
+    select project, pair, 2, 0, lane || ' is left out, as ' || if(
         before is null or after is null,
         'only one side of the comparison was measured there',
         format(
@@ -44,7 +43,7 @@ notes as (
     from lanes
     where not analysis.are_comparable(before, after)
     union all
-    select 3, 0, format(
+    select project, pair, 3, 0, format(
         '{} and {} are compared at different commits, {} and {}, so code may differ too',
         before.runner, after.runner,
         analysis.short_sha(before.commit_ref), analysis.short_sha(after.commit_ref)
@@ -52,12 +51,12 @@ notes as (
     from lanes
     where before.runner != after.runner and before.commit_ref != after.commit_ref
     union all
-    select 4, position, format(
+    select project, pair, 4, position, format(
         'on {} the comparison crosses {}, where {}',
         lane, coalesce(analysis.short_sha(commit_sha), 'a commit'), description
     )
     from analysis.crossed_changes('ends')
-    inner join lanes using (project, runner, environment)
+    inner join lanes using (project, pair, runner, environment)
 )
 
-select note from notes group by note order by min(place), min(position), note
+select project, pair, note from notes group by all order by min(place), min(position), note

@@ -1,5 +1,5 @@
 -- The `changes` as they are shown: by verdict, the largest first.
-select * exclude (terms)
+select * exclude (terms, pair)
 from changes
 order by
     list_position(

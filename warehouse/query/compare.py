@@ -96,7 +96,7 @@ def _collect(connection: DuckDBPyConnection, notes: list[str], lack: str) -> Com
         raise BenchhouseError(f"nothing to compare: {'; '.join(notes[:3]) or lack}")
     sums = fetch(
         connection, "from analysis.summed_changes('changes') order by change_pct, 1, 2, 3, 4, 5"
-    )
+    ).drop("pair")
     is_whole = pl.col("family").is_null()
     suites = sums.filter(is_whole).drop("family").sort("runner", "environment", "metric")
     return Comparison(results, sums.filter(~is_whole), suites, notes)

@@ -76,7 +76,7 @@ with forks as (
 
 stops as (
     select
-        project, runner, environment,
+        project, pair, runner, environment,
         [before.runner_key, after.runner_key] as runner_keys,
         [before.commit_ref, after.commit_ref] || case
             when before.runner_key = after.runner_key then [] else [one.fork_ref, other.fork_ref]
@@ -89,7 +89,7 @@ stops as (
 
 spans as (
     select
-        project, runner, environment, runner_key,
+        project, pair, runner, environment, runner_key,
         min(position) as first_position,
         max(position) as last_position
     from stops
@@ -98,7 +98,7 @@ spans as (
     group by all
 )
 
-select distinct project, runner, environment, position, commit_sha, kind, description
+select distinct project, pair, runner, environment, position, commit_sha, kind, description
 from spans
 inner join analysis.host_changes() using (runner_key)
 where position > first_position and position <= last_position;

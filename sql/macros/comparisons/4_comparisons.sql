@@ -1,5 +1,5 @@
--- Whole comparisons. Their `ends` have one row per runner: project, runner, environment, and
--- `before` and `after`, each a row of nearest_measured, or NULL if the runner has none.
+-- Whole comparisons. Their `ends` have one row per `pair` of names that was asked for and runner,
+-- with `before` and `after`, each a row of nearest_measured, or NULL if the runner has none.
 
 -- One commit that stands in for both ends would say "unchanged" of commits that were never measured.
 create macro analysis.are_comparable(one, other) as coalesce(
@@ -18,15 +18,13 @@ found as materialized (
     select project, runner, environment, ref, slot from analysis.nearest_measured('refs') as slot
 )
 
-select project, runner, environment, before, after
-from (
-    select found.*, slot as before from found
-    semi join query_table(asked) as asked on found.project = asked.project and ref = before_ref
-)
-full join (
-    select found.*, slot as after from found
-    semi join query_table(asked) as asked on found.project = asked.project and ref = after_ref
-) using (project, runner, environment);
+select
+    found.project, [before_ref, after_ref] as pair, runner, environment,
+    first(slot) filter (ref = before_ref) as before,
+    first(slot) filter (ref = after_ref) as after
+from (select *, unnest([before_ref, after_ref]) as ref from query_table(asked))
+inner join found using (project, ref)
+group by all;
 
 -- The ends for `asked`, which has project, before_runner, after_runner and ref. Without a ref,
 -- they are at the last commit that both runners measured, or else at the latest of each.
@@ -57,7 +55,9 @@ found as materialized (
     where runner in (before_runner, after_runner)
 )
 
-select project, coalesce(after.runner, before.runner) as runner, environment, before, after
+select
+    project, [before.runner, after.runner] as pair,
+    coalesce(after.runner, before.runner) as runner, environment, before, after
 from (select project, environment, slot as before from found where is_before)
 full join (select project, environment, slot as after from found where not is_before)
     using (project, environment);
@@ -70,7 +70,7 @@ with compared as materialized (
 
 sides as materialized (
     select
-        compared.project, compared.runner, compared.environment, test_id, metric, unit,
+        compared.project, pair, compared.runner, compared.environment, test_id, metric, unit,
         higher_is_better, is_after, side, family, test_name, short_id, is_muted
     from compared
     cross join (values (false), (true)) as either (is_after)
@@ -83,18 +83,18 @@ sides as materialized (
 
 paired as materialized (
     select
-        project, runner, environment, test_id, metric, unit, family, test_name, short_id,
+        project, pair, runner, environment, test_id, metric, unit, family, test_name, short_id,
         bool_or(is_muted) as is_muted,
         first(side) filter (not is_after) as old,
         first(side) filter (is_after) as new
     from sides
     group by
-        project, runner, environment, test_id, metric, unit, higher_is_better,
+        project, pair, runner, environment, test_id, metric, unit, higher_is_better,
         family, test_name, short_id
 ),
 
 crossings as (
-    select distinct project, runner, environment, true as crosses_hosts
+    select distinct project, pair, runner, environment, true as crosses_hosts
     from analysis.crossed_changes('compared')
 )
 
@@ -105,23 +105,23 @@ select
     after.commit_sha as sha_after,
     before.basis in ('nearest', 'first') or after.basis in ('nearest', 'first') as is_nearest,
     coalesce(crosses_hosts, false) as crosses_hosts,
-    terms
+    terms, pair
 from analysis.compare_levels('paired')
-inner join compared using (project, runner, environment)
-left join crossings using (project, runner, environment);
+inner join compared using (project, pair, runner, environment)
+left join crossings using (project, pair, runner, environment);
 
 -- One row per family of the `changes`, and with a NULL family one for each whole suite.
 create macro analysis.summed_changes(changes) as table
 select
-    project, runner, environment, family, metric, unnest(mean), worse, better, added, removed
+    project, runner, environment, family, metric, unnest(mean), worse, better, added, removed, pair
 from (
     select
-        project, runner, environment, family, metric,
+        project, pair, runner, environment, family, metric,
         analysis.mean_change(terms) as mean,
         count(*) filter (verdict = 'worse') as worse,
         count(*) filter (verdict = 'better') as better,
         count(*) filter (verdict = 'added') as added,
         count(*) filter (verdict = 'removed') as removed
     from query_table(changes)
-    group by project, runner, environment, metric, rollup (family)
+    group by project, pair, runner, environment, metric, rollup (family)
 );

@@ -17,12 +17,12 @@ ends as materialized (from analysis.commit_ends('asked'))
 from analysis.compare_ends('ends');
 
 create or replace macro v1.compare(a, b) as table
-select * exclude (short_id, terms) from analysis.changes_between(a, b);
+select * exclude (short_id, terms, pair) from analysis.changes_between(a, b);
 
 create or replace macro v1.compare_families(a, b) as table
 with changes as materialized (from analysis.changes_between(a, b))
 
-from analysis.summed_changes('changes');
+select * exclude (pair) from analysis.summed_changes('changes');
 
 create or replace macro v1.compare_runners(a, b) as table
 with asked as materialized (
@@ -32,7 +32,7 @@ with asked as materialized (
 
 ends as materialized (from analysis.runner_ends('asked'))
 
-select * exclude (short_id, terms) from analysis.compare_ends('ends');
+select * exclude (short_id, terms, pair) from analysis.compare_ends('ends');
 
 create or replace macro main.compare(a, b) as table from v1.compare(a, b);
 create or replace macro main.compare_families(a, b) as table from v1.compare_families(a, b);

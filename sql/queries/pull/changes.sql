@@ -40,7 +40,8 @@ select
     commit_sha as sha_after,
     false as is_nearest,
     same_host is false as crosses_hosts,
-    terms
+    terms,
+    null as pair
 from changes
 inner join (select project, runner, environment, commit_sha, base_sha, same_host from candidates)
     using (project, runner, environment)

@@ -39,10 +39,10 @@ def build(
     if afresh:
         _define(connection)
     use_analysis(connection)
-    run_phase(connection, "catalog")
+    run_phase(connection, "catalog", afresh=afresh)
     detect(connection, progress, afresh=afresh)
-    run_phase(connection, "stitch")
-    run_phase(connection, "judge")
+    run_phase(connection, "stitch", afresh=afresh)
+    run_phase(connection, "judge", afresh=afresh)
     connection.execute("use benchhouse.main")
     if afresh and publishes:
         for path in sorted(COMPARISONS.iterdir()):

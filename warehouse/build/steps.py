@@ -7,6 +7,10 @@ may say otherwise:
     -- view               it is a view there, for what is too large to store
     -- stored as TABLE    at the end of the phase it replaces the rows of a table of records
     -- appended to TABLE  at the end of the phase it is added to them
+
+Planning a file takes longer than running it on most updates, so another line can spare that:
+
+    -- needs ROWS         it is empty, and is skipped, unless `from ROWS` gives a row
 """
 
 import re
@@ -17,15 +21,22 @@ from duckdb import DuckDBPyConnection
 from .order import step_files
 
 DIRECTIVE = re.compile(r"^-- (kept|view|stored as|appended to)(?: (\S+))?$", re.MULTILINE)
+NEEDS = re.compile(r"^-- needs (.+)$", re.MULTILINE)
 
 Keep = Callable[[DuckDBPyConnection, str], None]
 
 
 def run_phase(
-    connection: DuckDBPyConnection, phase: str, keep: Keep | None = None, *, drops: bool = True
+    connection: DuckDBPyConnection,
+    phase: str,
+    keep: Keep | None = None,
+    *,
+    afresh: bool = False,
+    drops: bool = True,
 ) -> None:
     """With `keep`, a kept step is a temporary table too, which that function saves.
 
+    `afresh` skips no step, and leaves in `analysis` the columns of each that may be skipped later.
     With `drops`, a temporary table goes as soon as its last reader has run.
     """
     steps = recorded_steps(connection, phase)
@@ -35,14 +46,20 @@ def run_phase(
     for name, reads in steps.items():
         sql = files[name].read_text(encoding="utf-8")
         kind, target = found.groups() if (found := DIRECTIVE.search(sql)) else (None, None)
+        needs = NEEDS.findall(sql)
+        if not (afresh or all(_has_rows(connection, rows) for rows in needs)):
+            sql = f"from analysis.{name} limit 0"
         if kind == "view":
-            connection.execute(f"create view if not exists analysis.{name} as {sql}")
+            if afresh:
+                connection.execute(f"create view analysis.{name} as {sql}")
         elif kind == "kept" and not keep:
             connection.execute(f"create or replace table analysis.{name} as {sql}")
         else:
             connection.execute(f"create or replace temp table {name} as {sql}")
             if kind == "kept" and keep:
                 keep(connection, name)
+            elif needs and afresh:
+                connection.execute(f"create table analysis.{name} as from temp.{name} limit 0")
             if target:
                 recording += [f"delete from {target}"] * (kind == "stored as")
                 recording += [
@@ -55,6 +72,10 @@ def run_phase(
                 connection.execute(f"drop table temp.{table}")
     for statement in recording:
         connection.execute(statement)
+
+
+def _has_rows(connection: DuckDBPyConnection, rows: str) -> bool:
+    return bool(connection.execute(f"select 1 from {rows} limit 1").fetchall())
 
 
 def recorded_steps(connection: DuckDBPyConnection, phase: str) -> dict[str, list[str]]:

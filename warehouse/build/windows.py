@@ -45,7 +45,7 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
             cursor.execute(
                 "create temp table batch as select unnest(?::bigint[]) as window_key", [window_keys]
             )
-            run_phase(cursor, "detect", keep)
+            run_phase(cursor, "detect", keep, afresh=afresh)
 
     # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
     # hundred times slower than the ones written.

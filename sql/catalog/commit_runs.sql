@@ -1,19 +1,43 @@
--- One row per commit and run that measured it: as its own commit or, with a `pr`, as its baseline.
+-- One row per runner, commit and run that measured it: as its own commit or, with a `pr`, as its
+-- baseline. A runner numbers its own commits, so that data for one leaves the analysis of the others
+-- valid. On a branch it starts with main's commits up to the fork.
 -- kept
-with measuring as (
-    select run_key, runner_key, commit_ref, side_branch, is_off_main, pr, main_cpu as cpu
+with measuring as materialized (
+    select
+        run_key, runner_key as main_runner_key, commit_ref, place, pr, main_cpu as cpu,
+        run_at, revision, result_count, side_branch, dated_at, commits.git_position,
+        not is_off_main and commit_order is not null as is_on_main
     from run_facts
+    inner join commits using (project, commit_ref)
     where measures_main_commit
+),
+
+of_branches as (
+    select measuring.*, runner_key, branch, is_on_main as is_inherited
+    from measuring
+    inner join branch_runners using (main_runner_key)
+    where if(
+        is_on_main,
+        git_position <= fork_position,
+        -- A pull request's base can be a commit of main, which is not the branch's own.
+        side_branch = branch and dated_at is not null and git_position is null
+    )
+    qualify not is_on_main or analysis.inherited_commits()
+        >= dense_rank() over (partition by runner_key, is_on_main order by place desc)
+),
+
+of_all as (
+    select *, main_runner_key as runner_key, null as branch, false as is_inherited
+    from measuring
+    where is_on_main
+    union all
+    from of_branches
 )
 
-select runner_key, position, run_key, pr, cpu
-from measuring
-inner join main_measured using (runner_key, commit_ref)
-where not is_off_main
-union all
-select measured_commits.runner_key, position, run_key, pr, cpu
-from branch_measured as measured_commits
-inner join branch_runners using (runner_key)
-inner join measuring
-    on main_runner_key = measuring.runner_key and measured_commits.commit_ref = measuring.commit_ref
-where if(is_inherited, not is_off_main, side_branch = branch)
+select
+    runner_key,
+    dense_rank() over (partition by runner_key order by not is_inherited, place)::integer
+        as position,
+    run_key, pr, cpu, run_at, revision, result_count,
+    main_runner_key, commit_ref, branch, is_inherited
+from of_all

@@ -1,11 +1,10 @@
--- One row per series, with the settings that apply to it. `branch` is NULL on main's runners.
+-- One row per series, with the settings that apply to it. `branch` is NULL on main.
 -- kept
 with named as (
     select
-        series_key, runner_key, project, runner, environment, test_id, metric, unit, higher_is_better,
+        test_key, project, runner, environment, test_id, metric, unit, higher_is_better,
         family, test_name, short_id
     from tests
-    inner join store.runners using (runner_key)
     where test_key = series_key
 ),
 
@@ -25,7 +24,7 @@ counted as (
 
 given as (
     select
-        series_key,
+        series_key as test_key,
         analysis.given_statistics(sum(measured), sum(with_min), sum(with_median), sum(with_mean))
             as everywhere,
         analysis.given_statistics(1, max(at_all[1]), max(at_all[2]), max(at_all[3])) as anywhere
@@ -35,14 +34,13 @@ given as (
 )
 
 select
-    settled.* exclude (statistic) replace (
-        copies.series_key as series_key, copies.runner_key as runner_key
-    ),
+    series_key,
+    runner_key,
+    branch,
+    settled.* exclude (test_key, statistic),
     unnest(analysis.chosen_statistic(settled.statistic, unit, everywhere, anywhere)),
     if(higher_is_better, 1, -1) as direction,
-    analysis.is_timed(unit) as is_timed,
-    branch,
-    main_series_key
+    analysis.is_timed(unit) as is_timed
 from analysis.with_settings('named') as settled
-left join given using (series_key)
-inner join runner_tests as copies on settled.series_key = copies.test_key
+left join given using (test_key)
+inner join runner_tests using (test_key)

@@ -1,14 +1,31 @@
--- One row per window: the commits of a runner that are analysed together. A window decides those from
--- core_first to core_last, and sees the rest as evidence. One whose fingerprint is unchanged is not
--- analysed again, and so gives the same answers as a rebuild.
+-- One row per window: the commits of a runner that are analysed together. A window decides those
+-- from core_first to core_last, and sees the rest as evidence. One whose fingerprint is unchanged is
+-- not analysed again, and so gives the same answers as a rebuild.
 -- kept
-with runners as (
+with inputs as materialized (
+    select
+        runner_key, position, result_count,
+        hash(position, run_key, revision, result_count, commit_runs.cpu, measured.cpu) as input
+    from commit_runs
+    inner join measured_commits as measured using (runner_key, position)
+    union all
+    select
+        runner_key, position, result_count,
+        hash(
+            position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy,
+            same_host
+        )
+    from runs
+    where pr is not null and forgotten_at is null
+    union all
+    select runner_key, position, 0, hash(position) from restarts
+),
+
+runners as (
     select
         runner_key,
-        greatest((count(position) - analysis.period()) // analysis.window_commits(), 0)
-            as last
-    from (select distinct runner_key from series)
-    left join measured_commits using (runner_key)
+        greatest((max(position) - analysis.period()) // analysis.window_commits(), 0) as last
+    from inputs
     group by runner_key
 ),
 
@@ -22,36 +39,13 @@ bounds as (
         core_first - analysis.reach() as first_position,
         core_last + analysis.reach() as last_position
     from (select *, unnest(range(last + 1)) as number from runners)
-),
-
-inputs as (
-    select
-        runner_key, position, result_count,
-        hash(position, run_key, revision, result_count, commit_runs.cpu, measured_commits.cpu) as input
-    from commit_runs
-    inner join measured_commits using (runner_key, position)
-    inner join (select run_key, revision, result_count from runs) using (run_key)
-    union all
-    select
-        runner_key, coalesce(position, analysis.beyond() - 1), result_count,
-        hash(
-            position, run_key, revision, result_count, pr, cpu, main_cpu, is_baseline_copy,
-            same_host
-        )
-    from runs
-    where pr is not null and forgotten_at is null
-    union all
-    select runner_key, position, 0, hash(position) from restarts
-),
-
-totals as (
-    select window_key, sum(result_count)::bigint as results, sum(input) as inputs
-    from inputs
-    inner join bounds using (runner_key)
-    where position between first_position and last_position
-    group by window_key
 )
 
-select bounds.*, coalesce(results, 0) as results, concat(inputs, is_latest) as fingerprint
+select
+    bounds.*,
+    sum(result_count)::bigint as results,
+    concat(sum(input), any_value(is_latest)) as fingerprint
 from bounds
-left join totals using (window_key)
+inner join inputs using (runner_key)
+where coalesce(position, analysis.beyond() - 1) between first_position and last_position
+group by all

@@ -41,17 +41,23 @@ end;
 -- The rows of `tests`, which has project, test_id, metric and unit, each with its settings.
 create macro analysis.with_settings(tests) as table
 with names as materialized (
-    select *, analysis.short_id(test_id) as short_id
-    from (select distinct project, test_id, metric, unit from query_table(tests))
+    select distinct project, test_id, metric, unit, analysis.short_id(test_id) as short_id
+    from query_table(tests)
 ),
 
 rules as materialized (
     select
-        * exclude (project, tests, metric),
+        * exclude (project, pattern, metric),
         analysis.glob_as_like(coalesce(project, '*')) as project_like,
-        analysis.pattern_as_like(coalesce(settings.tests, '')) as test_like,
-        analysis.glob_as_like(coalesce(metric, '*')) as metric_like
-    from store.settings
+        analysis.pattern_as_like(pattern) as test_like,
+        analysis.glob_as_like(coalesce(metric, '*')) as metric_like,
+        list_max([{size: len(part), part: part} for part in string_split_regex(pattern, '[*?]')]).part
+            as longest_plain_part
+    from (
+        select * exclude (tests), coalesce(settings.tests, '') as pattern from store.settings
+        union all by name
+        select project, pattern, metric, true as is_mute from store.mutes
+    )
 ),
 
 -- For each setting the last rule that gives it wins.
@@ -63,37 +69,17 @@ ruled as (
         arg_max(confirm_runs, position) as confirm_runs,
         arg_max(statistic, position) filter (unit in ('s', 'ops/s')) as statistic,
         arg_max(is_gated, position) as is_gated,
-        arg_max(analysis.limit_in(unit, limit_value, limit_unit), position) as limit_value
+        arg_max(analysis.limit_in(unit, limit_value, limit_unit), position) as limit_value,
+        bool_or(is_mute) as has_mute
     from names
     cross join rules
-    where
+    -- Looking for the plain part first rules out most pairs at little cost.
+    where case when contains(test_id, longest_plain_part) then
         project like project_like escape '\'
         and metric like metric_like escape '\'
         and (test_id like test_like escape '\' or short_id like test_like escape '\')
-    group by all
-),
-
-mutes as materialized (
-    select
-        project as muted_project,
-        metric as muted_metric,
-        analysis.pattern_as_like(pattern) as test_like,
-        -- Looking for the pattern's longest plain part first rules out most pairs at little cost.
-        list_max(list_transform(
-            regexp_split_to_array(pattern, '[*?]'), lambda part: {size: len(part), part: part}
-        )).part as plain_part
-    from store.mutes
-),
-
-muted as (
-    select distinct project, test_id, metric, unit
-    from names
-    cross join mutes
-    where case when contains(test_id, plain_part) then
-        project = coalesce(muted_project, project)
-        and metric = coalesce(muted_metric, metric)
-        and (test_id like test_like escape '\' or short_id like test_like escape '\')
     end
+    group by all
 )
 
 select
@@ -101,11 +87,9 @@ select
     coalesce(min_change_pct, analysis.default_min_change_pct()) as min_change_pct,
     coalesce(confidence_sigma, analysis.default_confidence_sigma()) as confidence_sigma,
     coalesce(confirm_runs, analysis.default_confirm_runs()) as confirm_runs,
-    muted.test_id is not null or analysis.follows_speed(metric)
-    and is_gated is not true as is_muted,
+    coalesce(has_mute, analysis.follows_speed(metric) and is_gated is not true) as is_muted,
     statistic,
     coalesce(is_gated, true) as is_gated,
     limit_value
 from query_table(tests) as given
-left join ruled using (project, test_id, metric, unit)
-left join muted using (project, test_id, metric, unit);
+left join ruled using (project, test_id, metric, unit);

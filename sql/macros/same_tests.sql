@@ -12,48 +12,40 @@ create macro analysis.without_folders(test_id) as test_id[length(analysis.folder
 -- One row per id that differs from others only by leading folders, as when a suite is run from
 -- another directory, with the id that they all go by.
 create macro analysis.moved_ids(printed, sightings) as table
-with namesakes as (
-    select project, test_id, analysis.without_folders(test_id) as file_id
+with split as (
+    select
+        project,
+        test_id,
+        analysis.folders(test_id) as path,
+        string_split(path, '/') as folders,
+        unnest(range(len(folders))) as depth
     from query_table(printed)
     where not ends_with(test_id, '...')
-    qualify count(*) over (partition by project, file_id) > 1
 ),
 
--- Each id with its last 0, 1, 2... folders.
-endings as (
+-- Each id with its last 0, 1, 2... folders, where another ends the same. A file's name alone says
+-- too little: cpu/test_a.py need not be gpu/test_a.py.
+shared as materialized (
     select
         project,
         test_id,
         depth,
-        array_to_string(folders[len(folders) - depth:], '/') || file_id as ending
-    from (select *, string_split(analysis.folders(test_id), '/') as folders from namesakes)
-    cross join range(len(folders)) as depths (depth)
-),
-
--- A file's name alone says too little: cpu/test_a.py need not be gpu/test_a.py.
-shared as materialized (
-    from endings
+        array_to_string(folders[len(folders) - depth:], '/') || test_id[length(path) + 1:] as ending
+    from split
     window ids as (partition by project, ending)
-    qualify count(*) over ids > 1 and (depth > 0 or bool_or(ending = test_id) over ids)
-),
-
-seen as not materialized (
-    from query_table(sightings) inner join shared using (project, test_id)
+    qualify count(*) over ids > 1 and (depth > 0 or bool_or(path = '') over ids)
 ),
 
 -- Two ids are two tests if one run holds both, or if each has folders of its own and jobs measured
 -- both at one commit.
-clashes as (
-    select project, ending
-    from seen
-    group by project, ending, run
-    having min(test_id) < max(test_id)
-    union
-    select project, ending
-    from seen
-    where ending != test_id and commit_sha is not null
-    group by project, ending, commit_sha
-    having min(test_id) < max(test_id)
+seen as (
+    select
+        *,
+        if(ending = test_id or commit_sha is null, null, test_id) as longer_id,
+        min(test_id) over (partition by project, ending, run) < test_id
+            or min(longer_id) over (partition by project, ending, commit_sha) < longer_id as clashes
+    from query_table(sightings)
+    inner join shared using (project, test_id)
 ),
 
 joined as (
@@ -62,8 +54,7 @@ joined as (
         test_id,
         arg_min(ending, depth) as ending,
         min((pr is not null, run_at)) as first_seen
-    from seen
-    anti join clashes using (project, ending)
+    from (from seen qualify bool_or(clashes) over (partition by project, ending) is not true)
     group by project, test_id
 )
 
@@ -99,62 +90,53 @@ fitting as materialized (
     qualify rank() over (partition by project, later.test_id order by len(former.parts) desc) = 1
 ),
 
--- Runs that are only judged have negative numbers.
 seen as materialized (
-    select
-        project, test_id, min(if(run < 0, analysis.beyond(), run)) as first_run,
-        max(if(run < 0, analysis.beyond(), run)) as last_run
+    select project, test_id, min(run) as first_run, max(run) as last_run
     from query_table(sightings)
     semi join (select project, unnest([test_id, former_id]) as test_id from fitting)
         using (project, test_id)
     group by all
+),
+
+firsts as (
+    select fitting.project, fitting.test_id, former_id
+    from fitting
+    inner join seen as later using (project, test_id)
+    inner join seen as former on fitting.project = former.project and former_id = former.test_id
+    where former.last_run <= last_run_key
+    qualify rank() over (partition by fitting.project, former_id order by later.first_run) = 1
 )
 
-select fitting.project, min(fitting.test_id) as test_id, former_id
-from (
-    from fitting
-    inner join seen using (project, test_id)
-    qualify rank() over (partition by project, former_id order by first_run) = 1
-) as fitting
-inner join seen on fitting.project = seen.project and former_id = seen.test_id
-where seen.last_run <= last_run_key
-group by fitting.project, former_id
-having count(*) = 1
-qualify count(*) over (partition by fitting.project, min(fitting.test_id)) = 1;
+from firsts
+qualify
+    count(*) over (partition by project, former_id) = 1
+    and count(*) over (partition by project, test_id) = 1;
 
 -- One row per printed id, with the full id of its test. A bare name, or an id cut short with "...",
 -- joins the one test that it fits.
 create macro analysis.matched_ids(printed, sightings) as table
 with ids as materialized (
-    select project, test_id, coalesce(former_id, first_id, test_id) as full_id
+    select
+        project,
+        test_id,
+        coalesce(former_id, first_id, test_id) as full_id,
+        '/' || analysis.folders(test_id) as folders,
+        test_id[length(folders):] as file_id,
+        ends_with(test_id, '...') as is_cut,
+        not is_cut and regexp_matches(test_id, '^[^\[]*::') as is_whole
     from query_table(printed)
     left join analysis.continued_ids(printed, sightings) using (project, test_id)
     left join analysis.moved_ids(printed, sightings) using (project, test_id)
 ),
 
-whole as (
-    select project, test_id as whole_id, full_id
-    from ids
-    where regexp_matches(test_id, '^[^\[]*::') and not ends_with(test_id, '...')
-),
-
 -- pytest prints a name without its file and class, Go and cargo without the package or crate.
 shortened as (
     select project, full_id, unnest([
-        if(regexp_matches(whole_id, '^[^\[]*\.\w+::'), analysis.short_id(whole_id), null),
-        regexp_replace(whole_id, '^[^\[]*?::', '')
+        if(regexp_matches(test_id, '^[^\[]*\.\w+::'), analysis.short_id(test_id), null),
+        regexp_replace(test_id, '^[^\[]*?::', '')
     ]) as short_id
-    from whole
-),
-
-cut as (
-    select
-        project,
-        test_id,
-        '/' || analysis.folders(test_id) as cut_folders,
-        analysis.without_folders(test_id)[:-4] as cut_start
     from ids
-    where ends_with(test_id, '...')
+    where is_whole
 ),
 
 matches as (
@@ -163,20 +145,15 @@ matches as (
     inner join shortened
         on ids.project = shortened.project and analysis.unnumbered(test_id) = short_id
     union
-    select project, test_id, full_id
-    from cut
-    inner join (
-        select
-            *,
-            '/' || analysis.folders(whole_id) as folders,
-            analysis.without_folders(whole_id) as file_id
-        from whole
-    ) using (project)
-    where starts_with(whole_id, test_id[:-4]) or (
-        starts_with(file_id, cut_start)
-        and (ends_with(folders, cut_folders) or ends_with(cut_folders, folders))
+    select project, cut.test_id, whole.full_id
+    from ids as cut
+    inner join ids as whole using (project)
+    where cut.is_cut and whole.is_whole and (
+        starts_with(whole.test_id, cut.test_id[:-4])
+        or starts_with(whole.file_id, cut.file_id[:-4])
+        and (ends_with(whole.folders, cut.folders) or ends_with(cut.folders, whole.folders))
     )
-    qualify rank() over (partition by project, test_id order by folders != cut_folders) = 1
+    qualify rank() over (partition by project, cut.test_id order by whole.folders != cut.folders) = 1
 )
 
 select
@@ -199,9 +176,10 @@ select
     project, test_id, run_key::bigint as run, pr, commit_sha,
     coalesce(run_at, committed_at) as run_at
 from store.measurements
-inner join (select * exclude (runner_key) from store.runs where forgotten_at is null) using (run_key)
+inner join store.runs using (run_key)
 inner join store.tests using (test_key)
-inner join store.runners using (runner_key);
+inner join store.runners on tests.runner_key = runners.runner_key
+where forgotten_at is null;
 
 -- One row per id in `offered` (project, test_id and run, of results that are not stored) that would
 -- join a stored test, with the id of that test's series. `test_ids` is analysis.test_ids.
@@ -215,24 +193,21 @@ with all_printed as materialized (
 all_sightings as not materialized (
     from analysis.stored_sightings()
     union all by name
-    select project, test_id, -1 - run::bigint as run from query_table(offered)
+    select project, test_id, analysis.beyond() + run::bigint as run from query_table(offered)
 ),
 
-matched as materialized (
+matched as (
+    select
+        project,
+        test_id,
+        coalesce(series_id, case when min(series_id) over same = max(series_id) over same
+            then min(series_id) over same
+        end) as series_id
     from analysis.matched_ids('all_printed', 'all_sightings')
-),
-
-stored as (
-    select project, full_id, min(series_id) as series_id
-    from matched
-    inner join query_table(test_ids) using (project, test_id)
-    group by project, full_id
-    having count(distinct series_id) = 1
+    left join query_table(test_ids) using (project, test_id)
+    window same as (partition by project, full_id)
 )
 
-select project, test_id, coalesce(own.series_id, stored.series_id) as series_id
 from matched
 semi join query_table(offered) using (project, test_id)
-left join query_table(test_ids) as own using (project, test_id)
-left join stored using (project, full_id)
-where coalesce(own.series_id, stored.series_id) is not null;
+where series_id is not null;

@@ -15,8 +15,8 @@ select
     count(*) as runs,
     min(coalesce(main_sha, source)) as example,
     project in (select project from store.git_commits) as has_git,
-    bool_or(last_inherited > 0) as starts_from_main
+    bool_or(runner_key in (select runner_key from analysis.commit_runs where is_inherited))
+        as starts_from_main
 from off_main
-left join (select runner_key, last_inherited from analysis.branch_runners) using (runner_key)
 group by all
 order by runs desc, reason, project, branch

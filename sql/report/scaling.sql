@@ -6,7 +6,6 @@ with tests as (
         coalesce(map_values(named_params), param_values) as settings,
         map_keys(named_params) as names
     from analysis.tests
-    left join analysis.named_parameters using (test_key)
     order by series_key, named_params is null, test_key
 ),
 

@@ -44,6 +44,5 @@ select
     named_params
 from store.measurements
 inner join analysis.runs using (run_key)
-inner join analysis.tests using (test_key)
-left join analysis.named_parameters using (test_key)
+inner join analysis.tests using (test_key, project, runner, environment)
 where forgotten_at is null

@@ -4,7 +4,7 @@ import inspect
 
 import click
 
-from benchhouse.cli import MODULES, main
+from benchhouse.cli import COMMANDS
 from tests.support import ROOT
 
 PAGE = ROOT / "docs/commands.md"
@@ -13,7 +13,7 @@ COMMON = {"--db", "--config"}
 
 
 def section(name):
-    command = main.get_command(None, name)
+    command = COMMANDS[name]
     context = click.Context(command, info_name=f"benchhouse {name}")
     prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
     usage = " ".join(["benchhouse", name, *command.collect_usage_pieces(context)])
@@ -43,7 +43,7 @@ def section(name):
 
 def page():
     head = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
-    return "\n".join([head + MARK, *map(section, MODULES)])
+    return "\n".join([head + MARK, *map(section, COMMANDS)])
 
 
 if __name__ == "__main__":

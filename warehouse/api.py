@@ -22,13 +22,10 @@ if TYPE_CHECKING:
     from .measure.backfill import Backfill
     from .measure.bisection import Bisection
     from .notify.job import NotifyReport
-    from .query.charts import Chart, Matches
     from .query.compare import Comparison
-    from .query.digest import Digest
     from .query.explanation import Explanation
     from .query.gate import Check
-    from .query.overview import Overview
-    from .query.questions import Filters
+    from .query.questions import Digest, Filters, Histories, Overview
     from .query.read_only import Params, Rows
     from .sync.job import SyncReport
 
@@ -159,13 +156,13 @@ class Warehouse:
         """The slowdowns of main that need action."""
         from .query.questions import regressions
 
-        return regressions(self.db, **filters)
+        return regressions(self.db, filters)
 
     def incidents(self, **filters: Unpack[Filters]) -> pl.DataFrame:
         """The incidents that those slowdowns belong to."""
         from .query.questions import incidents
 
-        return incidents(self.db, **filters)
+        return incidents(self.db, filters)
 
     def explain(self, incident: int | str) -> Explanation:
         """An incident, or the improvement at a commit, with its evidence and its suspects."""
@@ -175,7 +172,7 @@ class Warehouse:
 
     def digest(self, since: date, *, project: str | None = None) -> Digest:
         """What is new, fixed, still open and faster, from that day on."""
-        from .query.digest import digest
+        from .query.questions import digest
 
         return digest(self.db, since, project)
 
@@ -183,7 +180,9 @@ class Warehouse:
         self, *, project: str | None = None, runner: str | None = None, limit: int | None = None
     ) -> pl.DataFrame:
         """Each series' noise, noisiest first."""
-        return self._noise_ranking(project, runner).drop("short_id")[:limit]
+        from .query.questions import noise
+
+        return noise(self.db, project, runner)[:limit]
 
     def trend(
         self,
@@ -197,7 +196,7 @@ class Warehouse:
         """The trend lines of the tests that match a substring or a glob."""
         from .query.questions import trend
 
-        return trend(self.db, test, project=project, runner=runner, metric=metric, branch=branch)
+        return trend(self.db, test, metric, project=project, runner=runner, branch=branch)
 
     def compare(
         self,
@@ -372,22 +371,12 @@ class Warehouse:
 
     # The command line draws these. Their shapes follow its needs, so they are no part of the API.
 
-    def _findings(self) -> dict[str, Any]:
-        from .query.overview import findings
-
-        return findings(self.db)
-
-    def _overview(self, filters: Filters) -> Overview:
-        from .query.overview import overview
+    def _overview(self, **filters: Unpack[Filters]) -> Overview:
+        from .query.questions import overview
 
         return overview(self.db, filters)
 
-    def _noise_ranking(self, project: str | None, runner: str | None) -> pl.DataFrame:
-        from .query.questions import noise
+    def _histories(self, **options: Any) -> Histories:
+        from .query.questions import histories
 
-        return noise(self.db, project, runner)
-
-    def _charts(self, test: str, **filters: str | None) -> list[Chart] | Matches:
-        from .query.charts import charts
-
-        return charts(self.db, test, **filters)
+        return histories(self.db, **options)

@@ -1,9 +1,10 @@
--- One row per thing worth telling of the days from $since on, in the order of telling. An incident
--- that came and went within them is only `fixed`.
+-- One row per incident or gain worth telling of the days from $since on, in the order of telling.
+-- An incident that came and went within them is only `fixed`.
 with incidents as (
     select
         case
-            when status = 'recovered' then case when recovered_at::date >= $since then 'fixed' end
+            when status = 'recovered'
+                then if(coalesce(fixed_at, recovered_at)::date >= $since, 'fixed', null)
             when status = 'muted' or is_stale then null
             when coalesce(committed_at, measured_at)::date >= $since then 'new'
             when status = 'open' then 'still_open'
@@ -15,6 +16,9 @@ with incidents as (
         previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
         measured_at, named_prs as prs, recovered_sha
     from analysis.incidents
+    left join (
+        select project, commit_sha as recovered_sha, committed_at as fixed_at from v1.commits
+    ) using (project, recovered_sha)
 ),
 
 faster as (
@@ -31,45 +35,19 @@ faster as (
         runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
         previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
         measured_at,
-        if(len(prs) <= analysis.most_named_suspects(), prs, []) as prs
+        -- No pull request gets the credit for what the host may have done.
+        if(
+            len(prs) > analysis.most_named_suspects() or is_suite_wide or cause = 'environment',
+            [], prs
+        ) as prs
     from v1.improvements
     where dated_at::date >= $since and status = 'standing'
-),
-
--- It takes a few missed runs to show, so this looks further back than the rest.
-stopped as (
-    select distinct on (project, runner, environment, test_id)
-        'stopped' as section,
-        missed_commits as place,
-        project,
-        [runner || coalesce(' (' || nullif(environment, '') || ')', '')] as runners,
-        test_id, metric, last_sha as commit_sha, last_measured_at as measured_at,
-        last_measured_at as dated_at,
-        missed_commits as commits
-    from v1.stopped
-    where is_recent and not is_muted
-    order by metric
-),
-
-drifting as (
-    select
-        'drifting' as section, drift_pct as place, project, [runner] as runners, test_id, metric,
-        drift_pct as change_pct
-    from analysis.standings
-    anti join analysis.stopped_series using (series_key)
-    where branch is null and is_drifting and drift_pct < 0 and not is_muted
 )
 
 select items.* exclude (place), short_id
-from (
-    from incidents
-    union all by name from faster
-    union all by name from stopped
-    union all by name from drifting
-) as items
+from (from incidents union all by name from faster) as items
 left join (select distinct project, test_id, short_id from analysis.series) using (project, test_id)
 where section is not null and project = coalesce($project, project)
 order by
-    project,
-    list_position(['new', 'fixed', 'still_open', 'faster', 'drifting', 'stopped'], section),
+    list_position(['new', 'fixed', 'still_open', 'faster'], section),
     verdict = 'suite_wide' and section = 'faster' nulls first, place, test_id, runners, commit_sha

@@ -10,7 +10,8 @@ with prime as (
     )
 )
 
-select published.*, suspect_sha, suspect_title, suspects_left as suspects, named_prs
+select published.*, suspect_sha, suspect_title, suspects_left, is_narrowed, named_prs
 from v1.incidents as published
 inner join analysis.incidents using (incident_id)
 left join prime using (incident_id)
+order by published.rank

@@ -28,6 +28,7 @@ select
     change_pct, level_before, level_after, noise_pct, sigma, points_before, points_after,
     is_suite_wide, verdict, reason, incident_id, recovered_sha, is_muted, status, test_name, family,
     is_noise_assumed, is_recovered, is_counted, is_stale, committed_at, statistic, branch,
+    short_id,
     -- A date leaves out what has none.
     (len($verdicts::varchar[]) = 0 or verdict in $verdicts::varchar[])
     and coalesce(coalesce(committed_at, measured_at)::date >= $since::date, $since is null)
@@ -40,4 +41,5 @@ select
         or $incident is not null
     ) as is_chosen
 from with_status
+left join (select distinct project, test_id, short_id from analysis.series) using (project, test_id)
 order by rank, not is_counted, change_pct, project, runner, environment, test_id, metric, position

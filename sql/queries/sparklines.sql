@@ -1,31 +1,19 @@
--- One row per series and position in the frame `wanted`, with the series' adjusted
--- scores up to $reach commits before that position and from it on. v1.trends takes ten times as
--- long.
-with scored as (
+-- One row per row of the frame `wanted`, with its series' values at up to $reach commits `before`
+-- its position and as many `after`. The host's speed is taken out, and higher is better.
+with around as (
     select
-        project,
-        runner,
-        environment,
-        test_id,
-        metric,
-        wanted.position,
+        place,
         points.position - wanted.position as distance,
-        analysis.score(value, scale) - cpu_effect - host_effect as score
+        if(points.higher_is_better, adjusted_value, -adjusted_value) as height
     from wanted
-    inner join analysis.series using (project, runner, environment, test_id, metric)
-    inner join analysis.noise using (series_key, runner_key)
-    inner join analysis.points using (series_key, runner_key)
-    where abs(distance) <= $reach and branch is not distinct from $branch
+    inner join analysis.trend_points as points using (project, runner, environment, test_id, metric)
+    where distance between -$reach and $reach - 1 and points.branch is not distinct from $branch
 )
 
 select
-    project,
-    runner,
-    environment,
-    test_id,
-    metric,
-    position,
-    coalesce(list(score order by distance) filter (distance < 0), []) as before,
-    coalesce(list(score order by distance) filter (distance >= 0), []) as after
-from scored
-group by all
+    list(height order by distance) filter (distance < 0) as before,
+    list(height order by distance) filter (distance >= 0) as after
+from wanted
+left join around using (place)
+group by place
+order by place

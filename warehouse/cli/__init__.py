@@ -9,81 +9,49 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any
 
 import click
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from .render.output import Notices, error, plain
+from .commands import ask, load, measure, share, triage
+from .render.screen import ERROR_STATUS, Notices, error, plain
 
-ERROR_STATUS = 2
-
-# Each command's module, under the heading that --help gives it.
+# The commands, under the headings that --help gives them.
 SECTIONS = {
-    "Load": {"ingest": "ingest", "sync": "sync", "rebuild": "rebuild"},
-    "Measure": {"run": "measure", "check": "check", "bisect": "measure"},
-    "Ask": {
-        "regressions": "regressions",
-        "explain": "explain",
-        "compare": "compare",
-        "digest": "digest",
-        "trend": "trend",
-        "noise": "noise",
-        "query": "query",
-        "schema": "schema",
-    },
-    "Share": {"report": "report", "export": "export", "notify": "notify"},
-    "Triage": dict.fromkeys(["ack", "mute", "alias", "annotate", "forget"], "triage"),
+    "Load": [load.ingest, load.sync, load.rebuild],
+    "Measure": [measure.run, measure.check, measure.bisect],
+    "Ask": [ask.regressions, ask.explain, ask.compare, ask.digest, ask.trend, ask.noise],
+    "Query": [share.query, share.schema],
+    "Share": [share.report, share.export, share.notify],
+    "Triage": [triage.ack, triage.mute, triage.alias, triage.annotate, triage.forget],
 }
-MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+COMMANDS = {str(command.name): command for section in SECTIONS.values() for command in section}
+SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 # Scripts act on the status of these, so one that is cut short must not report success.
 DECISIVE_COMMANDS = {"bisect", "check", "run", "ingest", "notify", "sync"}
 
 
 class Commands(click.Group):
-    """Imports a command when it is asked for, and turns any failure into one line and status 2."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(cmd_name) if cmd_name in MODULES else None
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in MODULES and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            near = get_close_matches(args[0], MODULES, n=1)
-            hint = f" Did you mean '{near[0]}'?" if near else ""
-            ctx.fail(f"No such command '{args[0]}'.{hint}")
-        # SQL that opens with a comment is not an option, and a leading space tells click so.
-        args = [f" {arg}" if re.match(r"--[^=]*\s", arg) and "\n" in arg else arg for arg in args]
-        return super().resolve_command(ctx, args)
+    """Lists the commands by section, and turns any failure into one line and status 2."""
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, MODULES))
-        for heading, names in SECTIONS.items():
-            rows = [(name.ljust(width), _command(name).get_short_help_str(100)) for name in names]
+        for heading, commands in SECTIONS.items():
+            rows = [(f"{each.name:11}", each.get_short_help_str(100)) for each in commands]
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # SQL that opens with a comment is not an option, and a leading space tells click so.
+        args = [f" {arg}" if re.match(r"--[^=]*\s", arg) and "\n" in arg else arg for arg in args]
         with _failures_reported(ctx):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         with _failures_reported(ctx):
             return super().invoke(ctx)
-
-
-def _command(name: str) -> click.Command:
-    command: click.Command = getattr(import_module(f".commands.{MODULES[name]}", __package__), name)
-    return command
 
 
 @contextmanager
@@ -139,8 +107,6 @@ def _describe(failure: BaseException) -> str:
             return failure.format_message()
         case RuntimeError(args=("Query interrupted",)):  # DuckDB's form of Ctrl-C
             return "interrupted"
-        case click.Abort():
-            return "cancelled"
         case OSError(filename=str(path), strerror=str(problem)):
             return f"{path}: {problem}"
         case OSError():
@@ -156,13 +122,13 @@ def _describe(failure: BaseException) -> str:
     )
 
 
-@click.group("benchhouse", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("benchhouse", cls=Commands, commands=COMMANDS, context_settings=SETTINGS)
 @click.version_option(package_name="benchhouse", message="benchhouse %(version)s")
 def main() -> None:
     """Keep benchmark history in one DuckDB file, and tell persistent regressions from noise.
 
-    Start with `benchhouse ingest PATH` or `benchhouse sync OWNER/REPO`, then run
-    `benchhouse regressions`.
+    To judge a change, run `benchhouse check --against main`. To look at the past, load results
+    with `run`, `ingest` or `sync`, and then run `benchhouse regressions`.
     """
     logging.getLogger("benchhouse").handlers = [Notices()]
     # Imports and readers make many objects but few cycles, so frequent collection only costs time.

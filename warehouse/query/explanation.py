@@ -13,8 +13,7 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import lookup
-from .charts import with_sparklines
-from .overview import SPARKLINE_REACH
+from .questions import with_sparklines
 
 # As the views of these names have them, but for gains too.
 _EVIDENCE = "incident_id, rank, cause, is_for, is_decisive, statement"
@@ -46,7 +45,7 @@ def explain(db: Path, subject: int | str) -> Explanation:
         moves = fetch(connection, sql_text("queries/explain/moves"), key)
         return Explanation(
             incident=row,
-            drops=with_sparklines(connection, moves, SPARKLINE_REACH),
+            drops=with_sparklines(connection, moves),
             evidence=rows("analysis.evidence", _EVIDENCE),
             suspects=rows("analysis.suspects", _SUSPECTS),
             runs=fetch(connection, sql_text("queries/explain/runs"), key),
@@ -62,8 +61,8 @@ def explain(db: Path, subject: int | str) -> Explanation:
 
 def _row_of(connection: DuckDBPyConnection, subject: str) -> dict[str, Any]:
     if subject.isascii() and subject.isdigit() and len(subject) < SHORTEST_SHA:
-        for view in ("incidents", "withdrawn_incidents"):
-            sql = f"from v1.{view} where incident_id = ?"
+        for source in (sql_text("queries/incident_details"), "from v1.withdrawn_incidents"):
+            sql = f"from ({source}) where incident_id = ?"
             for row in fetch(connection, sql, [int(subject)]).iter_rows(named=True):
                 return row
         lookup.require_incident(connection, int(subject))

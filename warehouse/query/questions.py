@@ -1,26 +1,28 @@
-"""The everyday questions, as filters on the published views.
-
-They stay quick on a large warehouse by finding names in the views that have a row per series, and
-asking the large views only for those.
-"""
+"""The everyday questions: what got slower, what is noisy, and how a test has moved."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..engine.frames import fetch
+from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
 from . import lookup
 
 SERIES = ["project", "runner", "environment", "test_id", "metric"]
 ONLY_MAIN_HAS_INCIDENTS = "only main has incidents: ask for a branch's regressions instead"
+TESTS_PER_INCIDENT = 10
+TESTS_IF_SUITE_WIDE = 3
+MOST_WITHOUT_INCIDENT = 30
+SPARKLINE_REACH = 8  # commits on each side of a change
+MOST_HISTORIES = 40
 
 
 class Filters(TypedDict, total=False):
@@ -36,133 +38,170 @@ class Filters(TypedDict, total=False):
     branch: str | None  # other than main, whose slowdowns belong to no incident
 
 
-def regressions(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
+@dataclass(frozen=True)
+class Overview:
+    filters: Filters
+    branch: str | None  # other than main
+    projects: pl.DataFrame  # how much of each is measured
+    slowdowns: pl.DataFrame  # `is_wanted` meets the filters, and `is_chosen` is also not closed
+    listed: pl.DataFrame  # the worst of the chosen, with their values `before` and `after`
+    incidents: pl.DataFrame  # of the chosen
+    concerns: pl.DataFrame  # by `section`: drifting or stopped
+
+
+@dataclass(frozen=True)
+class Digest:
+    since: date
+    projects: pl.DataFrame  # how much of each was measured
+    items: pl.DataFrame  # by `section`: new, fixed, still_open, faster, drifting or stopped
+
+
+@dataclass(frozen=True)
+class Histories:
+    series: pl.DataFrame  # a summary of each one that matches
+    points: pl.DataFrame  # of the first MOST_HISTORIES
+    events: pl.DataFrame  # their changes and annotations
+
+
+class Scope:
+    """A project, runner and branch that have a history. None stands for all, or for main."""
+
+    def __init__(
+        self,
+        connection: DuckDBPyConnection,
+        project: str | None = None,
+        runner: str | None = None,
+        branch: str | None = None,
+        since: date | None = None,
+    ) -> None:
+        lookup.require_runner(connection, project, runner)
+        self.connection, self._names = connection, {"project": project, "runner": runner}
+        self.branch = self._side_branch(branch.removeprefix("refs/heads/")) if branch else None
+        self.projects = self.ask("coverage", branch=self.branch, since=since)
+        # An empty answer must mean that nothing was found, never that there was nothing to search.
+        if self.projects.is_empty():
+            place = " on ".join(filter(None, [project, runner])) or "this warehouse"
+            raise BenchhouseError(
+                f"there is no history of main for {place}:"
+                " ingest runs of main, or pull requests with their baselines"
+            )
+
+    def ask(self, name: str, **parameters: object) -> pl.DataFrame:
+        return fetch(self.connection, sql_text(f"queries/{name}"), parameters | self._names)
+
+    def _side_branch(self, name: str) -> str | None:
+        known = self.ask("branch_names")
+        lookup.require("branch", name, known["branch"].to_list())
+        return name if name in known.filter(is_main=False)["branch"] else None
+
+
+def regressions(db: Path, filters: Filters) -> pl.DataFrame:
     """Rows of `v1.regressions`, with a `status`, in the order of their incidents' ranks."""
     with reading(db) as connection:
-        return slowdowns(connection, filters).filter("is_chosen").drop("is_chosen", "is_wanted")
+        _, rows = _slowdowns(connection, filters)
+        return rows.filter("is_chosen").drop("is_chosen", "is_wanted", "short_id")
 
 
-def incidents(db: Path, **filters: Unpack[Filters]) -> pl.DataFrame:
+def incidents(db: Path, filters: Filters) -> pl.DataFrame:
     """The rows of `v1.incidents` that those belong to."""
     with reading(db) as connection:
-        rows = slowdowns(connection, filters)
-        if side_branch(
-            connection, filters.get("branch"), filters.get("project"), filters.get("runner")
-        ):
+        scope, rows = _slowdowns(connection, filters)
+        if scope.branch:
             raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
-        ids = rows.filter("is_chosen").select("incident_id")
-        return fetch(connection, "from v1.incidents order by rank").join(ids, "incident_id", "semi")
+        ranked = fetch(connection, "from v1.incidents order by rank")
+        return ranked.join(rows.filter("is_chosen"), "incident_id", "semi", maintain_order="left")
 
 
-def noise(db: Path, project: str | None, runner: str | None) -> pl.DataFrame:
-    """Rows of `v1.test_noise`, noisiest first, with each test's `short_id`."""
+def overview(db: Path, filters: Filters) -> Overview:
+    """The same rows with what a person needs around them. Stale incidents count as closed."""
     with reading(db) as connection:
-        require_history(connection, project, runner)
-        columns = [*fetch(connection, "from v1.test_noise limit 0").columns, "short_id"]
-        ranked = summaries(connection, project, runner).sort(
-            "is_noise_assumed", -pl.col("detectable_pct"), -pl.col("noise_pct"), maintain_order=True
-        )
-        return ranked.rename({"noise_reason": "reason"}).select(columns)
-
-
-def trend(
-    db: Path,
-    test: str,
-    *,
-    project: str | None = None,
-    runner: str | None = None,
-    metric: str | None = None,
-    branch: str | None = None,
-) -> pl.DataFrame:
-    """Rows of `v1.trends` for the test with that name or, failing one, the tests that match."""
-    with reading(db) as connection:
-        branch = side_branch(connection, branch, project, runner)
-        series = series_matching(connection, test, project, runner, metric, branch)
-        return points_of(connection, series, branch)
-
-
-def points_of(
-    connection: DuckDBPyConnection, series: pl.DataFrame, branch: str | None
-) -> pl.DataFrame:
-    if branch is None:
-        rows = rows_of(connection, series, "from v1.trends", {})
-    else:
-        sql = "from v1.branch_trends where branch = $branch"
-        rows = rows_of(connection, series, sql, {"branch": branch})
-    return rows.sort(*SERIES, "position")
-
-
-def side_branch(
-    connection: DuckDBPyConnection, name: str | None, project: str | None, runner: str | None
-) -> str | None:
-    """The branch that the name stands for, or None if that is main."""
-    if name is None:
-        return None
-    lookup.require_runner(connection, project, runner)
-    known = fetch(
-        connection, sql_text("queries/branch_names"), {"project": project, "runner": runner}
-    )
-    name = name.removeprefix("refs/heads/")
-    if name in known.filter(is_main=False)["branch"]:
-        return name
-    if name not in known["branch"]:
-        raise lookup.unknown("branch", name, ["main", *known.filter(is_main=False)["branch"]])
-    return None
-
-
-def require_history(
-    connection: DuckDBPyConnection, project: str | None, runner: str | None
-) -> None:
-    """An empty answer must mean that nothing was found, never that there was nothing to search."""
-    lookup.require_runner(connection, project, runner)
-    lane = {"project": project, "runner": runner}
-    if not fetch(connection, sql_text("queries/has_history"), lane).item():
-        place = " on ".join(filter(None, lane.values())) or "this warehouse"
-        raise BenchhouseError(
-            f"there is no history of main for {place}:"
-            " ingest runs of main, or pull requests with their baselines"
+        scope, rows = _slowdowns(connection, filters)
+        if not (filters.get("include_closed") or filters.get("incident")):
+            is_stale = pl.col("is_stale") & (pl.col("status") == "open")
+            rows = rows.with_columns(pl.col("is_chosen") & ~is_stale)
+        chosen = listed = rows.filter("is_chosen")
+        if not filters.get("incident"):
+            most = (
+                pl.when(pl.col("incident_id").is_null())
+                .then(MOST_WITHOUT_INCIDENT)
+                .when(pl.col("verdict") == "suite_wide")
+                .then(TESTS_IF_SUITE_WIDE)
+                .otherwise(TESTS_PER_INCIDENT)
+            )
+            listed = chosen.filter(pl.int_range(pl.len()).over("incident_id") < most)
+        ranked = fetch(connection, sql_text("queries/incident_details"))
+        return Overview(
+            filters,
+            scope.branch,
+            scope.projects,
+            rows,
+            with_sparklines(connection, listed, scope.branch),
+            ranked.join(chosen, "incident_id", "semi", maintain_order="left"),
+            scope.ask("concerns"),
         )
 
 
-def slowdowns(connection: DuckDBPyConnection, filters: Filters) -> pl.DataFrame:
-    """The lanes' slowdowns. `is_wanted` meets the filters, and `is_chosen` is also not closed."""
-    names = Filters.__annotations__.keys()
-    if unknown := filters.keys() - names:
+def _slowdowns(connection: DuckDBPyConnection, filters: Filters) -> tuple[Scope, pl.DataFrame]:
+    if unknown := filters.keys() - Filters.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    project, runner = filters.get("project"), filters.get("runner")
-    branch = side_branch(connection, filters.get("branch"), project, runner)
-    if branch is None:
-        require_history(connection, project, runner)
-    elif filters.get("incident") is not None:
+    since, until, incident = filters.get("since"), filters.get("until"), filters.get("incident")
+    scope = Scope(
+        connection, filters.get("project"), filters.get("runner"), filters.get("branch"), since
+    )
+    if scope.branch and incident is not None:
         raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
-    lookup.require_incident(connection, filters.get("incident"))
+    if since and until and since > until:
+        raise BenchhouseError(f"--since {since} is after --until {until}")
+    lookup.require_incident(connection, incident)
     verdicts = lookup.several(filters.get("verdicts", ()))
     for verdict in verdicts:
         lookup.require("verdict", verdict, lookup.VERDICTS)
-    since, until = filters.get("since"), filters.get("until")
-    if since and until and since > until:
-        raise BenchhouseError(f"--since {since} is after --until {until}")
-    parameters = {name: filters.get(name) for name in names} | {
-        "verdicts": verdicts,
-        "branch": branch,
-    }
-    return fetch(connection, sql_text("queries/slowdowns"), parameters)
+    given = {name: filters.get(name) for name in ("since", "until", "incident", "include_closed")}
+    return scope, scope.ask("slowdowns", verdicts=verdicts, branch=scope.branch, **given)
 
 
-def series_matching(
-    connection: DuckDBPyConnection,
-    test: str,
-    project: str | None,
-    runner: str | None,
-    metric: str | None,
-    branch: str | None,
+def with_sparklines(
+    connection: DuckDBPyConnection, rows: pl.DataFrame, branch: str | None = None
 ) -> pl.DataFrame:
-    """The summaries of the series that `test` names exactly or, if there are none, matches."""
-    if branch is None:
-        require_history(connection, project, runner)
-    series = summaries(connection, project, runner, branch, test)
-    test_ids = series["test_id"].unique()
-    exact = [test_id for test_id in test_ids if lookup.is_named(test_id, test)]
+    """The rows, each with its series' values `before` its position and `after`."""
+    with registered(connection, "wanted", rows.select(*SERIES, "position").with_row_index("place")):
+        parameters = {"reach": SPARKLINE_REACH, "branch": branch}
+        return rows.hstack(fetch(connection, sql_text("queries/sparklines"), parameters))
+
+
+def digest(db: Path, since: date, project: str | None) -> Digest:
+    with reading(db) as connection:
+        scope = Scope(connection, project, since=since)
+        news = fetch(connection, sql_text("queries/digest"), {"since": since, "project": project})
+        items = pl.concat([news, scope.ask("concerns")], how="diagonal_relaxed")
+        return Digest(since, scope.projects, items.sort("project", maintain_order=True))
+
+
+def noise(db: Path, project: str | None, runner: str | None) -> pl.DataFrame:
+    with reading(db) as connection:
+        return Scope(connection, project, runner).ask("noise")
+
+
+def trend(db: Path, test: str, metric: str | None, **names: Any) -> pl.DataFrame:
+    """`names` are those of a `Scope`."""
+    with reading(db) as connection:
+        scope = Scope(connection, **names)
+        return _points(scope, _series_matching(scope, test, metric))
+
+
+def histories(db: Path, test: str, metric: str | None, **names: Any) -> Histories:
+    with reading(db) as connection:
+        scope = Scope(connection, **names)
+        series = _series_matching(scope, test, metric)
+        first = series.head(MOST_HISTORIES)
+        events = _rows_of(scope, first, sql_text("queries/series_events"))
+        return Histories(series, _points(scope, first), events)
+
+
+def _series_matching(scope: Scope, test: str, metric: str | None) -> pl.DataFrame:
+    """The series that `test` names exactly or, if there are none, matches."""
+    series = scope.ask("series_summaries", branch=scope.branch, pattern=test)
+    exact = [test_id for test_id in series["test_id"].unique() if lookup.is_named(test_id, test)]
     exact = [test] if test in exact and "::" in test else exact
     found = series.filter(pl.col("test_id").is_in(exact) if exact else "is_match")
     if found.is_empty():
@@ -171,22 +210,16 @@ def series_matching(
     return found.filter(metric=metric) if metric else found
 
 
-def summaries(
-    connection: DuckDBPyConnection,
-    project: str | None,
-    runner: str | None,
-    branch: str | None = None,
-    pattern: str = "",
-) -> pl.DataFrame:
-    parameters = {"project": project, "runner": runner, "branch": branch, "pattern": pattern}
-    return fetch(connection, sql_text("queries/series_summaries"), parameters)
+def _points(scope: Scope, series: pl.DataFrame) -> pl.DataFrame:
+    of_branch = "from v1.branch_trends where branch = $branch"
+    of_main = "from v1.trends where $branch is null"
+    return _rows_of(scope, series, of_branch if scope.branch else of_main)
 
 
-def rows_of(
-    connection: DuckDBPyConnection, series: pl.DataFrame, sql: str, parameters: dict[str, object]
-) -> pl.DataFrame:
+def _rows_of(scope: Scope, series: pl.DataFrame, sql: str) -> pl.DataFrame:
     """A large query's rows for some series. Only constants reach the scan beneath its windows."""
     names = {column: series[column].unique().to_list() for column in SERIES}
     conditions = " and ".join(f"{column} in ${column}" for column in SERIES)
-    rows = fetch(connection, f"from ({sql}) where {conditions}", parameters | names)
-    return rows.join(series.select(SERIES), SERIES, how="semi")
+    narrowed = f"from ({sql}) where {conditions}"
+    rows = fetch(scope.connection, narrowed, {"branch": scope.branch, **names})
+    return rows.join(series, SERIES, "semi").sort(*SERIES, "position")

@@ -1,5 +1,7 @@
 -- The improvements whose range holds the commit $commit, the broadest first, each with its id.
-select incident_id, improvements.*, is_proven as is_cause_proven
+select
+    incident_id, improvements.*, is_proven as is_cause_proven,
+    coalesce(commits, 0) <= analysis.most_named_suspects() as is_narrowed
 from v1.improvements
 inner join analysis.shifts using (project, commit_order, is_suite_wide)
 inner join analysis.causes using (incident_id)

@@ -174,7 +174,7 @@ def test_the_shared_cases_of_a_slow_rerun_and_a_stopped_test(shared, tmp_path):
         run_ok("ingest", "--db", db, "--project", case, shared / "cases" / case)
 
     assert Warehouse(db).incidents()["cause"].to_list() == ["environment"]
-    assert "Stopped reporting: lost" in run_ok("regressions", "--db", db).stdout
+    assert "Stopped reporting:\n  lost" in run_ok("regressions", "--db", db).stdout
 
 
 def test_following_the_next_steps_settles_an_incident(story, tmp_path):

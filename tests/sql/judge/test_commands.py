@@ -53,10 +53,10 @@ def test_regressions_folds_stale_incidents_away_and_says_what_stopped():
     text = said("regressions", "--project", "retired")
 
     assert text.startswith("1 open incident: 1 persistent. retired: 1 test on py311,")
-    assert "Stopped reporting: the runner py36 after" in text
+    assert "Stopped reporting: The runner py36 has missed" in text
     assert "Not listed: 1 incident whose tests are no longer measured (--all)." in text
     assert "persistent, stale" in said("regressions", "--project", "retired", "--all")
-    assert "Stopped reporting: test_lost on default" in said("regressions", "--project", APP)
+    assert "Stopped reporting: test_lost (ops) has missed" in said("regressions", "--project", APP)
 
 
 def test_explain_fits_a_screen_and_gives_the_command_to_run_next(story):
@@ -84,7 +84,7 @@ def test_explain_shows_what_differed_between_the_runs(story, name, fact):
 
 
 def test_explain_has_something_to_say_of_every_incident(story, sample_db):
-    assert "the commits in the range are not known" in said("explain", 1, "--db", sample_db)
+    assert "The commits in the range are not known" in said("explain", 1, "--db", sample_db)
     assert "Nothing to do: it is back" in said("explain", story.incident("fixed")["incident_id"])
     assert "no incident 999" in run("explain", 999).stderr
 
@@ -105,7 +105,7 @@ def test_the_digest_sorts_the_week_into_sections(story):
 def test_a_digest_of_days_without_runs_does_not_call_them_quiet():
     text = said("digest", "--since", "2030-01-01", "--project", "still")
 
-    assert "No run is dated 2030-01-01 or later, so nothing is known of these days." in text
+    assert "is dated 2030-01-01 or later, so nothing is known of these days." in text
     assert "### New" not in text
     assert "### Still open" in text
 

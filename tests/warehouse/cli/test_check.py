@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from benchhouse import BenchhouseError, Warehouse
-from benchhouse.cli.render.check_markdown import COMMENT_LIMIT, comment
+from benchhouse.cli.render.check import COMMENT_LIMIT, comment
 from tests.support import run, run_ok, sha, write_history
 from tests.warehouse.sync.conftest import github  # noqa: F401
 
@@ -55,7 +55,7 @@ def test_a_regression_fails_and_is_listed_worst_first():
     outcome = run("check", "--pr", 7)
     assert outcome.status == 1
     assert outcome.stdout.startswith("Failed: 2 credible regressions.\n")
-    assert re.findall(r"(-\d+\.\d%)  (test_\w+)", outcome.stdout) == [
+    assert re.findall(r"(-\d+\.\d%) (test_\w+)", outcome.stdout) == [
         ("-60.0%", "test_b"),
         ("-30.0%", "test_a"),
     ]

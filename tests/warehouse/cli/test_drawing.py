@@ -2,30 +2,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchhouse.cli.render.drawing import ASCII, UNICODE, Chart, sparkline
-from benchhouse.cli.render.screen import Screen
-from benchhouse.cli.render.wording import percent, quantity
+from benchhouse.cli.render.drawing import chart, sparkline
+from benchhouse.cli.render.screen import grid
+from benchhouse.cli.render.wording import percent, quantity, sentences
 
 
-def drawn(values, levels, marks=None, unit="ops/s"):
-    chart = Chart(values, levels, marks or {}, unit, Screen())
-    return ["".join(span.text for span in line).rstrip() for line in chart.lines()]
+def drawn(values, levels, marks=None, unit="ops/s", width=100):
+    return chart(values, levels, marks or {}, unit, width)
 
 
 def test_a_sparkline_spans_its_values_and_takes_medians_of_too_many():
-    assert sparkline([1, 8, 4], 10, UNICODE.bars) == "▁█▄"
-    assert sparkline([9, 9, 0, 1, 1, 99], 2, ASCII.bars) == "^_"
-    assert sparkline([5, 5], 10, ASCII.bars) == "--"
+    assert sparkline([1, 8, 4], 10) == "▁█▄"
+    assert sparkline([9, 9, 0, 1, 1, 99], 2) == "█▁"
+    assert sparkline([5, 5], 10) in ("▄▄", "▅▅")
 
 
-def test_a_chart_draws_points_over_the_level_and_marks_the_step(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "41")
-    lines = drawn([130, 120, 10, 10], [120, 120, 10, 10], {2: "1"})
+def test_a_chart_draws_points_over_the_level_and_marks_the_step():
+    lines = drawn([130, 120, 10, 10], [120, 120, 10, 10], {2: "1"}, width=41)
     assert lines[:3] + lines[-2:] == [
         "130 ┤    •",
-        "    │─────────────•────┐",
+        "    │─────────────•────│",
         "    │                  │",
-        " 10 ┤                  └───•────────•────",
+        " 10 ┤                  ────•────────•────",
         "    └──────────────────1─────────────────",
     ]
 
@@ -40,7 +38,7 @@ def test_a_rare_stall_is_drawn_off_the_scale():
 @given(st.lists(st.integers(-3, 3) | st.floats(1e-12, 1e18), min_size=1, max_size=300))
 def test_any_series_fits_the_window(values):
     lines = drawn(values, [values[0]] * len(values), {len(values) - 1: "1"}, unit="s")
-    assert max(map(len, lines)) <= Screen().width
+    assert max(map(len, lines)) <= 100
     assert "1" in lines[-1]
 
 
@@ -65,10 +63,15 @@ def test_percentages_are_signed():
     assert [percent(pct) for pct in (-5.04, 99.99, 1234.5)] == ["-5.0%", "+100%", "+1,234%"]
 
 
+def test_each_fact_of_a_reason_is_a_sentence_and_names_keep_their_case():
+    said = sentences("held for 3 commits; abc1234 was slow; test_a did not move")
+    assert said == "Held for 3 commits. abc1234 was slow. test_a did not move."
+
+
 def test_long_text_wraps_whole_and_control_codes_are_spelled_out(monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "40")
     name = "test_\x1b[2J[" + "x" * 70 + "-end]"
-    Screen().entry(["-5% "], name)
+    grid([["-5%", name]], indent=0)
     lines = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 40
     assert "".join(line[4:] for line in lines) == name.replace("\x1b", r"\x1b")

@@ -27,7 +27,7 @@ def test_it_says_what_was_added_and_found():
     assert "warning" not in outcome.stderr
     assert outcome.stdout.startswith("Added 30 runs and 60 results to my bench.duckdb.\n")
     assert "1 open incident (1 persistent)" in outcome.stdout
-    assert f"%, first seen at {sha(20)[:7]}: test_a\n" in outcome.stdout
+    assert f"first seen at {sha(20)[:7]}: test_a -" in outcome.stdout
     assert "benchhouse regressions --db 'my bench.duckdb'" in outcome.stdout
 
 

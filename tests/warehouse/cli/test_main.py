@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchhouse import Warehouse
-from benchhouse.cli import MODULES
+from benchhouse.cli import COMMANDS
 from tests.support import COMMAND, run, run_ok, run_process
 
 LONG_QUERY = ["query", "--format", "csv", "from range(10_000_000)"]
@@ -33,7 +33,7 @@ def test_query_loads_only_duckdb(sample_db):
     assert modules & {"duckdb", "polars", "sqlglot", "pytz"} == {"duckdb"}
 
 
-@pytest.mark.parametrize("command", MODULES)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_is_listed_takes_db_and_is_in_the_api(command):
     assert f"\n  {command} " in run_ok("--help").stdout
     assert "--db FILE" in run_ok(command, "--help").stdout

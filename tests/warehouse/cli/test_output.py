@@ -5,7 +5,8 @@ import time
 import pytest
 
 from benchhouse.cli.render import progress
-from benchhouse.cli.render.output import SAMPLE_ROWS, markdown_text, plain, print_rows
+from benchhouse.cli.render.rows import SAMPLE_ROWS, print_rows
+from benchhouse.cli.render.screen import markdown_text, plain
 
 
 @pytest.fixture
@@ -93,7 +94,6 @@ def test_a_log_gets_a_line_of_progress_now_and_then(capsys, monkeypatch):
 def test_a_terminal_gets_a_bar(capsys, monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal := io.StringIO())
     monkeypatch.setattr(terminal, "isatty", lambda: True)
-    monkeypatch.setattr(progress, "SECONDS_BEFORE_BAR", 0)
     monkeypatch.setenv("TERM", "xterm")
 
     with progress.progress_display() as report:

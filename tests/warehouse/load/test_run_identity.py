@@ -137,7 +137,7 @@ def test_a_forgotten_run_is_reported_as_such_even_when_read_more_fully():
     said = run_ok("ingest", "whole.csv").stdout
 
     assert (loaded.runs, loaded.known_runs, loaded.forgotten_runs) == (0, 2, 1)
-    assert "(1 run already stored; 1 run skipped as forgotten" in said
+    assert "(1 run already stored).\n1 run skipped as forgotten" in said
     assert query(DB, "select commit_sha from runs") == [{"commit_sha": sha(0)}]
 
 

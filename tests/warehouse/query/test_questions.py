@@ -63,7 +63,7 @@ def test_regressions_leads_with_the_gravest_open_incident():
         ["persistent", "acme/lib", f"{sha(39)[:7]}..{sha(40)[:7]}", "2024-02-10"],
         ["persistent", "acme/lib", f"{sha(19)[:7]}..{sha(20)[:7]}", "2024-01-21"],
     ]
-    assert any(re.match(r" +-(49|50)\.\d% [▇█]{12}▁{12} test_sample", line) for line in lines)
+    assert any(re.match(r" +-(49|50)\.\d% [▇█]{8}▁{8} test_sample", line) for line in lines)
 
 
 def test_regressions_accounts_for_what_it_does_not_list(db):
@@ -72,7 +72,7 @@ def test_regressions_accounts_for_what_it_does_not_list(db):
     assert noisy > 0
     assert f"Dismissed as noise: {noisy} drops" in text
     assert "Not listed: 1 test recovered" in text
-    assert re.search(r"Slowly getting worse: test_sinking on CPU \(-2\d", text)
+    assert re.search(r"Slowly getting worse: -2\d\.\d% in test_sinking on CPU", text)
     assert "test_dip" not in text
     assert f"test_dip (back at {sha(38)[:7]})" in said("regressions", "--all")
     assert "test_spiky" in said("regressions", "--verdict", "noisy")
@@ -99,7 +99,7 @@ def test_output_fits_the_window_and_long_names_stay_apart(command, columns):
 
 def test_output_that_is_not_utf8_is_drawn_in_ascii():
     outcome = run_process("regressions", env={"PYTHONIOENCODING": "ascii"})
-    assert re.search(r"\^{12}_{12} test_sample", outcome.stdout)
+    assert re.search(r"\^{8}_{8} test_sample", outcome.stdout)
     assert r"test_\x9b\x07[bold]\xe9" in outcome.stdout
 
 
@@ -136,7 +136,7 @@ def test_rows_and_incidents_follow_the_same_filters(db):
 def test_a_filter_that_matches_nothing_says_what_there_is():
     text = said("regressions", "--since", "2030-01-01")
     assert text.startswith("Nothing matches these filters.")
-    assert "No run is dated 2030-01-01 or later." in text
+    assert "No measured commit is dated 2030-01-01 or later." in text
     assert "outside these filters: 15 persistent, dated 2024-01-21 to 2024-02-10." in text
 
 
@@ -173,12 +173,10 @@ def test_the_sample_shows_the_list_storage_drop_and_one_hardware_change(sample_d
         next(part for part in text.split("\nIncident ") if f"..{commit}" in part)
         for commit in ("94abb50", "3cd740a")
     )
-    assert (
-        len(re.findall(r"-\d\d\.\d% \S+ +test_rb_(?:sample|iterate)\S+ListStorage\S+\]", first))
-        == 12
-    )
+    drops = re.findall(r"-\d\d\.\d% \S+ +test_rb_(?:sample|iterate)\S+ListStorage\S+\]", first)
+    assert len(drops) == 10
     assert "suite_wide" in second
-    assert not re.search(r"% [▁-█]+ test_", second.partition("\n\n")[0])
+    assert len(re.findall(r"% [▁-█]+ +test_", second)) == 3
     assert max(map(len, text.splitlines())) <= 100
 
 
@@ -187,7 +185,7 @@ def test_noise_ranks_the_noisiest_first():
     sizes = [row["detectable_pct"] for row in rows]
     assert (len(rows), sizes) == (len(SERIES), sorted(sizes, reverse=True))
     lines = run_ok("noise", "--project", "acme/lib", "--limit", 3).stdout.splitlines()
-    assert lines[1].endswith("test_spiky")
+    assert "test_spiky" in lines[1]
     assert "The 3 noisiest of 52 series" in " ".join(lines)
 
 
@@ -222,7 +220,7 @@ def test_trend_marks_each_change_under_its_commit():
 def test_trend_lists_many_matches_instead_of_charting_them():
     text = said("trend", "test_*", "--project", "acme/lib")
     assert text.startswith("52 series of 52 tests match.")
-    assert "12 more are not listed" in text
+    assert "and 12 more" in text
     assert "└" not in text
 
 

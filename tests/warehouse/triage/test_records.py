@@ -85,7 +85,7 @@ def test_a_confirmed_incident_outlasts_its_slipping_under_the_threshold():
 
     assert warehouse.query("from change_points").is_empty()
     assert standing(warehouse) == {1: (["a"], "open")}
-    assert "the evidence has weakened" in " ".join(run_ok("regressions").stdout.split())
+    assert "evidence has weakened" in " ".join(run_ok("regressions").stdout.split())
     Path("benchhouse.toml").write_text("[[detection]]\nmin_change_pct = 3")
     assert "is withdrawn: it is below the thresholds that are now set" in run_ok("rebuild").stderr
 

@@ -1,1 +1,1 @@
-"""One module per command: its options, one call to the API, and what to print."""
+"""The commands: their options, one call to the API, and what to print."""

@@ -1,58 +1,39 @@
-"""The commands that measure past commits: run and bisect."""
+"""The commands that measure code, and judge it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import click
 
+from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 
 from ...api import Warehouse
-from ..options import command_option, format_option, with_warehouse
-from ..render.output import counted, print_frame, warn
+from ..options import NUMBER, command, format_option, option, with_hints
+from ..render.check import comment, print_check
+from ..render.explanation import print_bisection
+from ..render.loading import print_findings
 from ..render.progress import progress_display
-from ..render.screen import Screen, Styled
-from ..render.wording import percent, short_sha
-from .check import INCONCLUSIVE_STATUS
-from .ingest import print_findings
+from ..render.rows import print_frame
+from ..render.screen import echo, warn
+from ..render.wording import counted
 
-if TYPE_CHECKING:
-    from ...measure.bisection import Bisection
+REGRESSION_STATUS = 1
+INCONCLUSIVE_STATUS = 3
+
+command_option = option("--command CMD", "Runs the benchmarks into $BENCHHOUSE_OUT, as [run] does.")
 
 
-@click.command()
+@command
 @click.argument("revisions")
-@click.option(
-    "--steps",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Only so many commits, spread over the range.",
-)
-@click.option(
-    "--repeats",
-    type=click.IntRange(1),
-    default=1,
-    metavar="N",
-    help="Runs of each commit (default: 1).",
-)
+@option("--steps N", "Only so many commits, spread over the range.", type=NUMBER)
+@option("--repeats N", "Runs of each commit.", type=NUMBER, default=1)
 @command_option
-@click.option(
-    "--project",
-    metavar="NAME",
-    help="The project (default: the warehouse's, or the repository's name).",
-)
-@click.option("--runner", metavar="NAME", help="The runner (default: this machine's name).")
-@with_warehouse
-def run(
-    warehouse: Warehouse,
-    revisions: str,
-    steps: int | None,
-    repeats: int,
-    command: str | None,
-    project: str | None,
-    runner: str | None,
-) -> None:
+@option("--project NAME", "The project, if not the warehouse's or the repository's name.")
+@option("--runner NAME", "The runner, if not this machine's name.")
+def run(warehouse: Warehouse, project: str | None, runner: str | None, **options: Any) -> None:
     """Measure a commit or a git range, and store the runs.
 
     Each commit is measured in a checkout of its own, in shuffled order. What is measured already is
@@ -61,46 +42,95 @@ def run(
     \b
     benchhouse run v1.0..main --steps 30
     """
+    hints = Hints(project=project, runner=runner)
     with progress_display() as progress:
-        hints = Hints(project=project, runner=runner)
-        done = warehouse.run(
-            revisions, steps=steps, repeats=repeats, command=command, hints=hints, progress=progress
-        )
+        done = warehouse.run(hints=hints, progress=progress, **options)
     for failure in done.failures:
         warn(f"skipped: {'; '.join([str(failure), *getattr(failure, '__notes__', [])[-1:]])}")
-    known = f" ({done.known_commits:,} measured already)" if done.known_commits else ""
-    Screen().paragraph(
-        f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner},"
-        f" for {counted(done.commits, 'commit')}{known}."
-    )
+    echo(f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner}.")
+    if done.known_commits:
+        echo(f"Measured already: {done.known_commits:,} of {counted(done.commits, 'commit')}.")
     print_findings(warehouse, hints)
 
 
-@click.command()
+@command
+@click.argument("file", required=False, type=click.Path(allow_dash=True, path_type=Path))
+@option("--against REV", "Measure the working tree and its merge base with REV.")
+@command_option
+@option("--budget TIME", "How long --against may measure.", default="10m")
+@option("--accept PATTERN", "Let these tests be slower; PATTERN@METRIC for one.", multiple=True)
+@option("--comment", "Keep the verdict in one comment on the pull request.", "posts")
+@option("--strict", "Exit with status 3 if the check is inconclusive.")
+@with_hints
+@format_option
+def check(
+    warehouse: Warehouse,
+    file: Path | None,
+    hints: Hints,
+    posts: bool,
+    strict: bool,
+    output_format: str,
+    **options: Any,
+) -> None:
+    """Judge a change: passed, failed or inconclusive.
+
+    --against measures it until the answer is sure. Or give --pr for a pull request that is in the
+    warehouse, or a FILE of results, which is not stored. FILE and --baseline can be folders of
+    repeats, which need no history. The exit status is 1 for a credible regression.
+
+    \b
+    benchhouse check --against main --command 'pytest --benchmark-json $BENCHHOUSE_OUT'
+    benchhouse check pr.json --baseline main.json --same-host
+    """
+    _require_one_subject(file, hints, options["against"], options["command"])
+    with progress_display() as progress:
+        outcome = warehouse.check(file, hints=hints, progress=progress, **options)
+    warn(*outcome.warnings)
+    if output_format == "table":
+        print_check(outcome)
+    elif output_format == "markdown":
+        click.echo(comment(outcome).encode(), nl=False)
+    else:
+        print_frame(outcome.results, output_format)
+    if posts:
+        try:
+            _post(warehouse, comment(outcome), outcome.suites.to_dicts(), hints.runner)
+        except BenchhouseError as problem:
+            warn(str(problem))  # the verdict matters more than the comment
+    if not outcome.passed:
+        sys.exit(REGRESSION_STATUS)
+    if strict and outcome.verdict == "inconclusive":
+        sys.exit(INCONCLUSIVE_STATUS)
+
+
+def _require_one_subject(file: Path | None, hints: Hints, against: str, command: str) -> None:
+    if against and (file or hints.baseline):
+        raise click.UsageError("--against measures both sides, so it takes no FILE or --baseline")
+    if command and not against:
+        raise click.UsageError("--command goes with --against")
+    if not (file or against or hints.pr):
+        raise click.UsageError("give --against REV, a FILE of results, or --pr NUMBER")
+    if not (file or against) and replace(hints, pr=None, project=None, runner=None) != Hints():
+        raise click.UsageError("without a FILE, only --project and --runner go with --pr")
+
+
+def _post(warehouse: Warehouse, text: str, runs: list[dict[str, Any]], runner: str | None) -> None:
+    prs = {each["pr"] for each in runs if each["pr"]} or {None}
+    projects = {each["project"] for each in runs if "/" in each["project"]} or {None}
+    if len(prs) > 1 or len(projects) > 1:
+        raise BenchhouseError("no comment was made, as the results are of several pull requests")
+    warehouse.comment(text, pr=prs.pop(), project=projects.pop(), runner=runner)
+
+
+@command
 @click.argument("old", metavar="INCIDENT|OLD")
 @click.argument("new", required=False)
-@click.option(
-    "--test",
-    default="",
-    metavar="PATTERN",
-    help="The tests to look at (default: all, or the incident's).",
-)
+@option("--test PATTERN", "The tests to look at, if not all or the incident's.", default="")
 @command_option
-@click.option(
-    "--budget", default="2h", metavar="TIME", help="How long it may measure (default: 2h)."
-)
+@option("--budget TIME", "How long it may measure.", default="2h")
 @format_option
-@with_warehouse
-def bisect(
-    warehouse: Warehouse,
-    old: str,
-    new: str | None,
-    test: str,
-    command: str | None,
-    budget: str,
-    output_format: str,
-) -> None:
-    """Prove which commit caused an incident, or a change between two revisions.
+def bisect(warehouse: Warehouse, output_format: str, **options: Any) -> None:
+    """Prove which commit caused an incident or any other change.
 
     The exit status is 0 with a culprit or with no change to find, and 3 if it cannot tell.
 
@@ -109,46 +139,11 @@ def bisect(
     benchhouse bisect v1.0 main --test test_parse
     """
     with progress_display() as progress:
-        found = warehouse.bisect(
-            old, new, test=test, command=command, budget=budget, progress=progress
-        )
-    for warning in found.warnings:
-        warn(warning)
+        found = warehouse.bisect(progress=progress, **options)
+    warn(*found.warnings)
     if output_format == "table":
-        _print_bisection(found)
+        print_bisection(found)
     else:
         print_frame(found.commits, output_format)
     if found.outcome == "inconclusive":
-        raise click.exceptions.Exit(INCONCLUSIVE_STATUS)
-
-
-def _print_bisection(found: Bisection) -> None:
-    from ..render.explanation import print_profile
-
-    screen = Screen()
-    old, new = short_sha(found.previous_sha), short_sha(found.commit_sha)
-    headline, detail = {
-        "culprit": (
-            f"Proven: {new} {found.commit_title}",
-            f"{percent(found.change_pct)} in {found.test_id} against its parent.",
-        ),
-        "no_change": (
-            f"No change: {old} and {new} measure the same here.",
-            "No commit between them is to blame.",
-        ),
-        "inconclusive": (
-            f"Inconclusive: any change lies after {old}, up to {new}.",
-            f"It looked at {found.test_id}.",
-        ),
-    }[found.outcome]
-    screen.paragraph(Styled(headline, bold=True))
-    screen.paragraph(f"{detail} That took {counted(found.runs, 'run')}.", indent=2)
-    if found.incident_id and found.outcome != "inconclusive":
-        screen.paragraph(f"This is recorded for incident {found.incident_id}.", indent=2)
-    screen.line()
-    for row in found.commits.iter_rows(named=True):
-        runs = counted(row["runs"], "run")
-        figures = f"  {short_sha(row['commit_sha'])}  {row['verdict']:8}{runs:>8}  "
-        screen.entry([figures], Styled(row["title"], bold=row["verdict"] == "culprit"))
-    if found.profile is not None:
-        print_profile(screen, found.profile)
+        sys.exit(INCONCLUSIVE_STATUS)

@@ -1,171 +1,168 @@
-"""The screen that `explain` prints."""
+"""What `explain` and `bisect` print: the case against a commit."""
 
 from __future__ import annotations
 
-import shlex
-from datetime import datetime
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...api import listed
-from .incident_lines import change, decision, print_heading, step_sparkline
-from .output import counted
-from .screen import Screen, Styled
-from .suggestions import command_line
-from .wording import Row, cause, commit_range, lane, quantity, sentence, short_sha
+from .incidents import decision, step, title
+from .screen import Cell, and_more, echo, grid, heading, listing, say
+from .wording import (
+    Row,
+    cause,
+    command_line,
+    commit_range,
+    counted,
+    movement,
+    on,
+    percent,
+    runner_name,
+    sentences,
+    short_sha,
+)
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from ...measure.bisection import Bisection
     from ...query.explanation import Explanation
 
-MOST_SUSPECTS = 6
-MOST_NAMED_SUSPECTS = 12
-MOST_UPSTREAM_COMMITS = 4
-MOST_FUNCTIONS = 4
-MOST_DIFFERENCES = 6
-SPARKLINE_WIDTH = 16
-UNRECORDED = "no CPU or versions to compare (ingest --meta), so a change there would not show"
+MOST_LISTED = 6
+UNRECORDED = "They record no CPU or versions, so a change there would not show (ingest --meta)."
+FATES = {"lost": "Later drops took most of it.", "recovery": "It undoes a regression."}
 
 
 def print_explanation(found: Explanation) -> None:
-    screen, incident = Screen(), found.incident
+    incident = found.incident
+    headline, *facts = _opening(incident)
+    say(headline)
+    say(*facts, indent=2)
     if "withdrawn_at" in incident:
-        _print_withdrawn(screen, incident)
         return
-    if "best_change_pct" in incident:
-        _print_improvement(screen, incident)
-    else:
-        print_heading(screen, incident)
-        screen.paragraph(sentence(incident["reason"]), indent=2)
-        for label, text in decision(incident).items():
-            screen.paragraph(label + text, indent=2)
-    for row in found.drops.iter_rows(named=True):
-        before, after = (quantity(row[end], row["unit"]) for end in ("level_before", "level_after"))
-        screen.entry(
-            [change(row), *step_sparkline(screen, row, SPARKLINE_WIDTH)],
-            f"{row['short_id']} on {lane(row)}: {before} to {after}",
-        )
-    _print_evidence(screen, incident, found.evidence)
-    print_profile(screen, found.profile)
-    _print_suspects(screen, incident, found.suspects)
-    _print_runs(screen, found.runs, found.upstream)
+    grid([*step(row), _drop(row)] for row in found.drops.to_dicts())
+    _print_evidence(incident, found.evidence)
+    _print_profile(found.profile)
+    _print_suspects(incident, found.suspects)
+    _print_runs(found.runs, found.upstream)
     if found.next_step:
-        _print_section(screen, "Next")
-        screen.paragraph(sentence(found.next_step["reason"]), indent=2)
-        screen.line(
-            "    ", _command(incident, found.next_step)
-        )  # unwrapped, so that it can be pasted
+        heading("Next")
+        say(sentences(found.next_step["reason"]), indent=2)
+        if command := _command(incident, found.next_step):
+            echo(f"    {command}")
 
 
-def _print_withdrawn(screen: Screen, incident: Row) -> None:
-    day = f"{incident['withdrawn_at']:%Y-%m-%d}"
-    screen.paragraph(
-        Styled(f"Incident {incident['incident_id']} was withdrawn on {day}.", bold=True)
-    )
-    screen.paragraph(sentence(incident["reason"]), indent=2)
-    screen.paragraph(f"It was in {incident['project']} at {commit_range(incident)}.", indent=2)
-    screen.paragraph(f"Its tests were {listed(incident['test_ids'])}.", indent=2)
+def _opening(row: Row) -> Iterator[Cell]:
+    if "withdrawn_at" in row:
+        day = f"{row['withdrawn_at']:%Y-%m-%d}"
+        yield f"Incident {row['incident_id']} was withdrawn on {day}.", "bold"
+        yield sentences(row["reason"])
+        yield f"It was in {row['project']} at {commit_range(row)}."
+        yield f"Its tests were {listed(row['test_ids'])}."
+    elif "best_change_pct" in row:
+        yield f"Improvement  {row['project']}  {commit_range(row)}", "bold"
+        size = f"{counted(row['tests'], 'test')} typically {row['typical_change_pct']:.0f}% better."
+        yield f"{size} {FATES.get(row['status'], '')}"
+    else:
+        yield from [title(row), sentences(row["reason"]), *decision(row)]
 
 
-def _print_improvement(screen: Screen, gain: Row) -> None:
-    screen.paragraph(Styled(f"Improvement  {gain['project']}  {commit_range(gain)}", bold=True))
-    fate = {"lost": " Later drops took most of it.", "recovery": " It undoes a regression."}
-    size = f"{counted(gain['tests'], 'test')} typically {gain['typical_change_pct']:.0f}% better."
-    screen.paragraph(size + fate.get(gain["status"], ""), indent=2)
+def _drop(row: Row) -> str:
+    values = movement(row["level_before"], row["level_after"], row["unit"])
+    return f"{row['short_id']}{on(runner_name(row))}: {values}"
 
 
-def print_profile(screen: Screen, profile: pl.DataFrame) -> None:
-    if profile.height:
-        _print_section(screen, "Where the time went, as a share of the profile")
+def _print_evidence(incident: Row, evidence: pl.DataFrame) -> None:
+    heading(f"Cause: {cause(incident)}")
+    if not any(statement in incident["cause_reason"] for statement in evidence["statement"]):
+        say(sentences(incident["cause_reason"]), indent=2)
+    for row in evidence.to_dicts():
+        stance = f"{'For' if row['is_for'] else 'Against'} {row['cause']}: {row['statement']}"
+        say(sentences(row["statement"] if row["cause"] == "unknown" else stance), indent=2)
+
+
+def _print_profile(profile: pl.DataFrame | None) -> None:
+    if profile is not None and profile.height:
+        heading("Where the time went, as a share of the profile")
         # Those that went the way of the whole change come first.
         ranked = profile.sort("growth_pct", descending=profile["growth_pct"].sum() > 0)
-        for row in ranked.head(MOST_FUNCTIONS).iter_rows(named=True):
-            screen.entry(
-                [f"  {row['before_pct']:3.0f}% to {row['after_pct']:3.0f}%  "], row["function_name"]
-            )
+        grid(
+            [f"{row['before_pct']:3.0f}% to {row['after_pct']:3.0f}%", row["function_name"]]
+            for row in ranked.head(MOST_LISTED).to_dicts()
+        )
 
 
-def _print_section(screen: Screen, title: str) -> None:
-    screen.line()
-    screen.paragraph(Styled(title, bold=True))
-
-
-def _print_evidence(screen: Screen, incident: Row, evidence: pl.DataFrame) -> None:
-    _print_section(screen, f"Cause: {cause(incident)}")
-    if not any(statement in incident["cause_reason"] for statement in evidence["statement"]):
-        screen.paragraph(sentence(incident["cause_reason"]), indent=2)
-    for row in evidence.iter_rows(named=True):
-        stance = f"{'for' if row['is_for'] else 'against'} {row['cause']}"
-        label = "not known" if row["cause"] == "unknown" else stance
-        screen.entry([f"  {label:21}"], row["statement"])
-
-
-def _print_suspects(screen: Screen, incident: Row, suspects: pl.DataFrame) -> None:
+def _print_suspects(incident: Row, suspects: pl.DataFrame) -> None:
     if suspects.is_empty():
         return
-    if incident["commits"] is None:
-        _print_section(screen, "Measured commits in the range; others may lie between them")
-    else:
-        _print_section(screen, f"{counted(suspects.height, 'commit')} in the range")
-    if (left := suspects.filter(is_cleared=False).height) > MOST_NAMED_SUSPECTS:
-        screen.paragraph(
+    whole = f"{counted(suspects.height, 'commit')} in the range"
+    heading(whole if incident["commits"] else "Measured commits; others may lie between them")
+    if not incident["is_narrowed"]:
+        left = suspects.filter(is_cleared=False).height
+        say(
             f"{left:,} could have done it, too many to single one out (the view `suspects`).",
             indent=2,
         )
         return
-    for row in suspects.head(MOST_SUSPECTS).iter_rows(named=True):
-        title = row["title"] or ""
-        pull = f" (#{row['pr']})" if row["pr"] and f"#{row['pr']}" not in title else ""
-        screen.entry(
-            [f"  {short_sha(row['commit_sha'])}  "], Styled(title + pull, dim=row["is_cleared"])
-        )
-        state = (
-            "cleared: " * row["is_cleared"]
-            + row["reason"]
-            + "; not measured" * (not row["is_measured"])
-        )
-        screen.paragraph(Styled(state, dim=True), indent=11)
-    if (rest := suspects.slice(MOST_SUSPECTS)).height:
-        cleared = rest["is_cleared"].sum()
-        screen.paragraph(
-            f"and {rest.height:,} more, {cleared:,} cleared (the view `suspects`)", indent=2
-        )
+    for row in suspects.head(MOST_LISTED).to_dicts():
+        name = row["title"] or ""
+        name += f" (#{row['pr']})" if row["pr"] and f"#{row['pr']}" not in name else ""
+        state = f"cleared: {row['reason']}" if row["is_cleared"] else row["reason"]
+        state += "" if row["is_measured"] else "; not measured"
+        grid([[short_sha(row["commit_sha"]), name], ["", (state, "dim")]])
+    and_more(suspects.height - MOST_LISTED, "the view `suspects`")
 
 
-def _print_runs(screen: Screen, runs: pl.DataFrame, upstream: pl.DataFrame) -> None:
-    _print_section(screen, "The runs on either side")
-    for row in runs.iter_rows(named=True):
-        before, after = (_run(row[f"{end}_sha"], row[f"{end}_at"]) for end in ("before", "after"))
-        screen.paragraph(f"{lane(row)}: {before}, then {after}", indent=2)
-        silence = "what they recorded does not differ" if row["is_recorded"] else UNRECORDED
-        for text in row["differences"][:MOST_DIFFERENCES] or [silence]:
-            screen.paragraph(text, indent=4)
-        if (rest := len(row["differences"]) - MOST_DIFFERENCES) > 0:
-            screen.paragraph(f"and {rest:,} more (metadata in the view `runs`)", indent=4)
+def _print_runs(runs: pl.DataFrame, upstream: pl.DataFrame) -> None:
+    for row in runs.to_dicts():
+        heading(f"The runs on either side{on(runner_name(row))}")
+        say(f"{_run(row, 'before')}, then {_run(row, 'after')}.", indent=2)
+        silence = "What they record does not differ." if row["is_recorded"] else UNRECORDED
+        differences = [[text] for text in row["differences"] or [silence]]
+        listing(differences, "metadata in the view `runs`", MOST_LISTED)
     for (project,), commits in upstream.group_by("upstream", maintain_order=True):
-        screen.paragraph(f"{project} gained {counted(commits.height, 'commit')}:", indent=2)
-        for row in commits.head(MOST_UPSTREAM_COMMITS).iter_rows(named=True):
-            screen.entry([f"    {short_sha(row['commit_sha'])}  "], row["title"] or "")
-        if (rest := commits.height - MOST_UPSTREAM_COMMITS) > 0:
-            screen.paragraph(f"and {rest:,} more", indent=4)
+        heading(f"{project} gained {counted(commits.height, 'commit')}:")
+        rows = [[short_sha(row["commit_sha"]), row["title"] or ""] for row in commits.to_dicts()]
+        listing(rows, most=MOST_LISTED)
 
 
-def _run(sha: str | None, time: datetime | None) -> str:
-    return short_sha(sha) + (f" at {time:%Y-%m-%d %H:%M}" if time else "")
+def _run(row: Row, side: str) -> str:
+    time = row[f"{side}_at"]
+    return short_sha(row[f"{side}_sha"]) + (f" at {time:%Y-%m-%d %H:%M}" if time else "")
 
 
-def _command(incident: Row, step: Row) -> str:
-    match step["action"]:
-        case "bisect":
-            return command_line(f"bisect {incident['incident_id']}")
-        case "annotate":
-            names = {
-                "project": incident["project"],
-                "runner": step["runner"],
-                "commit": step["commit_sha"] or "",
-            }
-            options = " ".join(f"--{name} {shlex.quote(text)}" for name, text in names.items())
-            return command_line(f"annotate {options} --note WHAT")
-        case "ack":
-            return command_line(f"ack {incident['incident_id']} --owner NAME --note WHY")
-    return ""
+def _command(incident: Row, step: Row) -> str | None:
+    place = {"project": incident["project"], "runner": step["runner"], "commit": step["commit_sha"]}
+    return {
+        "bisect": command_line("bisect", incident["incident_id"]),
+        "annotate": command_line("annotate", **place, note="WHAT"),
+        "ack": command_line("ack", incident["incident_id"], owner="NAME", note="WHY"),
+    }.get(step["action"])
+
+
+def print_bisection(found: Bisection) -> None:
+    old, new = short_sha(found.previous_sha), short_sha(found.commit_sha)
+    headline, detail = {
+        "culprit": (
+            f"Proven: {new} {found.commit_title}",
+            f"{percent(found.change_pct)} in {found.test_id} against its parent.",
+        ),
+        "no_change": (
+            f"No change: {old} and {new} measure the same here.",
+            "No commit between them is to blame.",
+        ),
+        "inconclusive": (
+            f"Inconclusive: any change lies after {old}, up to {new}.",
+            f"It looked at {found.test_id}.",
+        ),
+    }[found.outcome]
+    say((headline, "bold"))
+    say(f"{detail} That took {counted(found.runs, 'run')}.", indent=2)
+    if found.incident_id and found.outcome != "inconclusive":
+        say(f"This is recorded for incident {found.incident_id}.", indent=2)
+    heading("The commits that were measured")
+    grid(
+        [short_sha(sha), verdict, counted(runs, "run"), (name, "bold" * (verdict == "culprit"))]
+        for sha, verdict, runs, name in found.commits.rows()
+    )
+    _print_profile(found.profile)

@@ -1,16 +1,21 @@
-"""Figures, commits and lists as people say them."""
+"""Numbers, commits, names and commands as people say them."""
 
 import re
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-Row = Mapping[str, Any]
+import click
 
-VERDICT_COLOURS = {"persistent": "red", "suite_wide": "magenta", "unconfirmed": "yellow"}
+Row = Mapping[str, Any]
 
 _PREFIXES = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k"), (1.0, "")]
 _FRACTIONS_OF_A_SECOND = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us"), (1e-9, "ns"), (1e-12, "ps")]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def percent(change_pct: float | None) -> str:
@@ -32,6 +37,10 @@ def quantity(value: float | None, unit: str, digits: int = 3) -> str:
     if unit == "s":
         return f"{number} {name}"
     return f"{number} {name}{unit}" if unit in ("B", "B/s") else f"{number}{name} {unit}".rstrip()
+
+
+def movement(before: float | None, after: float | None, unit: str) -> str:
+    return " to ".join(quantity(value, unit) for value in (before, after) if value is not None)
 
 
 def short_sha(sha: str | None) -> str:
@@ -57,28 +66,40 @@ def dated_commit(sha: str | None, time: datetime | None) -> str:
     return f"{short_sha(sha)} ({time:%Y-%m-%d})" if sha else f"{time:%Y-%m-%d}"
 
 
-def lane(row: Row) -> str:
-    return f"{row['runner']} ({row['environment']})" if row["environment"] else str(row["runner"])
+def runner_name(row: Row) -> str:
+    """With its environment. It is empty if the runner was never named."""
+    name = f"{row['runner']} ({row['environment']})" if row["environment"] else row["runner"]
+    return "" if name == "default" else str(name)
+
+
+def on(*runners: str) -> str:
+    """To follow a test's name: ` on CPU and GPU`, or nothing if no runner was ever named."""
+    *others, last = runners
+    if others:
+        return f" on {', '.join(others)} and {last}"
+    return "" if last in ("", "default") else f" on {last}"
 
 
 def place(row: Row) -> str:
     """The project and runner, without those that were never named."""
-    names = [name for name in (row["project"], lane(row)) if name != "default"]
-    return " on ".join(names) or "The project"
+    if row["project"] == "default":
+        return runner_name(row)
+    return f"{row['project']}{on(runner_name(row))}"
 
 
-def dated_at(row: Row) -> datetime | None:
-    time: datetime | None = row["committed_at"] or row["measured_at"]
-    return time
+def sentences(text: str) -> str:
+    """A sentence for each fact of a reason. A sha or a test that starts one keeps its case."""
+    facts = [re.sub(r"^[a-z](?=[a-z']*[,:]?( |$))", _upper, fact) for fact in text.split("; ")]
+    return " ".join(fact if fact.endswith((".", "?", "!")) else f"{fact}." for fact in facts)
 
 
-def joined(items: Iterable[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+def _upper(letter: re.Match[str]) -> str:
+    return letter[0].upper()
 
 
-def sentence(text: str) -> str:
-    """A name that starts it, such as a sha or a project, keeps its case."""
-    if re.match(r"[a-z']+[,;:]?( |$)", text):
-        text = text[0].upper() + text[1:]
-    return text + ("" if text.endswith((".", "?", "!")) else ".")
+def command_line(*arguments: object, **options: object) -> str:
+    """A command to suggest, on the warehouse that this one was given."""
+    given = click.get_current_context().params
+    options |= {"db": given["db"], "config": given["config"]}
+    flags = [word for name, value in options.items() if value for word in (f"--{name}", value)]
+    return shlex.join(map(str, ["benchhouse", *arguments, *flags]))

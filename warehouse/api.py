@@ -104,10 +104,10 @@ class Warehouse:
     ) -> Backfill:
         """Measure a commit or a range of the current repository, and store the runs."""
         from .measure.backfill import backfill
-        from .measure.bench import opened
+        from .measure.bench import Bench
 
-        with opened(self._config, command, hints, progress) as bench:
-            return backfill(self._config, bench, revisions, steps, repeats)
+        with Bench(self._config, command, hints, progress) as bench:
+            return backfill(bench, revisions, steps, repeats)
 
     def bisect(
         self,
@@ -121,11 +121,11 @@ class Warehouse:
         progress: Progress | None = None,
     ) -> Bisection:
         """Find the commit that caused an incident, or a change in `test` between two revisions."""
-        from .measure.bench import opened
+        from .measure.bench import Bench
         from .measure.bisection import bisect
 
-        with opened(self._config, command, hints, progress, budget) as bench:
-            return bisect(self._config, bench, old, new, test)
+        with Bench(self._config, command, hints, progress, budget) as bench:
+            return bisect(bench, old, new, test)
 
     def check(
         self,
@@ -145,10 +145,10 @@ class Warehouse:
 
             return check_given(self._config, path, pr or hints.pr, hints, several(accept))
         from .measure.against import check_against
-        from .measure.bench import opened
+        from .measure.bench import Bench
 
-        with opened(self._config, command, hints, progress, budget) as bench:
-            return check_against(self._config, bench, against, several(accept))
+        with Bench(self._config, command, hints, progress, budget) as bench:
+            return check_against(bench, against, pr or hints.pr, several(accept))
 
     # Asking
 

@@ -8,7 +8,6 @@ from typing import TypeVar
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from ..config import Config
 from ..query.gate import Check, check
 from ..query.submission import submit_files
 from ..store.update import analysed
@@ -16,6 +15,7 @@ from .bench import Bench, Measured
 
 # What is still in doubt after so many pairs is too noisy for more to help.
 MOST_PAIRS = 25
+OUT_OF_TIME = "the --budget ran out"
 
 T = TypeVar("T")
 
@@ -39,25 +39,22 @@ def judge(
     return check(connection, submit, accept, looks_again=True, large_size=large_size)
 
 
-def check_against(config: Config, bench: Bench, revision: str, accept: Sequence[str]) -> Check:
+def check_against(bench: Bench, revision: str, pr: int | None, accept: Sequence[str]) -> Check:
     repository = bench.repository
     base = repository.merge_base(repository.commit(revision), repository.commit("HEAD"))
     sides: dict[str | None, list[Measured]] = {base: [], None: []}
     in_doubt = None
-    with analysed(config) as connection:
+    with analysed(bench.config) as connection:
         for pair in range(MOST_PAIRS):
             doubts = "" if in_doubt is None else f", {in_doubt.height:,} in doubt"
             bench.report(f"Measuring pair {pair + 1}{doubts}", 0, None)
             for sha in in_turn(list(sides), pair):
                 sides[sha].append(bench.measure(sha, in_doubt))
             outcome = judge(connection, sides[None], sides[base], accept)
-            in_doubt = outcome.results.filter(pl.col("more_runs").is_not_null())
-            if in_doubt.is_empty() or not bench.has_time():
+            in_doubt = outcome.results.drop_nulls("more_runs")
+            if in_doubt.is_empty():
                 break
-    spent = (
-        []
-        if bench.has_time() or not outcome.results["more_runs"].count()
-        else ["the --budget ran out"]
-    )
-    suites = outcome.suites.with_columns(pr=pl.lit(bench.pr, pl.Int32))
-    return replace(outcome, suites=suites, warnings=outcome.warnings + spent)
+            if not bench.has_time():
+                outcome.warnings.append(OUT_OF_TIME)
+                break
+    return replace(outcome, suites=outcome.suites.with_columns(pr=pl.lit(pr, pl.Int32)))

@@ -4,6 +4,7 @@ import random
 import shutil
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,13 +15,14 @@ from benchhouse.ingest.errors import BenchhouseError
 
 from ..config import Config
 from ..load.batches import load
-from ..store import connecting
 from ..store.remote import repeated
 from ..store.update import updating
-from .bench import Bench, CommandError
+from .bench import Bench, CommandError, stored
+from .checkouts import Repository
 
 # If so many commits fail before any works, the command is at fault.
 MOST_FIRST_FAILURES = 3
+SUFFIX = ".%Y%m%dT%H%M%S%f"  # of a waiting run, which is named after its commit
 
 
 @dataclass
@@ -33,18 +35,15 @@ class Backfill:
     failures: list[CommandError] = field(default_factory=list)
 
 
-def backfill(
-    config: Config, bench: Bench, revisions: str, steps: int | None, repeats: int
-) -> Backfill:
-    commits = _chosen(bench, revisions, steps)
+def backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> Backfill:
+    commits = _chosen(bench.repository, revisions, steps)
     # Storing takes longer than many a run, so results wait here. A killed process leaves them too.
-    waiting = config.db.with_name(f"{config.db.name}.measured") / quote(
-        f"{bench.project} {bench.runner}", ""
-    )
-    counts = _stored_counts(config, bench) + Counter(path.stem for path in waiting.glob("*"))
+    waiting = Path(f"{bench.config.db}.measured", quote(f"{bench.project} {bench.runner}", ""))
+    sql = "select commit_sha from v1.runs where project = ? and runner = ? and pr is null"
+    counts = Counter(stored(bench.config, sql, bench.project, bench.runner))
+    counts.update(path.stem for path in waiting.glob("*"))
     wanted = [sha for sha in commits if counts[sha] < repeats]
-    # In order, a host that slows down would look like a step in the history.
-    random.shuffle(wanted)
+    random.shuffle(wanted)  # in order, a host that slows down would look like a step in the history
     done = Backfill(bench.project, bench.runner, len(commits), len(commits) - len(wanted))
     started = time.monotonic()
     try:
@@ -54,27 +53,26 @@ def backfill(
             bench.report(f"Measuring {sha[:7]}{left}", number, len(wanted))
             try:
                 for _ in range(repeats - counts[sha]):
-                    out, now = bench.record(sha), datetime.now(UTC)
-                    bench.read(out, sha, now)
-                    waiting.mkdir(parents=True, exist_ok=True)
-                    partial = shutil.move(out, waiting.with_name("partial"))
-                    Path(partial).replace(waiting / f"{sha}.{now:%Y%m%dT%H%M%S%f}")
+                    _measure_into(waiting, bench, sha)
             except CommandError as error:
                 done.failures.append(error)
-                is_hopeless = (
-                    len(done.failures) > number >= min(MOST_FIRST_FAILURES, len(wanted)) - 1
-                )
-                if is_hopeless and not done.known_commits:
+                has_any_worked = done.known_commits or len(done.failures) <= number
+                if not has_any_worked and number + 1 >= min(MOST_FIRST_FAILURES, len(wanted)):
                     raise
-            finally:
-                bench.release(sha)
+            bench.release(sha)
     finally:
-        done.runs = _store(config, bench, waiting)
+        done.runs = _store(bench.config, bench, waiting)
     return done
 
 
-def _chosen(bench: Bench, revisions: str, steps: int | None) -> list[str]:
-    repository = bench.repository
+def _measure_into(waiting: Path, bench: Bench, sha: str) -> None:
+    out, now = bench.record(sha), datetime.now(UTC)
+    bench.read(out, sha, now)  # so that only what can be stored is kept
+    waiting.mkdir(parents=True, exist_ok=True)
+    Path(shutil.move(out, waiting.with_name("partial"))).replace(waiting / f"{sha}{now:{SUFFIX}}")
+
+
+def _chosen(repository: Repository, revisions: str, steps: int | None) -> list[str]:
     old, dots, new = revisions.partition("..")
     if not dots:
         return [repository.commit(revisions)]
@@ -83,35 +81,22 @@ def _chosen(bench: Bench, revisions: str, steps: int | None) -> list[str]:
         raise BenchhouseError(f"there are no commits in {revisions}; the older one comes first")
     if not steps or steps >= len(commits):
         return commits
-    return [
-        commits[-1 - round(step * (len(commits) - 1) / max(steps - 1, 1))] for step in range(steps)
-    ]
-
-
-def _stored_counts(config: Config, bench: Bench) -> Counter[str]:
-    if not connecting.exists(config.db):
-        return Counter()
-    with connecting.reading(config.db) as connection:
-        sql = "select commit_sha from v1.runs where project = ? and runner = ? and pr is null"
-        return Counter(
-            sha for (sha,) in connection.execute(sql, [bench.project, bench.runner]).fetchall()
-        )
+    stride = (len(commits) - 1) / max(steps - 1, 1)
+    return [commits[-1 - round(step * stride)] for step in range(steps)]
 
 
 @repeated
 def _store(config: Config, bench: Bench, waiting: Path) -> int:
-    files = sorted(waiting.glob("*"))
-    if not files:
-        return 0
     runs = [
-        bench.read(file, file.stem, datetime.strptime(f"{file.suffix}Z", ".%Y%m%dT%H%M%S%f%z"))
-        for file in files
+        bench.read(file, file.stem, datetime.strptime(file.suffix, SUFFIX).replace(tzinfo=UTC))
+        for file in sorted(waiting.glob("*"))
     ]
+    if not runs:
+        return 0
+    history = [read_repository(bench.repository.root, bench.project)]
     with updating(config, progress=bench.report) as update:
-        added = load(
-            update.connection, [*runs, [read_repository(bench.repository.root, bench.project)]]
-        ).runs
+        added = load(update.connection, [*runs, history]).runs
     shutil.rmtree(waiting)
-    if not any(waiting.parent.iterdir()):
+    with suppress(OSError):  # another runner's results may wait there too
         waiting.parent.rmdir()
     return added

@@ -1,5 +1,6 @@
 """Running the user's commands in checkouts, and reading what they write."""
 
+import math
 import os
 import platform
 import re
@@ -9,13 +10,13 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any, Self
 
 import polars as pl
 
@@ -32,6 +33,7 @@ from ..store import connecting
 from .checkouts import Repository
 
 TAIL_LINES = 12
+TAIL_BYTES = 4000
 
 Measured = list[Batch]  # what one run of the command gave
 
@@ -46,30 +48,42 @@ class CommandError(BenchhouseError):
 
 
 class Bench:
-    """A commit is named by its sha, and the working tree by None."""
+    """Checkouts, which are removed at the end of a `with`. None names the working tree."""
 
     def __init__(
         self,
-        settings: Run,
+        config: Config,
+        command: str | None,
         hints: Hints,
-        project: str | None,
-        scratch: Path,
         progress: Progress | None,
-        budget_s: float,
+        budget: float | str | None = None,
     ) -> None:
+        self.config, self.settings = config, _settings(config.run, command)
+        try:
+            self._deadline = time.monotonic() + (seconds(budget) if budget else math.inf)
+        except ValueError as error:
+            raise BenchhouseError(f"--budget: {error}") from None
         self.repository = Repository()
-        self.settings = settings
-        self.project = project or self.repository.name()
+        self.project = hints.project or _only_project(config) or self.repository.name()
         # A runner is a machine, so what is measured here joins no CI runner's trend by accident.
         self.runner = hints.runner or platform.node() or "local"
-        self.pr = hints.pr
         self.report = progress or (lambda *_: None)
         self.runs = 0
-        self._hints = replace(hints, project=None, runner=None, pr=None)
-        self._scratch = scratch
+        self._hints = replace(config.completing(hints), project=None, runner=None, pr=None)
         self._checkouts: dict[str | None, Path] = {}
         self._numbers = count(1)
-        self._deadline = time.monotonic() + budget_s
+
+    def __enter__(self) -> Self:
+        self._closing = ExitStack()
+        if threading.current_thread() is threading.main_thread():  # CI cancels a job with SIGTERM
+            handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            self._closing.callback(signal.signal, signal.SIGTERM, handler)
+        scratch = TemporaryDirectory(prefix="benchhouse-", ignore_cleanup_errors=True)
+        self._scratch = Path(self._closing.enter_context(scratch))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.close()
 
     def has_time(self) -> bool:
         return time.monotonic() < self._deadline
@@ -81,7 +95,7 @@ class Bench:
     def record(self, sha: str | None, tests: pl.DataFrame | None = None) -> Path:
         """Run the command, and return the file or folder that it wrote."""
         self.runs += 1
-        return self._output_of("command", self.settings.command + self._selection(tests), sha)
+        return self._output_of("command", sha, tests)
 
     def read(self, out: Path, sha: str | None, run_at: datetime) -> Measured:
         """The results, as a run of that commit here, whatever the tool made of its checkout."""
@@ -89,48 +103,31 @@ class Bench:
             batches = list(chain.from_iterable(read_paths([out], self._hints, is_stored=False)))
         except InputError as error:
             raise CommandError(f"what the command wrote at {_name(sha)} {error.problem}") from None
-        facts = {
-            "project": self.project, "runner": self.runner, "commit_sha": sha, "run_at": run_at,
-            "source": f"run of {_name(sha)} at {run_at.isoformat()}", "same_host": True,
-            "pr": None, "branch": None, "is_dirty": False, "is_off_main": False,
-        }  # fmt: skip
-        for batch in batches:
-            batch.runs = {key: run._replace(**facts) for key, run in batch.runs.items()}  # type: ignore[arg-type]
         if not any(batch.results.height for batch in batches):
             raise CommandError(f"the command wrote no results at {_name(sha)}")
-        return batches
+        return relabelled(
+            batches, project=self.project, runner=self.runner, commit_sha=sha, run_at=run_at,
+            source=f"run of {_name(sha)} at {run_at.isoformat()}", same_host=True,
+            pr=None, branch=None, is_dirty=False, is_off_main=False,
+        )  # fmt: skip
 
     def profile(self, sha: str, tests: pl.DataFrame) -> pl.DataFrame:
-        out = self._output_of("profile", f"{self.settings.profile}{self._selection(tests)}", sha)
-        return read_stacks(out, f"the profile of {_name(sha)}")
+        return read_stacks(self._output_of("profile", sha, tests), f"the profile of {_name(sha)}")
 
     def release(self, sha: str) -> None:
         """Remove a checkout that is no longer needed, as builds can be large."""
         if folder := self._checkouts.pop(sha, None):
             shutil.rmtree(folder.parent, ignore_errors=True)
 
-    def _selection(self, tests: pl.DataFrame | None) -> str:
-        if tests is None or not self.settings.select:
-            return ""
-        names = sorted(set(tests["test_name"]))
-        fields = {
-            "ids": shlex.join(sorted(set(tests["test_id"]))),
-            "names": shlex.quote(" or ".join(names)),
-            "regex": shlex.quote(
-                "|".join(re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", name) for name in names)
-            ),
-        }
-        return " " + re.sub(
-            r"\{(ids|names|regex)\}", lambda found: fields[found[1]], self.settings.select
-        )
-
-    def _output_of(self, role: str, command: str, sha: str | None) -> Path:
-        out = self._scratch / f"out-{next(self._numbers)}"
+    def _output_of(self, role: str, sha: str | None, tests: pl.DataFrame | None) -> Path:
+        """What the `command` or the `profile` wrote."""
+        command, out = getattr(self.settings, role), self._scratch / f"out-{next(self._numbers)}"
+        if tests is not None and self.settings.select:
+            command += f" {_selection(self.settings.select, tests)}"
         output = self._execute(role, command, sha, self._checkout(sha), out)
         if not out.exists() or (out.is_file() and not out.stat().st_size):
-            raise CommandError(
-                f"the {role} wrote nothing to $BENCHHOUSE_OUT at {_name(sha)}", output
-            )
+            problem = f"the {role} wrote nothing to $BENCHHOUSE_OUT at {_name(sha)}"
+            raise CommandError(problem, output)
         return out
 
     def _checkout(self, sha: str | None) -> Path:
@@ -147,24 +144,22 @@ class Bench:
     def _execute(self, role: str, command: str, sha: str | None, folder: Path, out: Path) -> str:
         environ = {name: text for name, text in os.environ.items() if not name.startswith("GIT_")}
         environ |= {"BENCHHOUSE_OUT": str(out), "BENCHHOUSE_SOURCE": str(self.repository.root)}
-        log = self._scratch / "log"
-        with log.open("wb") as file:
+        with TemporaryFile(dir=self._scratch) as log:
             process = subprocess.Popen(
                 command, shell=True, cwd=folder, env=environ, start_new_session=True,
-                stdin=subprocess.DEVNULL, stdout=file, stderr=file,
+                stdin=subprocess.DEVNULL, stdout=log, stderr=log,
             )  # fmt: skip
-        try:
-            status = process.wait(seconds(self.settings.timeout))
-            problem = f"exited with status {status}" if status else None
-        except subprocess.TimeoutExpired:
-            problem = f"was stopped after its timeout of {self.settings.timeout}"
-        finally:
-            with suppress(ProcessLookupError):  # its children too, which would disturb the next run
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-        with log.open("rb") as file:
-            file.seek(max(log.stat().st_size - 4000, 0))
-            output = file.read().decode(errors="replace")
+            try:
+                status = process.wait(seconds(self.settings.timeout))
+                problem = f"exited with status {status}" if status else None
+            except subprocess.TimeoutExpired:
+                problem = f"was stopped after its timeout of {self.settings.timeout}"
+            finally:
+                with suppress(ProcessLookupError):  # its children would disturb the next run
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
+            log.seek(max(log.seek(0, os.SEEK_END) - TAIL_BYTES, 0))
+            output = log.read().decode(errors="replace")
         if problem:
             raise CommandError(f"the {role} {problem} at {_name(sha)}", output)
         return output
@@ -174,47 +169,44 @@ def _name(sha: str | None) -> str:
     return sha[:7] if sha else "the working tree"
 
 
-@contextmanager
-def opened(
-    config: Config,
-    command: str | None,
-    hints: Hints,
-    progress: Progress | None,
-    budget: float | str | None = None,
-) -> Iterator[Bench]:
-    """A bench, whose checkouts are removed afterwards. `command` overrides the config's."""
-    settings = config.run
+def relabelled(run: Measured, **facts: Any) -> Measured:
+    return [
+        replace(batch, runs={key: each._replace(**facts) for key, each in batch.runs.items()})
+        for batch in run
+    ]
+
+
+def _settings(stated: Run | None, command: str | None) -> Run:
     if command:  # the file's `select` and `profile` suit only its own command
-        stated = settings or Run(command)
-        settings = Run(command, setup=stated.setup, timeout=stated.timeout)
-    elif not settings:
+        return Run(command, stated.setup, timeout=stated.timeout) if stated else Run(command)
+    if not stated:
         raise BenchhouseError(
             "say how to run the benchmarks: pass --command, or put `command` under [run] in"
             " benchhouse.toml. It must write its results to $BENCHHOUSE_OUT"
         )
-    try:
-        budget_s = seconds(budget) if budget else float("inf")
-    except ValueError as error:
-        raise BenchhouseError(f"--budget: {error}") from None
-    with ExitStack() as closing:
-        if threading.current_thread() is threading.main_thread():  # CI cancels a job with SIGTERM
-            closing.callback(
-                signal.signal,
-                signal.SIGTERM,
-                signal.signal(signal.SIGTERM, signal.default_int_handler),
-            )
-        scratch = closing.enter_context(
-            TemporaryDirectory(prefix="benchhouse-", ignore_cleanup_errors=True)
-        )
-        project = hints.project or _only_project(config)
-        yield Bench(settings, config.completing(hints), project, Path(scratch), progress, budget_s)
+    return stated
+
+
+def _selection(template: str, tests: pl.DataFrame) -> str:
+    names = sorted(set(tests["test_name"]))
+    # Not re.escape, whose backslashes before spaces and hyphens other languages refuse.
+    escaped = (re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", name) for name in names)
+    fields = {
+        "ids": shlex.join(sorted(set(tests["test_id"]))),
+        "names": shlex.quote(" or ".join(names)),
+        "regex": shlex.quote("|".join(escaped)),
+    }
+    return re.sub(r"\{(ids|names|regex)\}", lambda found: fields[found[1]], template)
 
 
 def _only_project(config: Config) -> str | None:
+    projects = stored(config, "select distinct project from store.runners")
+    return projects[0] if len(projects) == 1 else None
+
+
+def stored(config: Config, sql: str, *parameters: object) -> list[str]:
+    """A column from the warehouse, which need not exist yet."""
     if not connecting.exists(config.db):
-        return None
+        return []
     with connecting.reading(config.db) as connection:
-        projects: Sequence[tuple[str]] = connection.sql(
-            "select distinct project from store.runners"
-        ).fetchall()
-    return projects[0][0] if len(projects) == 1 else None
+        return [value for (value,) in connection.execute(sql, parameters).fetchall()]

@@ -1,51 +1,60 @@
 """Finding the commit at which a test changed, among noise and commits that do not build."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, cycle
 from typing import Any
 
 import polars as pl
+from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..query.gate import Check
-from .against import MOST_PAIRS, in_turn
-from .bench import Bench, CommandError, Measured
+from ..engine.frames import fetch, registered
+from ..engine.sqlfiles import sql_text
+from .against import MOST_PAIRS, in_turn, judge
+from .bench import Bench, CommandError, Measured, relabelled
 
 # A commit that is on neither side after so many runs is passed over.
 MOST_RUNS_OF_A_COMMIT = 16
 
-Judge = Callable[[Sequence[Measured], Sequence[Measured]], Check]
-Row = dict[str, Any]
-
 
 class Search:
-    """`commits` are in order, with the two ends. `verdicts` says which end each one is like."""
+    """`commits` are in order, with the two ends. `verdicts` says which end each one is like.
+
+    `incident` is a row of queries/bisect/incident.sql, or empty for a plain range.
+    """
 
     def __init__(
-        self, bench: Bench, judge: Judge, commits: list[str], weights: Mapping[str, float]
+        self,
+        bench: Bench,
+        connection: DuckDBPyConnection,
+        commits: list[str],
+        incident: dict[str, Any],
+        pattern: str,
     ) -> None:
         self.commits = commits
         self.runs: dict[str, list[Measured]] = defaultdict(list)
-        self.verdicts: dict[str, str] = {}
-        self.test: Row = {}  # the result that is followed, from the check that showed its change
+        self.verdicts = {commits[0]: "old", commits[-1]: "new"}
+        self.test: dict[str, Any] = {}  # that is followed, from the check that showed its change
         self.change_pct: float | None = None
         self.failures: list[CommandError] = []
-        self._bench, self._judge, self._weights = bench, judge, weights
-        self._is_gain = False
+        self._bench, self._connection, self._is_gain = bench, connection, False
+        self._judge = partial(judge, connection, large_size=incident.get("large_size"))
+        self._wanted = {"pattern": pattern, "test_ids": incident.get("test_ids", [])}
+        self._weights = {each["sha"]: each["weight"] for each in incident.get("weights", [])}
 
-    def compare_ends(self, is_wanted: Callable[[pl.DataFrame], pl.DataFrame]) -> bool | None:
+    def compare_ends(self) -> bool | None:
         """Whether the ends differ in a wanted test, which is then followed; None if unsure."""
         old, new = self.commits[0], self.commits[-1]
-        self.verdicts = {old: "old", new: "new"}
         wanted = None
         for pair in range(MOST_PAIRS):
             self._bench.report(f"Measuring both ends, pair {pair + 1}", 0, None)
             for sha in in_turn((old, new), pair):
                 self.runs[sha].append(self._bench.measure(sha, wanted))
-            wanted = is_wanted(self._judge(self.runs[new], self.runs[old]).results)
+            wanted = self._wanted_results(new, old)
             if wanted.is_empty():
                 raise BenchhouseError("no test that both ends measure matches; check --test")
             self.test = wanted.row(0, named=True)
@@ -53,13 +62,12 @@ class Search:
             if moved.height:
                 self.test = moved.sort(pl.col("sigma").abs()).row(-1, named=True)
                 self._is_gain = self.test["verdict"] == "improved"
-                self.runs.update(
-                    {sha: [*map(self._narrowed, self.runs[sha])] for sha in (old, new)}
-                )
+                for sha in (old, new):
+                    self.runs[sha] = [*map(self._narrowed, self.runs[sha])]
                 return True
             # A gain is ruled out by the same test, with the sides swapped.
             if not wanted["more_runs"].count():
-                swapped = is_wanted(self._judge(self.runs[old], self.runs[new]).results)
+                swapped = self._wanted_results(old, new)
                 if not swapped["more_runs"].count() and "regression" not in swapped["verdict"]:
                     self.verdicts[new] = "old"
                     return False
@@ -67,7 +75,13 @@ class Search:
                 break
         return None
 
-    def find_culprit(self) -> str | None:
+    def _wanted_results(self, sha: str, baseline: str) -> pl.DataFrame:
+        results = self._judge(self.runs[sha], self.runs[baseline]).results
+        with registered(self._connection, "rows", results):
+            return fetch(self._connection, sql_text("queries/bisect/wanted"), self._wanted)
+
+    def find_culprit(self) -> bool:
+        """Whether the bracket could be narrowed to one commit, and that confirmed."""
         doubted = set()
         while self._bench.has_time():
             old, new = self.bracket()
@@ -75,31 +89,28 @@ class Search:
             if untried := [sha for sha in between if sha not in self.verdicts]:
                 self._place(self._likeliest_split(untried, new), old, new)
             elif between or (old, new) in doubted:
-                return None
+                break
             elif self._confirm(old, new):
                 self.verdicts[new] = "culprit"
-                return new
+                return True
             else:  # one of the two was misplaced, and has now been measured more
                 doubted.add((old, new))
                 for sha in {old, new} - {self.commits[0], self.commits[-1]}:
                     self.verdicts[sha] = self._side_of(sha) or self.verdicts[sha]
-        return None
+        return False
 
     def bracket(self) -> tuple[str, str]:
         """The first commit like the new end, and the last before it that is like the old."""
-        new = next(
-            (sha for sha in self.commits if self.verdicts.get(sha) in ("new", "culprit")),
-            self.commits[-1],
-        )
+        like_new = [sha for sha in self.commits if self.verdicts.get(sha) in ("new", "culprit")]
+        new = like_new[0] if like_new else self.commits[-1]
         earlier = self.commits[: self.commits.index(new)]
         return [sha for sha in earlier if self.verdicts.get(sha) == "old"][-1], new
 
     def _likeliest_split(self, untried: list[str], new: str) -> str:
         """The commit that best halves the suspects' weight."""
         totals = list(accumulate(self._weights.get(sha, 1) for sha in [*untried, new]))
-        return min(
-            zip(totals, untried, strict=False), key=lambda pair: abs(2 * pair[0] - totals[-1])
-        )[1]
+        imbalances = [abs(2 * total - totals[-1]) for total in totals[:-1]]
+        return untried[imbalances.index(min(imbalances))]
 
     def _place(self, sha: str, old: str, new: str) -> None:
         left = self.commits.index(new) - self.commits.index(old)
@@ -146,21 +157,16 @@ class Search:
     def _changes(self, *pairs: Sequence[list[Measured]]) -> list[float | None]:
         """From the earlier runs to the later: the change in percent, if it is credible and goes the
         way that the ends do. Each pair poses as a runner of its own, so that one check does all."""
-        earlier, later = (
-            [
-                _on_runner(run, str(number))
-                for number, pair in enumerate(pairs)
-                for run in pair[side]
-            ]
-            for side in (0, 1)
-        )
-        results = (
-            self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)
-        ).results
+        earlier: list[Measured] = []
+        later: list[Measured] = []
+        for number, (before, after) in enumerate(pairs):
+            earlier += [relabelled(run, runner=str(number)) for run in before]
+            later += [relabelled(run, runner=str(number)) for run in after]
+        outcome = self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)
         drop = pl.col("change_pct").fill_null(-100)
         change = 1e4 / (100 + drop).clip(0.01) - 100 if self._is_gain else drop
         credible = pl.when(pl.col("verdict") == "regression").then(change)
-        return results.sort("runner").select(credible).to_series().to_list()
+        return outcome.results.sort("runner").select(credible).to_series().to_list()
 
     def _measure(self, sha: str) -> None:
         run = self._narrowed(self._bench.measure(sha, pl.DataFrame([self.test])))
@@ -171,10 +177,3 @@ class Search:
     def _narrowed(self, run: Measured) -> Measured:
         key = {name: self.test[name] for name in ("test_id", "metric")}
         return [replace(batch, results=batch.results.filter(**key)) for batch in run]
-
-
-def _on_runner(run: Measured, name: str) -> Measured:
-    return [
-        replace(batch, runs={key: each._replace(runner=name) for key, each in batch.runs.items()})
-        for batch in run
-    ]

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 T = TypeVar("T")
-R = TypeVar("R")
 Params = Mapping[str, object] | Sequence[object] | None
 
 # Types, by DuckDB's ids. The simple ones become Python values without loss and without pytz.
@@ -59,13 +58,8 @@ def query(config: Config, sql: str, params: Params = None) -> "pl.DataFrame":
     import polars as pl
 
     with _sandbox(config) as connection:
-        result = relation(connection, sql, params)
-        # polars has no type for an interval that counts months, or a time of day with a zone.
-        columns = [
-            f"{column}::varchar" if re.search("INTERVAL|TIME WITH", str(kind)) else column
-            for column, kind in positional_columns(result)
-        ]
-        return interruptibly(connection, pl.DataFrame, projected(result, columns))
+        result = converted(relation(connection, sql, params), _for_polars)
+        return interruptibly(connection, lambda: pl.DataFrame(result))
 
 
 @contextmanager
@@ -74,13 +68,12 @@ def stream(config: Config, sql: str, params: Params = None) -> Iterator[Rows]:
         result = relation(connection, sql, params)
         if result.columns == ["explain_key", "explain_value"]:
             result = result.project("unnest(string_split(explain_value, chr(10))) as plan")
-        printable = projected(result, [_printable(*pair) for pair in positional_columns(result)])
+        printable = converted(result, _printable)
         as_json = [index for index, kind in enumerate(result.types) if kind.id in NESTED_TYPES]
         # A relation's own iter_rows would first read the whole result into memory.
-        execute = partial(connection.execute, parameters=params)
-        interruptibly(connection, execute, printable.sql_query())
-        batches = iter(lambda: interruptibly(connection, connection.fetchmany, BATCH_ROWS), [])
-        rows = chain.from_iterable(batches)
+        interruptibly(connection, lambda: connection.execute(printable.sql_query(), params))
+        fetch_batch = partial(interruptibly, connection, lambda: connection.fetchmany(BATCH_ROWS))
+        rows = chain.from_iterable(iter(fetch_batch, []))
         yield Rows(printable.columns, (_decode(row, as_json) for row in rows) if as_json else rows)
 
 
@@ -98,7 +91,9 @@ def schema(db: Path, view: str | None = None) -> "pl.DataFrame":
     with reading(db) as connection:
         if view is None:
             return fetch(connection, sql_text("queries/published_views"))
-        name = published_view(connection, view)
+        name = view.lower().removeprefix("v1.").removeprefix("main.")
+        if name not in view_names(connection):
+            raise BenchhouseError(_no_such_view(connection, view))
         return fetch(connection, sql_text("queries/published_columns"), {"view": name})
 
 
@@ -106,19 +101,11 @@ def view_names(connection: DuckDBPyConnection) -> list[str]:
     return [name for name, *_ in connection.sql(sql_text("queries/published_views")).fetchall()]
 
 
-def published_view(connection: DuckDBPyConnection, name: str) -> str:
-    bare_name = name.lower().removeprefix("v1.").removeprefix("main.")
-    if bare_name not in view_names(connection):
-        raise BenchhouseError(_no_such_view(connection, name))
-    return bare_name
-
-
 def relation(connection: DuckDBPyConnection, sql: str, params: Params = None) -> DuckDBPyRelation:
     _keep_attached(connection, sql)
     if isinstance(params, str | bytes):
         raise BenchhouseError("give the parameters as a list, such as [value], or as a dict")
-    run = partial(connection.sql, params=params)
-    result: DuckDBPyRelation | None = interruptibly(connection, run, sql)
+    result = interruptibly(connection, lambda: connection.sql(sql, params=params))
     if result is None:
         raise BenchhouseError("the SQL has no result: end it with a SELECT")
     return result
@@ -135,13 +122,12 @@ def _keep_attached(connection: DuckDBPyConnection, sql: str) -> None:
 
 def interruptibly(
     connection: DuckDBPyConnection,
-    call: Callable[[T], R],
-    argument: T,
+    call: Callable[[], T],
     meanwhile: Callable[[], None] = lambda: None,
-) -> R:
+) -> T:
     """Make the call on another thread: DuckDB notices Ctrl-C only between its longest steps."""
     with ThreadPoolExecutor(max_workers=1) as worker:
-        pending = worker.submit(call, argument)
+        pending = worker.submit(call)
         try:
             while wait([pending], POLL_S).not_done:
                 meanwhile()
@@ -151,29 +137,23 @@ def interruptibly(
         return pending.result()
 
 
-def positional_columns(result: DuckDBPyRelation) -> list[tuple[str, DuckDBPyType]]:
-    """A reference to each column, with its type. Names will not do, as they may repeat."""
-    return [(f"#{position}", kind) for position, kind in enumerate(result.types, start=1)]
-
-
-def projected(
-    result: DuckDBPyRelation, expressions: Sequence[str], names: Sequence[str] | None = None
+def converted(
+    result: DuckDBPyRelation,
+    convert: Callable[[str, DuckDBPyType], str],
+    rename: Callable[[str], str] = str,
 ) -> DuckDBPyRelation:
-    """The result with an expression in place of each column, and repeated names numbered."""
-    aliases = map(identifier, _unique(names or result.columns))
-    return result.project(", ".join(map("{} as {}".format, expressions, aliases)))
+    """The result with each column's SQL passed through `convert`, and repeated names numbered."""
+    unique = result.project("*")
+    columns = [
+        f"{convert(identifier(name), kind)} as {identifier(rename(name))}"
+        for name, kind in zip(unique.columns, unique.types, strict=True)
+    ]
+    return unique.project(", ".join(columns))
 
 
-def _unique(names: Sequence[str]) -> Iterator[str]:
-    given = {name.lower() for name in names}
-    used: set[str] = set()
-    for name in names:
-        candidate, copies = name, 0
-        while candidate.lower() in used or (copies and candidate.lower() in given):
-            copies += 1
-            candidate = f"{name}_{copies}"
-        used.add(candidate.lower())
-        yield candidate
+def _for_polars(column: str, kind: DuckDBPyType) -> str:
+    """polars has no type for an interval that counts months, or a time of day with a zone."""
+    return f"{column}::varchar" if re.search("INTERVAL|TIME WITH", str(kind)) else column
 
 
 def _printable(column: str, kind: DuckDBPyType) -> str:
@@ -206,7 +186,11 @@ def _explain(connection: DuckDBPyConnection, failure: duckdb.Error) -> str:
     if missing := _MISSING_VIEW.search(message):
         return _no_such_view(connection, missing[1])
     if missing := _MISSING_COLUMN.search(message):
-        return _no_such_column(connection, missing[1], message.partition("Candidate bindings:")[2])
+        known = "select distinct column_name from duckdb_columns() where schema_name = 'v1'"
+        names = re.findall(r'"(?:\w+\.)?([^"]+)"', message.partition("Candidate bindings:")[2])
+        names = names or [name for (name,) in connection.sql(known).fetchall()]
+        remedy = "`benchhouse schema VIEW` lists them, and text goes in 'single quotes'"
+        return f"{_no_such('column', missing[1], names)} {remedy}"
     if "read-only mode" in message:
         return "SQL cannot change the warehouse; ingest, forget and the other triage commands do"
     if isinstance(failure, duckdb.PermissionException):
@@ -219,21 +203,9 @@ def _explain(connection: DuckDBPyConnection, failure: duckdb.Error) -> str:
 
 
 def _no_such_view(connection: DuckDBPyConnection, name: str) -> str:
-    near = get_close_matches(name.lower(), view_names(connection), n=3, cutoff=0.55)
-    return f"there is no view named {name}.{_did_you_mean(near)} `benchhouse schema` lists them"
+    return f"{_no_such('view', name, view_names(connection))} `benchhouse schema` lists them"
 
 
-def _no_such_column(connection: DuckDBPyConnection, name: str, candidates: str) -> str:
-    near = re.findall(r'"(?:\w+\.)?([^"]+)"', candidates)[:3]
-    if not near:
-        columns = "select distinct column_name from duckdb_columns() where schema_name = 'v1'"
-        known = [column for (column,) in connection.sql(columns).fetchall() if column != name]
-        near = get_close_matches(name, known, n=1)
-    return (
-        f"there is no column named {name}.{_did_you_mean(near)} "
-        "`benchhouse schema VIEW` lists them, and text goes in 'single quotes'"
-    )
-
-
-def _did_you_mean(names: Sequence[str]) -> str:
-    return f" Did you mean {' or '.join(names)}?" if names else ""
+def _no_such(kind: str, name: str, known: Sequence[str]) -> str:
+    near = " or ".join(get_close_matches(name.lower(), {*known} - {name}, cutoff=0.55))
+    return f"there is no {kind} named {name}." + (f" Did you mean {near}?" if near else "")

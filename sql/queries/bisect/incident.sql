@@ -1,8 +1,7 @@
 -- What a bisection needs of an incident. Its ends are the same only if half of its size is ruled
 -- out. The likelier a suspect, the more it weighs in halving them, and a cleared one hardly counts.
 select
-    incidents.previous_sha,
-    incidents.commit_sha,
+    [incidents.previous_sha, incidents.commit_sha] as ends,
     incident_id,
     project,
     test_ids,

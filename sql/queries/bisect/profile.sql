@@ -1,8 +1,9 @@
 -- One row per function whose time changed most between the `stacks` of a culprit and its parent.
--- Benchmarks often run for a fixed time, so shares are scaled by how much longer the test now
--- takes.
+-- Benchmarks often run for a fixed time, so shares are scaled by the test's change of $pct.
 with shares as (
-    select is_after, frames, 100 * samples / sum(samples) over (partition by is_after) as share
+    select
+        is_after, frames, 100 * samples / sum(samples) over (partition by is_after) as share,
+        if(is_after, share * 100 / (100 + $pct), -share) as scaled
     from stacks
 ),
 
@@ -11,12 +12,7 @@ functions as (
         function_name,
         coalesce(sum(share) filter (not is_after), 0) as before_pct,
         coalesce(sum(share) filter (is_after), 0) as after_pct,
-        coalesce(
-            sum(
-                if(is_after, share * 100 / (100 + $change_pct), -share)
-            ) filter (function_name = frames[-1]), 0
-        )
-            as growth_pct
+        sum(if(function_name = frames[-1], scaled, 0)) as growth_pct
     from (select *, unnest(list_distinct(frames)) as function_name from shares)
     group by function_name
 )
@@ -24,5 +20,5 @@ functions as (
 select function_name, round(columns('_pct$'), 1)
 from functions
 where abs(growth_pct) >= 1
-order by -sign($change_pct) * functions.growth_pct desc, function_name
+order by -sign($pct) * functions.growth_pct desc, function_name
 limit 20

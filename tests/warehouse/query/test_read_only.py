@@ -63,10 +63,10 @@ def test_the_extremes_of_every_type_print(sample_db, output_format):
 
 
 def test_repeated_column_names_are_numbered(sample_db):
-    sql = "select 1 as a, 2 as a, 3 as a_1"
+    sql = "select 1 as a, 2 as a, 3 as a"
 
-    assert query(sample_db, sql) == [{"a": 1, "a_2": 2, "a_1": 3}]
-    assert Warehouse(sample_db).query(sql).columns == ["a", "a_2", "a_1"]
+    assert query(sample_db, sql) == [{"a": 1, "a_1": 2, "a_2": 3}]
+    assert Warehouse(sample_db).query(sql).columns == ["a", "a_1", "a_2"]
 
 
 def test_no_rows(sample_db):

@@ -19,13 +19,15 @@ from ...config import Config
 from ...store.backup import BACKUP_FILE, write_backup
 from ...store.connecting import confine, reading
 from ..read_only import view_names
-from .destinations import Destination, Folder, Prefix
+from .destinations import Folder, Prefix
 from .writer import Writer
 
 FILE_FORMATS = ("csv", "parquet")
 # Lists the files that `export_all` wrote, which are the only ones it replaces or removes.
 MANIFEST = ".benchhouse-export.json"
 UNFINISHED = "_UNFINISHED.txt"
+
+Destination = Folder | Prefix
 
 
 def export(
@@ -41,8 +43,8 @@ def export(
         destination = Prefix(prefix)
     else:
         target = Path(out).resolve()
-        destination, name = Folder(target.parent, config.db), target.name
-    destination.refuse_unreplaceable(name)
+        destination, name = Folder(target.parent), target.name
+    _refuse_unreplaceable(config, destination, name)
     with _writing(config, destination, file_format, progress) as writer:
         rows = writer.write_query(view_or_sql, name)
         destination.put(writer.folder / name, name)
@@ -59,17 +61,13 @@ def export_all(
     """Write the backup, and every view as VIEW.ext or partitioned under VIEW/. Count their rows."""
     if file_format not in FILE_FORMATS:
         raise BenchhouseError(f"cannot export as {file_format}; choose csv or parquet")
-    destination: Destination
-    if is_address(directory):
-        destination = Prefix(str(directory))
-    elif Path(directory).exists() and not Path(directory).is_dir():
+    if Path(directory).is_file():
         raise BenchhouseError(f"{directory} is a file; name a folder for the views")
-    else:
-        destination = Folder(Path(directory), config.db)
+    destination = Prefix(str(directory)) if is_address(directory) else Folder(Path(directory))
     with _writing(config, destination, file_format, progress) as writer:
         write_backup(writer.connection, writer.folder / BACKUP_FILE)
         rows = {view: writer.write_view(view, partition) for view in view_names(writer.connection)}
-        _publish(writer.folder, destination, file_format, progress)
+        _publish(config, writer, destination)
     return rows
 
 
@@ -87,25 +85,31 @@ def _writing(
         try:
             yield Writer(connection, folder, file_format, progress)
         except duckdb.IOException as error:
-            raise BenchhouseError(
-                f"cannot write to {destination}: {str(error).splitlines()[0]}"
-            ) from error
+            problem = str(error).splitlines()[0]
+            raise BenchhouseError(f"cannot write to {destination.place}: {problem}") from error
 
 
-def _publish(
-    staging: Path, destination: Destination, file_format: str, progress: Progress | None
-) -> None:
+def _refuse_unreplaceable(config: Config, destination: Destination, name: str) -> None:
+    if isinstance(destination, Folder) and (target := destination.place / name).exists():
+        if config.db.exists() and target.samefile(config.db):
+            raise BenchhouseError(f"{target} is the warehouse itself; export to another file")
+        if not target.is_file():
+            raise BenchhouseError(f"{target} is not an ordinary file; export to another name")
+
+
+def _publish(config: Config, writer: Writer, destination: Destination) -> None:
     """Put the staged files in place, and remove those of this format that they outdate."""
+    staging = writer.folder
     new = {path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()}
     old = _read_manifest(destination)
     for name in sorted(new):
-        destination.refuse_unreplaceable(name)
+        _refuse_unreplaceable(config, destination, name)
         if name not in old and destination.has(name):
             raise BenchhouseError(
-                f"{destination}/{name} was not written by `export --all`, so it will not be "
+                f"{destination.place}/{name} was not written by `export --all`, so it will not be "
                 "replaced; move it, or name another folder"
             )
-    stale = {name for name in old - new if name.endswith(f".{file_format}")}
+    stale = {name for name in old - new if name.endswith(f".{writer.file_format}")}
     _write_manifest(staging, destination, old | new)  # first, in case the moves are cut short
     # Cut short, the folder has the mark, and some files of one export: never some of each.
     (staging / UNFINISHED).write_text("`benchhouse export --all` did not finish; run it again.\n")
@@ -113,8 +117,8 @@ def _publish(
     for name in (old & new | stale) - {BACKUP_FILE}:
         destination.remove(name)
     for done, name in enumerate(sorted(new)):
-        if progress:
-            progress("Putting files in place", done, len(new))
+        if writer.progress:
+            writer.progress("Putting files in place", done, len(new))
         destination.put(staging / name, name)
     destination.remove(UNFINISHED)
     _write_manifest(staging, destination, (old | new) - stale)
@@ -126,7 +130,7 @@ def _read_manifest(destination: Destination) -> set[str]:
     try:
         paths = [PurePosixPath(name) for name in json.loads(destination.read(MANIFEST))]
     except (ValueError, TypeError):
-        problem = f"{destination}/{MANIFEST} is damaged; export to an empty folder"
+        problem = f"{destination.place}/{MANIFEST} is damaged; export to an empty folder"
         raise BenchhouseError(problem) from None
     return {str(path) for path in paths if not Path(path).anchor and ".." not in Path(path).parts}
 

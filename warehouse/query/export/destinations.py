@@ -1,98 +1,72 @@
 """Where an export goes: a folder, or a prefix of an object store."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import gettempdir
 
-from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.source import object_store
 
 from ...store.scratch import staging_folder
 
 
 class Folder:
-    def __init__(self, path: Path, db: Path) -> None:
-        self._path = path
-        self._db = db
-
-    def __str__(self) -> str:
-        return str(self._path)
+    def __init__(self, path: Path) -> None:
+        self.place = path
 
     @contextmanager
     def staging(self) -> Iterator[Path]:
         """Inside the folder, so that a rename can move each file into place."""
-        created = [folder for folder in (self._path, *self._path.parents) if not folder.exists()]
+        created = [folder for folder in (self.place, *self.place.parents) if not folder.exists()]
         try:
-            self._path.mkdir(parents=True, exist_ok=True)
-            with staging_folder(self._path.resolve()) as folder:
+            self.place.mkdir(parents=True, exist_ok=True)
+            with staging_folder(self.place.resolve()) as folder:
                 yield folder
-        except BaseException:
+        finally:
             _remove_if_empty(created)
-            raise
-
-    def refuse_unreplaceable(self, name: str) -> None:
-        target = self._path / name
-        if not target.exists():
-            return
-        if self._db.exists() and target.samefile(self._db):
-            raise BenchhouseError(f"{target} is the warehouse itself; export to another file")
-        if not target.is_file():
-            raise BenchhouseError(f"{target} is not an ordinary file; export to another name")
 
     def has(self, name: str) -> bool:
-        return (self._path / name).exists()
+        return (self.place / name).exists()
 
     def read(self, name: str) -> bytes:
-        return (self._path / name).read_bytes()
+        return (self.place / name).read_bytes()
 
     def put(self, file: Path, name: str) -> None:
-        (self._path / name).parent.mkdir(parents=True, exist_ok=True)
-        file.replace(self._path / name)
+        (self.place / name).parent.mkdir(parents=True, exist_ok=True)
+        file.replace(self.place / name)
 
     def remove(self, name: str) -> None:
-        (self._path / name).unlink(missing_ok=True)
-        _remove_if_empty(self._path / folder for folder in Path(name).parents[:-1])
+        (self.place / name).unlink(missing_ok=True)
+        _remove_if_empty(self.place / folder for folder in Path(name).parents[:-1])
 
 
 class Prefix:
     def __init__(self, address: str) -> None:
-        self._address = address.rstrip("/")
+        self.place = address.rstrip("/")
 
-    def __str__(self) -> str:
-        return self._address
-
-    @contextmanager
-    def staging(self) -> Iterator[Path]:
-        with staging_folder(Path(gettempdir()).resolve()) as folder:
-            yield folder
-
-    def refuse_unreplaceable(self, name: str) -> None:
-        """Any object can be replaced."""
+    def staging(self) -> AbstractContextManager[Path]:
+        return staging_folder(Path(gettempdir()).resolve())
 
     def has(self, name: str) -> bool:
-        return f"{self}/{name}" in self._objects
+        return f"{self.place}/{name}" in self._objects
 
     def read(self, name: str) -> bytes:
         with self.staging() as folder:
-            object_store.download(f"{self}/{name}", folder / "object")
+            object_store.download(f"{self.place}/{name}", folder / "object")
             return (folder / "object").read_bytes()
 
     def put(self, file: Path, name: str) -> None:
-        object_store.upload(file, f"{self}/{name}")
-        self._objects.add(f"{self}/{name}")
+        object_store.upload(file, f"{self.place}/{name}")
+        self._objects.add(f"{self.place}/{name}")
 
     def remove(self, name: str) -> None:
         if self.has(name):
-            object_store.delete(f"{self}/{name}")
+            object_store.delete(f"{self.place}/{name}")
 
     @cached_property
     def _objects(self) -> set[str]:
-        return {stored.source for stored in object_store.list_objects(self._address)}
-
-
-Destination = Folder | Prefix
+        return {stored.source for stored in object_store.list_objects(self.place)}
 
 
 def _remove_if_empty(folders: Iterable[Path]) -> None:

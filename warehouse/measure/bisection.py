@@ -109,11 +109,11 @@ def _profile(connection: DuckDBPyConnection, bench: Bench, search: Search) -> pl
 
 @repeated
 def _record(config: Config, bench: Bench, found: Bisection) -> None:
-    key = secrets.token_hex(8)
     row = {name: value for name, value in vars(found).items() if name not in NOT_RECORDED}
+    key = pl.lit(secrets.token_hex(8)).alias("bisection_id")
+    frame = pl.DataFrame([row | {"project": bench.project}]).with_columns(key)
     with updating(config, progress=bench.report, create=False) as update:
-        parameters = row | {"bisection_id": key, "project": bench.project}
-        update.connection.execute(sql_text("queries/bisect/record"), parameters)
+        with registered(update.connection, "found", frame):
+            update.connection.execute(sql_text("queries/bisect/record"))
         if found.profile is not None:
-            profile = found.profile.with_columns(bisection_id=pl.lit(key))
-            insert(update.connection, "store.profiles", profile)
+            insert(update.connection, "store.profiles", found.profile.with_columns(key))

@@ -68,6 +68,10 @@ def test_each_slowdown_must_be_accepted():
     assert outcome.stdout.startswith("Inconclusive: a slowdown cannot be ruled out in 1 of 15")
 
 
+def test_it_takes_the_clone_that_ingest_takes():
+    assert run("check", "--pr", 7, "--git", ".").status == 1
+
+
 def test_the_api_takes_a_lone_pattern_whole():
     assert Warehouse().check(pr=7, accept="test_a").results["verdict"][0] == "regression"
 

@@ -61,6 +61,7 @@ def run(warehouse: Warehouse, project: str | None, runner: str | None, **options
 @option("--accept PATTERN", "Let these tests be slower; PATTERN@METRIC for one.", multiple=True)
 @option("--comment", "Keep the verdict in one comment on the pull request.", "posts")
 @option("--strict", "Exit with status 3 if the check is inconclusive.")
+@option("--git DIR", "Ignored, so that one set of flags serves ingest too.", expose_value=False)
 @with_hints
 @format_option
 def check(

@@ -63,8 +63,8 @@ def print_check(outcome: Check) -> None:
         heading(title)
         for row in rows[:MOST_LISTED]:
             change = (percent(row["change_pct"]).rjust(6), "bold")
-            facts = f"{_values(row)}{on(runner_name(row))}. {sentences(_why(row))}"
-            grid([[change, row["name"]], ["", (facts, "dim")]])
+            name = row["name"] + (on(runner_name(row)) if outcome.suites.height > 1 else "")
+            grid([[change, name], ["", (sentences(f"{_values(row)}; {_why(row)}"), "dim")]])
         and_more(len(rows) - MOST_LISTED, "--format csv")
     say("", _tally(outcome), *((advice, "dim") for advice in _advice(outcome)))
 
@@ -125,10 +125,10 @@ def _runs(outcome: Check) -> Iterator[tuple[str, str]]:
             suite["branch"] and f"for {suite['branch']}",
             suite["repeats"] > 1 and f"{suite['repeats']} runs",
         ]
-        note = sentences(suite["reason"])
+        facts = [] if suite["suite_change_pct"] is None else [suite["reason"]]
         if (size := suite["detectable_pct"]) is not None:
-            note += f" A typical test would have to drop {size:.1f}% to fail."
-        yield ", ".join(filter(None, names)), note
+            facts.append(f"a typical test would have to drop {size:.1f}% to fail")
+        yield ", ".join(filter(None, names)), sentences("; ".join(facts) or suite["reason"])
 
 
 def _sections(outcome: Check) -> Iterator[tuple[str, list[Row], bool]]:
@@ -148,7 +148,7 @@ def _sections(outcome: Check) -> Iterator[tuple[str, list[Row], bool]]:
 def _values(row: Row) -> str:
     if row["value"] is None:
         return "no value"
-    statistic = f" by {row['statistic']} time" if row["statistic"] else ""
+    statistic = f", by each run's {row['statistic']} time" if row["statistic"] else ""
     return movement(row["baseline_value"], row["value"], row["unit"]) + statistic
 
 

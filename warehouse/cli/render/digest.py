@@ -88,7 +88,7 @@ def _facts(row: Row) -> Iterator[str]:
     if (row["commits"] or 0) > 1:
         yield f"The range holds {row['commits']:,} commits."
     if pulls := listed(f"#{pr}" for pr in row["prs"]):
-        credit = "With" if row["commits"] == 1 else "The range includes"
+        credit = "With" if row["commits"] == 1 else "Its pull requests are"
         yield f"{credit if row['section'] == 'faster' else 'Suspects:'} {pulls}."
     if row["section"] == "faster" and row["verdict"] == "suite_wide":
         yield "It is part of a suite-wide change."

@@ -28,4 +28,4 @@ union all
 select 'a commit that changed only docs or tests is cleared', incident_id
 from v1.suspects
 where list_has_all(['docs', 'tests'], touches) and not is_cleared
-    and not starts_with(reason, 'proven')
+    and not starts_with(reason, 'Bisection proved')

@@ -21,7 +21,7 @@ measured as (
 )
 
 select
-    measured.runner_key, position, project, runner, branch, is_inherited, cpu,
+    measured.runner_key, position, project, runner, branch, is_inherited, cpu, first_run_at,
     commit_ref, commit_sha, place, order_basis, commit_title, committed_at,
     if(branch is null or is_inherited, commit_order, null) as commit_order,
     coalesce(first_run_at, committed_at) as measured_at

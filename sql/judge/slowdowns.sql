@@ -10,7 +10,7 @@ with unmoved as (
 level_drops as (
     select
         drops.*,
-        concat_ws('; ', analysis.drop_reason(drops), unmoved_runners || ' did not move') as reason
+        concat_ws(' ', analysis.drop_reason(drops), unmoved_runners || ' did not move.') as reason
     from (
         from analysis.members
         union all by name

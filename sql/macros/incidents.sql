@@ -18,6 +18,10 @@ create macro analysis.telling_size() as 0.2::double;
 -- Hosted runners renew their images every week or two. After this long, little is the same.
 create macro analysis.long_gap_days() as 60;
 
+-- Whether one of the words of a key in a run's metadata is among some, which are separated by |.
+create macro analysis.key_has(key, words) as
+    regexp_matches(key, '(?i)(^|[_. -])(' || words || ')($|[_. -])');
+
 -- Something has stopped reporting once it has missed this many of its usual intervals.
 create macro analysis.stopped_after_intervals() as 3;
 

@@ -12,22 +12,21 @@ end;
 create macro analysis.short_sha(ref) as
     case when regexp_full_match(ref, '[0-9a-f]{8,}') then left(ref, 7) else ref end;
 
-create macro analysis.duration(lasted, is_confirmed, confirm_runs) as case
-    when is_confirmed then 'held for ' || analysis.counted(lasted, 'commit')
-    else format(
-        'seen at {}, {} more would settle it',
-        analysis.counted(lasted, 'commit'),
-        greatest(confirm_runs - lasted, 1)
-    )
-end;
+create macro analysis.duration(lasted, is_confirmed, confirm_runs) as format(
+    case
+        when is_confirmed then 'It has held for {}.'
+        else 'It has been seen at {}, and {} more would settle it.'
+    end,
+    analysis.counted(lasted, 'commit'), greatest(confirm_runs - lasted, 1)
+);
 
 -- A runner that was never named is not worth a mention.
 create macro analysis.on_runners(runners) as
     case when runners = ['default'] then '' else ' on ' || analysis.listed(runners) end;
 
-create macro analysis.against_noise(noise_pct, is_assumed) as case
-    when is_assumed then 'with too little history to know the noise'
-    else format('against noise of {:.1f}%', noise_pct)
+create macro analysis.noise_in_words(noise_pct, is_assumed) as case
+    when is_assumed then 'There is too little history to know the noise.'
+    else format('The noise is {:.1f}%.', noise_pct)
 end;
 
 -- Why a judged result is, or is not, to be believed.
@@ -53,17 +52,13 @@ create macro analysis.run_reason(judged, min_change_pct) as case
 end;
 
 -- What commits that no benchmark can feel have changed.
-create macro analysis.only_touches(kinds) as case
-    when len(kinds) = 0 then 'no file'
-    else 'only ' || analysis.listed([
-        case kind
-            when 'ci' then 'CI files named for other jobs'
-            when 'benchmark' then 'other benchmarks'
-            else kind
-        end
-        for kind in kinds
-    ])
-end;
+create macro analysis.only_touches(kinds) as coalesce(
+    'only ' || replace(
+        replace(analysis.listed(kinds), 'benchmark', 'other benchmarks'),
+        'ci', 'CI files named for other jobs'
+    ),
+    'no file'
+);
 
 create macro analysis.cause_in_words(cause) as case cause
     when 'code' then 'the source'
@@ -73,28 +68,27 @@ end;
 
 -- What was measured of a row of `findings` that is a drop.
 create macro analysis.drop_reason(found) as concat_ws(
-    '; ',
+    ' ',
     format(
-        '{} the {} before, {}',
+        'It is {} the {} before.',
         case
             when found.level_before = 0 then 'up from 0 in'
             else format('{:.1f}% worse than', -found.change_pct)
         end,
-        analysis.counted(found.points_before, 'commit'),
-        analysis.against_noise(found.noise_pct, found.is_noise_assumed)
+        analysis.counted(found.points_before, 'commit')
     ),
-    case when found.is_of_mean then 'it shows only in the mean' end,
-    case when found.is_suite_wide then 'part of a suite-wide change' end,
+    analysis.noise_in_words(found.noise_pct, found.is_noise_assumed),
+    case when found.is_of_mean then 'It shows only in the mean.' end,
+    case when found.is_suite_wide then 'It is part of a suite-wide change.' end,
     case
-        when found.ends_brief_rise then 'this only ends a brief rise'
+        when found.ends_brief_rise then 'It only ends a brief rise.'
         when found.is_recovered then format(
-            'came back at {} after {}',
+            'It came back at {} after {}.',
             analysis.short_sha(found.recovered_ref), analysis.counted(found.lasted, 'commit')
         )
         else analysis.duration(found.lasted, found.is_confirmed, found.confirm_runs)
     end,
-    case
-        when not found.is_recovered and found.latest_pct != found.change_pct
-            then format('with later changes it stands at {:+.1f}%', found.latest_pct)
+    case when not found.is_recovered and found.latest_pct != found.change_pct
+        then format('With later changes it stands at {:+.1f}%.', found.latest_pct)
     end
 );

@@ -11,13 +11,13 @@ select
     case when action in ('bisect', 'annotate') then commit_sha end as commit_sha,
     anchor_runner as runner,
     case action
-        when 'nothing' then 'nothing to do: ' || case
-            when status = 'recovered' then 'it is back at the old level'
-            when is_stale then 'these tests are no longer measured'
-            else 'it is acknowledged, and its cause is known'
+        when 'nothing' then 'Nothing to do: ' || case
+            when status = 'recovered' then 'it is back at the old level.'
+            when is_stale then 'these tests are no longer measured.'
+            else 'it is acknowledged, and its cause is known.'
         end
-        when 'annotate' then 'record the change of environment, so that the levels restart there'
-        when 'ack' then 'decide whether to fix it or accept it, and record that'
-        else 'measure the range again on one machine, which proves the commit or clears them all'
+        when 'annotate' then 'Record the change of environment, so that the levels restart there.'
+        when 'ack' then 'Decide whether to fix it or accept it, and record that.'
+        else 'Measure the range again on one machine. That proves a commit, or clears them all.'
     end as reason
 from analysis.incidents

@@ -90,7 +90,7 @@ def test_the_gpu_slowdown_of_rl_is_one_incident(real):
     assert (incident["runners"], incident["suspect_prs"]) == (["GPU"], [2072])
     assert incident["tests"] >= 20
     assert len(collectors_and_envs) >= 9
-    assert "no change was found on CPU" in incident["reason"]
+    assert "No change was found on CPU" in incident["reason"]
 
 
 @pytest.mark.parametrize("pr", [2119, 2170])

@@ -61,7 +61,7 @@ def details(event: Event, style: Style) -> Iterator[str]:
     yield _range(event, style)
     if event["cause"] and event["kind"] != "withdrawn":
         doubt = "" if event["is_cause_proven"] or event["cause"] == "unknown" else ", not proven"
-        yield f"Cause: {event['cause']}{doubt} ({_prose(event['cause_reason'], style)})"
+        yield f"Cause: {event['cause']}{doubt}. {_prose(event['cause_reason'], style)}"
         if event["culprit_ref"]:
             yield f"Proven commit: {_name(event['culprit_ref'], style)}"
         if prs := event["named_prs"]:

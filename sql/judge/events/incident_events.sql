@@ -1,8 +1,11 @@
 -- One row per turn that an incident has taken since the last word on it. One that is already over
 -- when it is first seen is no news.
 -- appended to store.events
-with latest_commits as (
-    select project, max(commit_order) as latest_order from analysis.measured_commits group by project
+-- needs records
+with latest_commits as materialized (
+    select project, max(commit_order) as latest_order
+    from analysis.measured_commits
+    group by project
 ),
 
 threads as (

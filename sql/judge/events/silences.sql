@@ -1,6 +1,7 @@
 -- One row per runner or test that has stopped reporting and is not muted. `test_id` is NULL for a
 -- whole runner.
 -- kept
+-- needs stopped_series
 select
     project,
     runner,

@@ -1,20 +1,12 @@
 -- One row per runner that has newly stopped reporting, and per set of tests that stopped together.
 -- appended to store.events
+-- needs silences
 with told as (
     select
-        project,
-        runners[1] as runner,
-        environment,
-        stopped_after,
-        unnest(if(test_ids = [], [null], test_ids)) as test_id
+        project, runners[1] as runner, environment, stopped_after,
+        unnest(if(test_ids = [], [''], test_ids)) as name
     from store.events
     where kind = 'stopped'
-),
-
-untold as (
-    select project, runner, environment, stopped_after, test_id from silences
-    except
-    from told
 )
 
 select
@@ -23,13 +15,9 @@ select
     1 as step,
     'stopped' as kind,
     now() at time zone 'UTC' as noticed_at,
-    project,
-    [runner] as runners,
-    environment,
+    project, [runner] as runners, environment, stopped_after,
     coalesce(list(test_id order by test_id) filter (test_id is not null), []) as test_ids,
-    any_value(last_sha) as previous_sha,
-    stopped_after
-from untold
-inner join (select distinct project, stopped_after, last_sha from silences)
-    using (project, stopped_after)
+    any_value(last_sha) as previous_sha
+from (select *, coalesce(test_id, '') as name from silences)
+anti join told using (project, runner, environment, stopped_after, name)
 group by project, runner, environment, stopped_after

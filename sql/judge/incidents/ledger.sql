@@ -1,13 +1,14 @@
 -- One row per drop on an incident's record: where it lies now or, if it is lost, last lay. A test
 -- is named as its run named it, so that no alias can part a drop from its record.
 -- stored as store.incident_ledger
+-- needs records
 with printed as (
     select series_key, members.position, min(stored.test_id) as printed_id
     from members
     inner join analysis.commit_runs
         on members.runner_key = commit_runs.runner_key and step_position = commit_runs.position
     inner join store.measurements using (run_key)
-    inner join analysis.tests using (test_key, series_key)
+    inner join analysis.runner_tests using (test_key, series_key)
     inner join store.tests as stored using (test_key)
     group by all
 )
@@ -22,10 +23,10 @@ left join printed using (series_key, position)
 union all by name
 select * from store.incident_ledger
 where
-    rowid not in (select entry from matches)
-    and rowid not in (
-        select entry from recorded_drops
-        semi join (select held_by as incident_id, series_key from held_drops)
-            using (incident_id, series_key)
+    rowid not in (
+        select entry from matches
+        union all
+        select entry from recorded_drops inner join held_drops using (series_key)
+        where held_by = incident_id
     )
     and incident_id not in (select incident_id from records where merged_into is not null)

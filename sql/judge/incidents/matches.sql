@@ -1,9 +1,11 @@
 -- One row per recorded drop that is found again: in the same series, at the same commits or as near
 -- as its step may be misplaced. A record speaks for one drop only, so a further drop gets a new id.
 -- If two records find one drop, it is the `winner`'s.
+-- needs recorded_drops
 with near as (
     select
-        incident_id, entry, series_key, position, is_withdrawn, is_acknowledged,
+        incident_id, entry, series_key, position, is_withdrawn,
+        incident_id in (select incident_id from store.acks) as is_acknowledged,
         recovered_position is not null as is_recovered,
         greatest(recorded.earliest - outcomes.latest, outcomes.earliest - recorded.latest, 0)
             as distance

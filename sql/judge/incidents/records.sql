@@ -1,6 +1,7 @@
 -- One row per id ever given, described as it stands or last stood. One with no drop left is
 -- withdrawn.
 -- stored as store.incidents
+-- needs members full join store.incidents using (incident_id)
 with heirs as (
     select matches.incident_id, mode(members.incident_id order by members.incident_id) as heir
     from matches
@@ -24,12 +25,13 @@ fates as (
 )
 
 select
-    incident_id, incident_sizes.project, incident_sizes.previous_sha, incident_sizes.commit_sha,
-    incident_sizes.runners, incident_sizes.test_ids, incident_sizes.worst_change_pct,
-    is_confirmed or was_confirmed is true as was_confirmed,
+    incident_id, project, previous_sha, commit_sha, runners, test_ids,
+    largest_change_pct as worst_change_pct,
+    is_confirmed or incident_id in (select incident_id from store.incidents where was_confirmed)
+        as was_confirmed,
     is_suite_wide as was_suite_wide
-from incident_sizes
-left join store.incidents using (incident_id)
+from shifts
+where incident_id > 0
 union all by name
 select
     incidents.* replace (
@@ -46,6 +48,6 @@ select
         ) as withdrawn_reason
     )
 from store.incidents
-anti join incident_sizes using (incident_id)
+anti join shifts using (incident_id)
 left join heirs using (incident_id)
 left join fates using (incident_id)

@@ -17,15 +17,15 @@ from tests.support import run, run_ok, sha
         ("neighbour", "code", "(app/core.py)"),
         ("lock", "dependency", "uv.lock"),
         ("adapted", "dependency", "(uv.lock)"),
-        ("release", "unknown", "a dependency or the toolchain changed"),
+        ("release", "unknown", "A dependency or the toolchain changed"),
         ("workflow", "environment", ".github/workflows/benchmarks.yml"),
         ("configured", "environment", "changes only docs"),
-        ("mixed", "unknown", "(app/core.py); the CI set-up changed"),
+        ("mixed", "unknown", "(app/core.py). The CI set-up changed"),
         ("gained", "dependency", "acme/lib gained 1 commit between the runs"),
         ("upstream", "dependency", "acme/lib itself got slower"),
         ("parser", "code", "source changed in 3 commits"),
         (LIB, "code", "lib/tensor.py"),
-        ("new-cpu", "environment", "the CPU changed from Xeon to EPYC"),
+        ("new-cpu", "environment", "The CPU changed from Xeon to EPYC"),
         ("upgrade", "dependency", "numpy changed from 1.26.4 to 2.0.0"),
         ("nightly", "unknown", "torch changed from 2.4.0.dev14 to 2.4.0.dev15, as it often does"),
         (
@@ -34,8 +34,8 @@ from tests.support import run, run_ok, sha
             f"{sha(11)[:7]} was at the old level at first, and at the new one"
             " when measured again on 2024-01-16",
         ),
-        ("orphan", "unknown", "what acme/unheard-of gained between the runs is not known"),
-        ("swap", "unknown", "what changed in the range is not known"),
+        ("orphan", "unknown", "What acme/unheard-of gained between the runs is not known"),
+        ("swap", "unknown", "What changed in the range is not known."),
     ],
 )
 def test_each_cause_comes_with_its_evidence(story, name, cause, evidence):
@@ -46,7 +46,7 @@ def test_each_cause_comes_with_its_evidence(story, name, cause, evidence):
 
 
 def test_what_differs_between_any_two_runs_is_no_evidence(story):
-    assert story.incident("pool")["cause_reason"] == "what changed in the range is not known"
+    assert story.incident("pool")["cause_reason"] == "What changed in the range is not known."
 
 
 def test_an_old_commit_that_is_still_fast_rules_out_the_environment(story):
@@ -82,7 +82,7 @@ def test_a_likelier_dependency_neither_blames_a_commit_nor_clears_it(story, name
     [suspect] = story.view("suspects", name)
 
     assert not suspect["is_cleared"]
-    assert suspect["reason"].endswith("but a dependency is likelier")
+    assert suspect["reason"].endswith("The likelier cause is a dependency.")
     assert story.incident(name)["suspect_prs"] == []
     assert story.view("next_steps", name)[0]["action"] == "bisect"
 

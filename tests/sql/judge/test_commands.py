@@ -64,7 +64,7 @@ def test_explain_fits_a_screen_and_gives_the_command_to_run_next(story):
 
     assert len(text.splitlines()) <= 40
     assert "Cause: code" in text
-    assert "cleared: changes only docs; not measured" in text
+    assert "Cleared. It changes only docs. It was not measured." in text
     assert f"benchhouse bisect {story.incident('parser')['incident_id']}" in text
 
 

@@ -17,7 +17,7 @@ def test_an_incident_is_sized_by_the_tests_that_have_not_recovered(story):
 
 
 def test_a_loss_that_has_eased_says_where_it_stands(story):
-    assert "with later changes it stands at -50%" in story.incident("eased")["reason"]
+    assert "With later changes it stands at -50%" in story.incident("eased")["reason"]
 
 
 def test_the_end_of_a_dip_is_listed_as_a_recovery(story):
@@ -50,7 +50,7 @@ def test_a_runner_that_got_faster_is_not_said_to_have_stood_still(story):
         "still": True,
         "rose": False,
     }
-    assert story.incident("still")["reason"].endswith("CPU did not move")
+    assert story.incident("still")["reason"].endswith("CPU did not move.")
     assert "CPU" not in story.incident("rose")["reason"]
 
 
@@ -59,7 +59,7 @@ def test_assumed_noise_is_given_no_figure(story):
 
     assert row["is_noise_assumed"]
     assert "too little history to know the noise" in row["reason"]
-    assert "noise of" not in story.incident("young")["reason"]
+    assert "The noise is" not in story.incident("young")["reason"]
 
 
 def test_a_large_unconfirmed_drop_outranks_a_small_old_one(story):
@@ -100,7 +100,7 @@ DAMAGE = {
     ],
     "reasons_are_true": [
         "update analysis.incidents set reason = replace(reason, '24 faster', '0 faster')",
-        "update analysis.incidents set reason = 'x; CPU did not move' where project = 'rose'",
+        "update analysis.incidents set reason = 'It fell. CPU did not move.' where project = 'rose'",
         "update analysis.unmoved_runners set is_unmoved = true",
     ],
     "causes_have_evidence": [

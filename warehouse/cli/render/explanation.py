@@ -107,8 +107,8 @@ def _print_suspects(incident: Row, suspects: pl.DataFrame) -> None:
     for row in suspects.head(MOST_LISTED).to_dicts():
         name = row["title"] or ""
         name += f" (#{row['pr']})" if row["pr"] and f"#{row['pr']}" not in name else ""
-        state = f"cleared: {row['reason']}" if row["is_cleared"] else row["reason"]
-        state += "" if row["is_measured"] else "; not measured"
+        state = f"Cleared. {row['reason']}" if row["is_cleared"] else row["reason"]
+        state += "" if row["is_measured"] else " It was not measured."
         grid([[short_sha(row["commit_sha"]), name], ["", (state, "dim")]])
     and_more(suspects.height - MOST_LISTED, "the view `suspects`")
 

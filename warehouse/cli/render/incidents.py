@@ -192,7 +192,7 @@ def _print_without_incident(found: Overview) -> None:
     for row in rows:
         grid([[*step(row), f"{row['short_id']}{on(runner_name(row))} ({row['metric']})"]])
         state = _states(row["verdict"], row["status"])
-        say((sentences(f"{state} at {commit_range(row)}; {row['reason']}"), "dim"), indent=9)
+        say((sentences(f"{state} at {commit_range(row)}. {row['reason']}"), "dim"), indent=9)
     chosen = found.slowdowns.filter("is_chosen")
     and_more(chosen["incident_id"].null_count() - len(rows), "--format csv")
 

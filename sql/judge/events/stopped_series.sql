@@ -1,21 +1,7 @@
 -- One row per series of main that is no longer measured: its runner has gone on without it, or its
 -- project without its runner, for several times as long as they usually pause.
 -- kept
-with run_commits as (
-    select runner_key, position, bool_or(pr is null) as is_of_main
-    from analysis.commit_runs
-    group by runner_key, position
-),
-
--- A bot's comment may list only part of the suite, so it shows a test missing only if there is
--- nothing else to go by.
-full_commits as (
-    select runner_key, position
-    from run_commits
-    qualify is_of_main = bool_or(is_of_main) over (partition by runner_key)
-),
-
-pauses as (
+with pauses as (
     select
         runner_key,
         commit_order - lag(commit_order) over (partition by runner_key order by position) as pause,
@@ -29,23 +15,32 @@ runners as (
     select
         runner_key,
         min(commits_since) as missed_by_runner,
-        missed_by_runner
-        - analysis.stopped_after_intervals()
-        * coalesce(quantile_disc(pause, 0.9), 1) as runner_overdue
+        missed_by_runner - analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1)
+            as runner_overdue
     from pauses
     group by runner_key
+),
+
+-- A bot's comment may list only part of the suite, so it shows a test missing only if there is
+-- nothing else to go by.
+full_commits as (
+    select runner_key, position
+    from analysis.commit_runs
+    group by runner_key, position
+    qualify bool_or(pr is null) = bool_or(bool_or(pr is null)) over (partition by runner_key)
 ),
 
 missed as (
     select
         series_key,
-        count(*) as missed_by_series,
+        summaries.runner_key,
+        count(position) as missed_by_series,
         missed_by_series - analysis.stopped_after_intervals()
-        * round(any_value((last_position - first_position + 1) / points)) as series_overdue
+            * round(any_value((last_position - first_position + 1) / points)) as series_overdue
     from analysis.summaries
-    inner join full_commits using (runner_key)
-    where position > last_position
-    group by series_key
+    left join full_commits
+        on summaries.runner_key = full_commits.runner_key and position > last_position
+    group by series_key, summaries.runner_key
 )
 
 select
@@ -54,7 +49,6 @@ select
     runner_overdue >= 0 as is_runner_stopped,
     if(is_runner_stopped, missed_by_runner, missed_by_series)::integer as missed_commits,
     if(is_runner_stopped, runner_overdue, series_overdue)::integer as overdue_commits
-from analysis.summaries
+from missed
 inner join runners using (runner_key)
-left join missed using (series_key)
 where overdue_commits >= 0

@@ -283,7 +283,7 @@ class Warehouse:
         runner: str | None = None,
     ) -> None:
         """Post Markdown on a pull request, in place of what was last posted for this runner."""
-        from .notify.verdict import post_verdict
+        from .notify.github import post_verdict
 
         post_verdict(self._config, text, pr, project, runner)
 
@@ -304,7 +304,7 @@ class Warehouse:
         from .triage.decisions import ack
 
         details = {"note": note, "owner": owner, "link": link, "cause": cause}
-        return ack(self._config, incident, details, undo, progress)
+        return ack(self._config, progress, incident, details, undo)
 
     def mute(
         self,
@@ -319,7 +319,7 @@ class Warehouse:
         """Keep the matching tests out of alerts and the gate, and return them."""
         from .triage.decisions import mute
 
-        return mute(self._config, pattern, project, metric, note, undo, progress)
+        return mute(self._config, progress, pattern, project, metric, note, undo)
 
     def alias(
         self,
@@ -333,7 +333,7 @@ class Warehouse:
         """Join a renamed test's history, and return the alias."""
         from .triage.decisions import alias
 
-        return alias(self._config, old, new, project, undo, progress)
+        return alias(self._config, progress, old, new, project, undo)
 
     def annotate(
         self,
@@ -348,7 +348,7 @@ class Warehouse:
         """Record a known change of hardware or dependencies, and return the annotation."""
         from .triage.decisions import annotate
 
-        return annotate(self._config, runner, commit, project, note, undo, progress)
+        return annotate(self._config, progress, runner, commit, project, note, undo)
 
     def forget(
         self,
@@ -367,7 +367,7 @@ class Warehouse:
         from .triage.forgetting import Selection, forget
 
         selection = Selection(several(run_ids), source, commit, project, runner)
-        return forget(self._config, selection, dry_run, undo, erase, progress)
+        return forget(self._config, progress, selection, dry_run, undo, erase)
 
     # The command line draws these. Their shapes follow its needs, so they are no part of the API.
 

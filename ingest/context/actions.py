@@ -57,7 +57,7 @@ def current_job(environ: Mapping[str, str]) -> Job:
     pull_ref = _PULL_REF.match(ref)
     if pr := pr_number_at(event, "pull_request", "number") or (pull_ref and int(pull_ref[1])):
         is_target = environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
-        job = _of_pull_request(job, pr, value_at(event, "pull_request"))
+        job = of_pull_request(job, pr, value_at(event, "pull_request"))
         head = job.commit or job.checkout
         return replace(job, commit=head, starts_on_main=is_target)
     if value_at(event, "issue", "pull_request") is not None:
@@ -67,9 +67,9 @@ def current_job(environ: Mapping[str, str]) -> Job:
         branch = tidy_branch(
             text_at(event, "base_ref") or text_at(event, "release", "target_commitish")
         )
-        job = _of_commit(job, job.checkout, branch, event)
+        job = of_commit(job, job.checkout, branch, event)
         return replace(job, is_off_main=job.is_off_main or branch is None)
-    return _of_commit(job, job.checkout, tidy_branch(ref), value_at(event, "merge_group") or event)
+    return of_commit(job, job.checkout, tidy_branch(ref), value_at(event, "merge_group") or event)
 
 
 def _of_workflow_run(job: Job, earlier: Any) -> Job:
@@ -82,13 +82,13 @@ def _of_workflow_run(job: Job, earlier: Any) -> Job:
     is_for_pull = trigger.startswith("pull_request") if trigger else branch != job.default_branch
     pull = value_at(earlier, "pull_requests", 0)
     if is_for_pull and (pr := pr_number_at(pull, "number")):
-        job = _of_pull_request(job, pr, pull)
+        job = of_pull_request(job, pr, pull)
         return replace(job, commit=commit or job.commit, starts_on_main=True)
     commit = commit or job.checkout
-    return replace(_of_commit(job, commit, branch, earlier), checkout=commit)
+    return replace(of_commit(job, commit, branch, earlier), checkout=commit)
 
 
-def _of_pull_request(job: Job, pr: int, pull: Any) -> Job:
+def of_pull_request(job: Job, pr: int, pull: Any) -> Job:
     base_branch = text_at(pull, "base", "ref")
     return replace(
         job,
@@ -100,7 +100,7 @@ def _of_pull_request(job: Job, pr: int, pull: Any) -> Job:
     )
 
 
-def _of_commit(job: Job, commit: str | None, branch: str | None, event: Any) -> Job:
+def of_commit(job: Job, commit: str | None, branch: str | None, event: Any) -> Job:
     message = text_at(event, "head_commit", "message")
     queued = _QUEUE_BRANCH.match(branch or "")
     return replace(

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..batch import Batch, CommitPaths, GitCommit, GitRef
 from ..errors import InputError
 from .actions import current_job
 from .branches import is_lasting
-from .clone import Clone
+from .clone import git, require_history
 from .trailers import trailer_pr, trailers_in
 
 # Comparing trees is the slow part, and the suspects that people ask about are recent.
@@ -38,9 +38,9 @@ class _Commit(NamedTuple):
     author: str | None
 
 
-def read_repository(directory: Path, project: str, main_branch: str | None = None) -> Batch:
+def read_repository(clone: Path, project: str, main_branch: str | None = None) -> Batch:
     """Every commit that git knows. Those along main's first parents have a position."""
-    clone = Clone(directory)
+    require_history(clone)
     job = current_job(os.environ)  # actions/checkout leaves no origin/HEAD
     default = job.default_branch if job.project == project else None
     refs = _refs(clone)
@@ -53,12 +53,12 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
     batch.git_refs += [GitRef(project, "branch", *each) for each in branches.items()]
     batch.git_refs += [GitRef(project, "tag", *each) for each in _named(refs, _TAG).items()]
     pulls = _trailer_prs(clone, project, main_tip)
-    batch.git_commits = [
-        GitCommit(
-            project, sha, position, *commits[sha][2:4], pulls.get(sha), author=commits[sha].author
+    for position, sha in enumerate(main_line):
+        _, _, committed_at, title, author = commits[sha]
+        commit = GitCommit(
+            project, sha, position, committed_at, title, pulls.get(sha), author=author
         )
-        for position, sha in enumerate(main_line)
-    ]
+        batch.git_commits.append(commit)
     tips = [tip for prefix in (_REMOTE, _LOCAL) for tip in _named(refs, prefix).items()]
     side_tips = [(name, sha) for name, sha in tips if name not in ("HEAD", main_name)]
     batch.git_commits += _side_commits(project, commits, main_line, side_tips)
@@ -66,18 +66,22 @@ def read_repository(directory: Path, project: str, main_branch: str | None = Non
         batch.commit_paths = _changed_paths(clone, project, main_line)
     except InputError:
         batch.warnings.append(
-            f"{directory}: the clone lacks trees, so the files that each commit changed are not"
+            f"{clone}: the clone lacks trees, so the files that each commit changed are not"
             " known; clone it with --filter=blob:none, or in full"
         )
     return batch
 
 
-def _refs(clone: Clone) -> dict[str, str]:
+def _lines(clone: Path, *arguments: str) -> list[str]:
+    return git(clone, *arguments).split("\n")[:-1]
+
+
+def _refs(clone: Path) -> dict[str, str]:
     """Each ref's commit, through any tag object; for a symbolic ref, the ref that it names."""
-    listing = clone.lines("for-each-ref", "--format=%(refname) %(symref)", _LOCAL, _REMOTE, _TAG)
+    listing = _lines(clone, "for-each-ref", "--format=%(refname) %(symref)", _LOCAL, _REMOTE, _TAG)
     aliases = {ref: target for ref, _, target in (line.partition(" ") for line in listing)}
     request = "".join(f"{ref}^{{}}\n" for ref in aliases)
-    answers = clone.output("cat-file", "--batch-check=%(objectname)", stdin=request).split("\n")
+    answers = git(clone, "cat-file", "--batch-check=%(objectname)", stdin=request).split("\n")
     return {
         ref: alias or sha
         for (ref, alias), sha in zip(aliases.items(), answers, strict=False)
@@ -90,29 +94,27 @@ def _named(refs: Mapping[str, str], prefix: str) -> dict[str, str]:
 
 
 def _main(
-    clone: Clone, refs: Mapping[str, str], chosen: str | None, default: str
+    clone: Path, refs: Mapping[str, str], chosen: str | None, default: str
 ) -> tuple[str | None, str]:
     """Main's name and tip: the remote's, unless the local branch has only added to it."""
     default = refs.get(f"{_REMOTE}HEAD", "").removeprefix(_REMOTE) or default
-    if not default and clone.lines("rev-parse", "--is-bare-repository") == ["true"]:
-        # Nothing is checked out there, so HEAD is still the remote's default.
-        default = clone.output("branch", "--show-current").strip()
+    checked_out = git(clone, "branch", "--show-current").strip()
+    if not default and _lines(clone, "rev-parse", "--is-bare-repository") == ["true"]:
+        default = checked_out  # nobody works there, so HEAD is still the remote's default
     for name in [chosen] if chosen else [default, *_USUAL_MAIN_BRANCHES]:
         local, remote = refs.get(_LOCAL + name), refs.get(_REMOTE + name)
-        if local and remote and clone.lines("rev-list", "-1", f"{local}..{remote}", "--"):
+        if local and remote and _lines(clone, "rev-list", "-1", f"{local}..{remote}", "--"):
             return name, remote
         if tip := local or remote:
             return name, tip
     if chosen:
-        raise InputError(str(clone.directory), f"has no branch {chosen}; check --main-branch")
-    [checked_out] = clone.lines("rev-parse", "--symbolic-full-name", "HEAD")
-    [tip] = clone.lines("rev-parse", "HEAD")
-    return (checked_out.removeprefix(_LOCAL) if checked_out.startswith(_LOCAL) else None), tip
+        raise InputError(str(clone), f"has no branch {chosen}; check --main-branch")
+    return checked_out or None, git(clone, "rev-parse", "HEAD").strip()
 
 
-def _commits(clone: Clone) -> dict[str, _Commit]:
+def _commits(clone: Path) -> dict[str, _Commit]:
     fields = "--format=%H%x00%P%x00%T%x00%ct%x00%an%x00%s"
-    listing = clone.lines("rev-list", "--all", "--reflog", "--encoding=UTF-8", fields)
+    listing = _lines(clone, "rev-list", "--all", "--reflog", "--encoding=UTF-8", fields)
     commits = {}
     for line in listing[1::2]:  # rev-list puts a line of its own above each
         sha, parents, tree, seconds, name, title = line.split("\0", 5)
@@ -142,11 +144,7 @@ def _side_commits(
     named = sorted(tips, key=lambda tip: (not is_lasting(tip[0]), len(tip[0]), tip))
     found = []
     for branch, tip in [*named, *((None, sha) for sha in commits)]:
-        unseen = []
-        for sha in _first_parents(tip, commits):
-            if sha in forks:
-                break
-            unseen.append(sha)
+        unseen = list(takewhile(lambda sha: sha not in forks, _first_parents(tip, commits)))
         for sha in reversed(unseen):
             parent, tree, committed_at, title, author = commits[sha]
             fork, depth = forks.get(parent, (None, 0))
@@ -156,12 +154,12 @@ def _side_commits(
     return found
 
 
-def _trailer_prs(clone: Clone, project: str, main_tip: str) -> dict[str, int | None]:
+def _trailer_prs(clone: Path, project: str, main_tip: str) -> dict[str, int | None]:
     """Imported commits name other repositories' pull requests, so only one repository counts."""
     selection = ["--first-parent", "--grep=/pull/", "--encoding=UTF-8", "--format=%x00%H %b%x00"]
-    records = clone.output("rev-list", *selection, main_tip, "--").split("\0")[1::2]
+    records = git(clone, "rev-list", *selection, main_tip, "--").split("\0")[1::2]
     bodies = {sha: body for sha, _, body in (record.partition(" ") for record in records)}
-    named = Counter(each.repository for body in bodies.values() for each in trailers_in(body))
+    named = Counter(name for body in bodies.values() for name, _ in trailers_in(body))
     if not named:
         return {}
     is_repository_name = project.lower() in named or project.count("/") == 1
@@ -169,14 +167,14 @@ def _trailer_prs(clone: Clone, project: str, main_tip: str) -> dict[str, int | N
     return {sha: trailer_pr(body, own) for sha, body in bodies.items()}
 
 
-def _changed_paths(clone: Clone, project: str, main_line: Sequence[str]) -> list[CommitPaths]:
+def _changed_paths(clone: Path, project: str, main_line: Sequence[str]) -> list[CommitPaths]:
     """Without the search for renames, git needs no file's contents."""
     pairs = list(pairwise(["", *main_line]))[-COMMITS_WITH_PATHS:]
     request = "".join(f"{sha} {parent}".strip() + "\n" for parent, sha in pairs)
     options = ["--stdin", "-r", "-z", "--root", "--always", "--name-only", "--no-renames"]
     paths: dict[str, list[str]] = {sha: [] for _, sha in pairs}
     changed: list[str] = []
-    for field in clone.output("diff-tree", *options, stdin=request).split("\0")[:-1]:
+    for field in git(clone, "diff-tree", *options, stdin=request).split("\0")[:-1]:
         if field in paths:
             changed = paths[field]
         else:
@@ -185,11 +183,11 @@ def _changed_paths(clone: Clone, project: str, main_line: Sequence[str]) -> list
     return [CommitPaths(project, sha, names, settings.get(sha)) for sha, names in paths.items()]
 
 
-def _replaced_settings(clone: Clone, request: str) -> dict[str, list[str]]:
+def _replaced_settings(clone: Path, request: str) -> dict[str, list[str]]:
     """A line that is only added or removed belongs to a job that came or went."""
     options = ["--stdin", "-r", "-U0", "--no-renames", "--diff-filter=M", "--", *_SETUP_FILES]
     try:
-        diff = clone.output("diff-tree", *options, stdin=request)
+        diff = git(clone, "diff-tree", *options, stdin=request)
     except InputError:  # a clone without files' contents
         return {}
     signs: dict[tuple[str, str], set[str]] = defaultdict(set)

@@ -1,7 +1,6 @@
 """The pull request that a commit's message names below its title."""
 
 import re
-from typing import NamedTuple
 
 # ghstack has had three spellings. Node.js writes PR-URL, and Meta's exports the first.
 _TRAILER = re.compile(
@@ -11,17 +10,13 @@ _TRAILER = re.compile(
 )
 
 
-class Trailer(NamedTuple):
-    repository: str
-    pr: int
-
-
-def trailers_in(message: str | None) -> list[Trailer]:
-    return [Trailer(name.lower(), int(pr)) for name, pr in _TRAILER.findall(message or "")]
+def trailers_in(message: str | None) -> list[tuple[str, int]]:
+    """The repository and the pull request that each names."""
+    return [(name.lower(), int(pr)) for name, pr in _TRAILER.findall(message or "")]
 
 
 def trailer_pr(message: str | None, repository: str | None) -> int | None:
     """The last pull request of `repository`, or of any if it is None, that a trailer names."""
     wanted = repository and repository.lower()
-    own = [each.pr for each in trailers_in(message) if wanted in (None, each.repository)]
+    own = [pr for name, pr in trailers_in(message) if wanted in (None, name)]
     return own[-1] if own else None

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from .client import Client, GitHubError, TooSlowError
+from .client import ATTEMPTS, Client, GitHubError, PassingError
 from .items import utc_time
 
 # A page that the server cannot produce in time is asked for in the next size. Each size divides
@@ -20,9 +20,7 @@ OVERLAP = timedelta(minutes=1)
 TICK = timedelta(seconds=1)  # the resolution of GitHub's times
 
 
-class Page(NamedTuple):
-    items: list[Any]
-    position: str | None
+Pages = Iterator[tuple[list[Any], str | None]]  # the items of each, and the position after it
 
 
 class LinkedPage(NamedTuple):
@@ -40,7 +38,7 @@ class _Pass(NamedTuple):
     newest: str | None = None  # the latest change that this one has seen
 
 
-def comment_pages(client: Client, path: str, position: str | None) -> Iterator[Page]:
+def comment_pages(client: Client, path: str, position: str | None) -> Pages:
     """The comments written or edited since `position`, oldest first.
 
     An edit moves a comment to the end and pulls the later ones forward, so following page numbers
@@ -57,7 +55,7 @@ def comment_pages(client: Client, path: str, position: str | None) -> Iterator[P
         for page in linked_pages(client, f"{path}/issues/comments", query, size=size):
             times, size = times_of(page.items, "updated_at"), page.size
             newest = max(filter(None, [newest, *times]), default=None)
-            yield Page(page.items, _written(newest) if newest else None)
+            yield page.items, _written(newest) if newest else None
             if page.is_last:
                 return
             is_as_asked &= times == sorted(times) and not (since and times and times[0] < since)
@@ -67,23 +65,23 @@ def comment_pages(client: Client, path: str, position: str | None) -> Iterator[P
                 break
 
 
-def pull_pages(client: Client, path: str, position: str | None) -> Iterator[Page]:
+def pull_pages(client: Client, path: str, position: str | None) -> Pages:
     """The pull requests changed since `position`, newest first, as this listing has no `since`."""
     query = {"state": "all", "sort": "updated", "direction": "desc"}
-    return newest_first_pages(client, f"{path}/pulls", query, position)
+    return newest_first_pages(client, f"{path}/pulls", position, query)
 
 
 def newest_first_pages(
     client: Client,
     path: str,
-    query: Mapping[str, str],
     position: str | None,
+    query: Mapping[str, str] | None = None,
     *,
     key: str | None = None,
     time_field: str = "updated_at",
     overlap: timedelta = OVERLAP,
     is_exhausted: Callable[[list[Any]], bool] = lambda items: False,
-) -> Iterator[Page]:
+) -> Pages:
     """The pages back to `position`, or to one after which nothing is worth having.
 
     A change moves an item to the front, where the next pass finds it, and pushes the others back.
@@ -100,18 +98,22 @@ def newest_first_pages(
             is_past = bool(cutoff and times and times[-1] < cutoff)
             if page.is_last or is_past or is_exhausted(page.items):
                 state = _Pass(done_to=state.newest)
-                yield Page(page.items, json.dumps(state._asdict()))
+                yield page.items, json.dumps(state._asdict())
                 break
             state = state._replace(page=page.end // PAGE_SIZES[0] + 1)
-            yield Page(page.items, json.dumps(state._asdict()))
+            yield page.items, json.dumps(state._asdict())
         if start == 0:  # otherwise the front has moved on since this pass began
             return
+
+
+def listed(client: Client, path: str, key: str | None = None) -> Iterator[Any]:
+    return (item for page in linked_pages(client, path, key=key) for item in page.items)
 
 
 def linked_pages(
     client: Client,
     path: str,
-    query: Mapping[str, str],
+    query: Mapping[str, str] | None = None,
     *,
     key: str | None = None,
     start: int = 0,
@@ -120,13 +122,12 @@ def linked_pages(
     """The pages from item number `start` on. `key` names the list, if a reply wraps it."""
     link, followed = None, set()
     while True:
-        numbered = {**query, "per_page": str(size), "page": str(start // size + 1)}
+        numbered = {**(query or {}), "per_page": str(size), "page": str(start // size + 1)}
         can_shrink = size > PAGE_SIZES[-1]
+        attempts = 2 if can_shrink else ATTEMPTS
         try:
-            reply = client.get(
-                link or path, None if link else numbered, can_ask_for_less=can_shrink
-            )
-        except TooSlowError:
+            reply = client.get(link or path, None if link else numbered, attempts=attempts)
+        except PassingError:
             if not can_shrink:
                 raise
             link, size = None, PAGE_SIZES[PAGE_SIZES.index(size) + 1]

@@ -5,15 +5,15 @@ and a process that died before it could note a post makes no second one.
 """
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
-from .client import Client, ForbiddenError, GitHubError, GoneError, NotFoundError, Reply
+from ..values.fields import pr_number_at, text_at
+from .client import Client, GitHubError
 from .items import author_of
-from .listings import linked_pages, times_of
+from .listings import linked_pages, listed, times_of
 
 _MARKER_START = "<!-- benchhouse "
 
@@ -23,7 +23,7 @@ def is_post(item: Any) -> bool:
 
 
 def require_token(client: Client) -> None:
-    if not client.has_token:
+    if not client.token:
         raise GitHubError("posting to GitHub needs a token; put one in GITHUB_TOKEN")
 
 
@@ -38,12 +38,11 @@ class Posts:
     def put_comment(self, number: int, topic: str, text: str, *, may_create: bool = True) -> None:
         """Comment on an issue or a pull request, or edit the comment that has this topic."""
         body = _marked(topic, text)
-        pages = linked_pages(self._client, f"{self._issues}/{number}/comments", {})
-        comment = self._own((item for page in pages for item in page.items), topic)
+        comment = self._own(listed(self._client, f"{self._issues}/{number}/comments"), topic)
         if comment is None and may_create:
-            self._client.post(f"{self._issues}/{number}/comments", {"body": body})
+            self._client.write("POST", f"{self._issues}/{number}/comments", {"body": body})
         elif comment and comment["body"].strip() != body.strip():
-            self._client.patch(f"{self._issues}/comments/{comment['id']}", {"body": body})
+            self._client.write("PATCH", f"{self._issues}/comments/{comment['id']}", {"body": body})
 
     def find_issue(self, topic: str, created_after: datetime) -> int | None:
         """The listing is read, as GitHub's search lags behind what was just written."""
@@ -57,14 +56,21 @@ class Posts:
 
     def open_issue(self, topic: str, title: str, text: str, labels: Iterable[str]) -> int:
         fields = {"title": title, "body": _marked(topic, text), "labels": list(labels)}
-        return _number_in(self._client.post(self._issues, fields))
+        if number := pr_number_at(
+            self._client.write("POST", self._issues, fields).json(), "number"
+        ):
+            return number
+        raise GitHubError("the server did not answer with an issue; check GITHUB_API_URL")
 
     def edit_issue(
         self, number: int, topic: str, title: str, text: str, state: Mapping[str, str]
     ) -> None:
         fields = {"title": title, "body": _marked(topic, text), **state}
-        with suppress(GoneError):  # someone has deleted it, and that stands
-            self._client.patch(f"{self._issues}/{number}", fields)
+        try:
+            self._client.write("PATCH", f"{self._issues}/{number}", fields)
+        except GitHubError as error:
+            if error.status != 410:  # someone has deleted it, and that stands
+                raise
 
     def _own(self, items: Iterable[Any], topic: str) -> dict[str, Any] | None:
         """Anyone can write a marker, so the author must be an app or the token's owner."""
@@ -78,10 +84,11 @@ class Posts:
     @cached_property
     def _login(self) -> str | None:
         try:
-            user = self._client.get("/user").json()
-        except (ForbiddenError, NotFoundError):  # a workflow's token, or an app's, is no user's
+            return text_at(self._client.get("/user").json(), "login")
+        except GitHubError as error:
+            if error.status not in (403, 404):  # a workflow's token, or an app's, is no user's
+                raise
             return None
-        return user.get("login") if isinstance(user, dict) else None
 
 
 def _marker(topic: str) -> str:
@@ -91,10 +98,3 @@ def _marker(topic: str) -> str:
 
 def _marked(topic: str, text: str) -> str:
     return f"{_marker(topic)}\n{text}"
-
-
-def _number_in(reply: Reply) -> int:
-    issue = reply.json()
-    if not isinstance(issue, dict) or not isinstance(issue.get("number"), int):
-        raise GitHubError("the server did not answer with an issue; check GITHUB_API_URL")
-    return int(issue["number"])

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
 from ..batch import Batch, Reject
 from ..bots.comments import read_comment
@@ -11,14 +13,16 @@ from ..errors import InputError
 from .items import Comment
 
 
-def read_thread(thread: Iterable[Comment]) -> Iterator[tuple[Comment, Callable[[], Batch]]]:
-    """Each version as it is to be stored, with a function that reads it."""
-    for comment, digest, drci in pair(thread):
-        yield comment._replace(drci_digest=digest), partial(_read, comment, drci)
+def read_threads(comments: Iterable[Comment]) -> Iterator[tuple[Comment, Callable[[], Batch]]]:
+    """Each version as it is to be stored, with a function that reads it. Give the oldest first."""
+    by_pull = attrgetter("pr")
+    for _, thread in groupby(sorted(comments, key=by_pull), by_pull):
+        for comment, digest, drci in pair(list(thread)):
+            yield comment._replace(drci_digest=digest), partial(_read, comment, drci)
 
 
 def says_otherwise(earlier: Comment, later: Comment) -> bool:
-    """Whether an edit changed any figure or commit."""
+    """Whether an edit changed any value or commit."""
     facts = _facts(later)
     # If nothing can be read today, there is no telling what a fixed reader will find.
     return not any(facts) or facts != _facts(earlier)

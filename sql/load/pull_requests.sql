@@ -1,4 +1,4 @@
--- The pull requests that `incoming` adds or changes. Each field comes from the latest account that
+-- One row per pull request, stored or `incoming`. Each field comes from the latest account that
 -- has it, and an undated account, such as a saved page, counts as the oldest.
 with accounts as (
     select *, (coalesce(updated_at, '-infinity'), title) as recency
@@ -20,5 +20,3 @@ select
     bool_and(is_stack_bottom) as is_stack_bottom
 from accounts
 group by project, pr
-except
-from store.pull_requests

@@ -2,19 +2,23 @@
 
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
-from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.context.clone import require_history
+from benchhouse.ingest.errors import BenchhouseError, InputError
 
 from ..api import Warehouse
 from ..config import load_config
-from . import gate, issues, pages, release
+from ..store.remote import version_of_copy
+from . import assets, gate, issues
 from .job import Job, log
 
 
 def main() -> int:
     job = Job()
     if sys.argv[1:] == ["pages"]:
-        return pages.deploy(job)
+        return assets.deploy_report(job)
     if job.input("post"):
         return gate.post(job, job.input("post"))
     is_gate = job.event_name.startswith("pull_request") or job.event_name == "merge_group"
@@ -25,7 +29,7 @@ def main() -> int:
         os.environ["BENCHHOUSE_STORE"] = f"git:{os.environ['GITHUB_SERVER_URL']}/{job.repository}"
     warehouse = Warehouse(config=config)
     job.output("warehouse", warehouse.db)
-    is_carried = not warehouse.db.exists() and release.download(job, warehouse.db)
+    is_carried = not warehouse.db.exists() and assets.download_release(job, warehouse.db)
     if config:
         return gate.judge(job, config, warehouse)
     if is_carried:
@@ -40,15 +44,18 @@ def main() -> int:
             statuses.append(job.benchhouse("notify").returncode)
         if site_url:
             job.output("site", warehouse.report(job.folder / "site").parent)
-            job.output("version", pages.version_of(warehouse))
+            version = str(load_config().store).startswith("git:") and version_of_copy(warehouse.db)
+            job.output("version", version or os.environ["GITHUB_SHA"])
     return max(statuses)
 
 
 def _store(job: Job) -> int:
     config = load_config()
     if results := job.input("results"):
-        clone = ["--git=."] * gate.has_history()
-        command = ["ingest", *job.options("baseline", "runner"), *clone, "--", results]
+        command = ["ingest", *job.options("baseline", "runner"), "--", results]
+        with suppress(InputError):  # there is no clone, or a shallow one
+            require_history(Path())
+            command.insert(1, "--git=.")
     elif config.run and job.event_name == "push":
         runner = job.input("runner") or "default"
         command = ["run", f"--project={job.repository}", f"--runner={runner}", "HEAD"]

@@ -1,17 +1,17 @@
 """Judging a pull request, under the rules of its base."""
 
 import os
-import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from benchhouse.ingest.context.actions import current_job
 from benchhouse.ingest.errors import BenchhouseError
-from benchhouse.ingest.github.client import NotFoundError
+from benchhouse.ingest.github.client import RAW, NotFoundError
 
 from ..api import Warehouse
 from ..config import Config, load_config
-from ..notify.verdict import post_verdict
+from ..notify.github import post_verdict
 from .job import Job, warn
 
 VERDICTS = {0: "passed", 1: "failed", 3: "inconclusive"}  # by the status of `check --strict`
@@ -19,20 +19,11 @@ VERDICTS = {0: "passed", 1: "failed", 3: "inconclusive"}  # by the status of `ch
 
 def config_of_base(job: Job) -> Path:
     """So that a pull request cannot loosen its own rules."""
-    raw = {"Accept": "application/vnd.github.raw+json"}
-    try:
-        text = job.client.get(
-            f"{job.api}/contents/benchhouse.toml", {"ref": _base(job)}, raw
-        ).content
-    except NotFoundError:
-        text = b""
-    (file := job.folder / "base.toml").write_bytes(text)
+    rules, address = b"", f"{job.api}/contents/benchhouse.toml"
+    with suppress(NotFoundError):
+        rules = job.client.get(address, {"ref": _base(job)}, RAW).content
+    (file := job.folder / "base.toml").write_bytes(rules)
     return file
-
-
-def has_history() -> bool:
-    asked = subprocess.run(["git", "rev-parse", "--is-shallow-repository"], capture_output=True)
-    return asked.stdout.strip() == b"false"
 
 
 def judge(job: Job, config: Path, warehouse: Warehouse) -> int:

@@ -64,7 +64,7 @@ def ack_accepted(job: Job, warehouse: Warehouse) -> None:
 def _may_write(job: Job, person: str) -> bool:
     """The event's author_association also calls a member who may only read a MEMBER."""
     try:
-        rights = job.client.get(f"{job.api}/collaborators/{quote(person)}/permission").json()
+        rights = job.get(f"collaborators/{quote(person)}/permission")
     except NotFoundError:
         return False
     return not person.endswith("[bot]") and rights["permission"] in ("admin", "write")

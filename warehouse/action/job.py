@@ -11,8 +11,9 @@ from typing import Any
 
 from benchhouse.ingest.github.client import Client
 
+from ..config import Config
+
 ACCEPTING_LABEL = "benchhouse-accept"
-LONGEST_WAIT_S = 120
 
 
 class Job:
@@ -22,8 +23,12 @@ class Job:
         self.event: dict[str, Any] = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
         self.folder = Path(os.environ["RUNNER_TEMP"], "benchhouse")
         self.folder.mkdir(exist_ok=True)
-        self.client = Client(os.environ, LONGEST_WAIT_S, lambda *_: None)
+        self.client = Client(Config().rate_limit_wait_s)
         self.api = f"/repos/{self.repository}"
+
+    def get(self, path: str) -> Any:
+        """What GitHub's API has at this path below the repository's."""
+        return self.client.get(f"{self.api}/{path}", {"per_page": 100}).json()
 
     def input(self, name: str) -> str:
         return os.environ.get(f"INPUT_{name.upper()}", "").strip()
@@ -47,8 +52,7 @@ class Job:
         return done
 
     def is_accepted(self, pr: int) -> bool:
-        labels = self.client.get(f"{self.api}/issues/{pr}/labels", {"per_page": 100}).json()
-        return any(label["name"] == ACCEPTING_LABEL for label in labels)
+        return any(label["name"] == ACCEPTING_LABEL for label in self.get(f"issues/{pr}/labels"))
 
 
 def log(text: str) -> None:

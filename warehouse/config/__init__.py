@@ -14,19 +14,12 @@ from benchhouse.ingest.context.clone import git
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.source.decoding import decode
 
-from .schema import TABLES, Config, Location, Texts
+from .schema import Config, Location, Table, Texts
 
 __all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
 DATA_BRANCH = "benchhouse-data"
-_TYPE_NAMES = {
-    "bool": "true or false",
-    "str": "text in quotes",
-    "float": "a number",
-    "int": "a whole number",
-    "object": "a table",
-}
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
@@ -94,15 +87,15 @@ def _located(file: Path, text: str, message: str) -> InputError:
     problem, _, place = message.partition(" - at `$")
     table, number, key = re.findall(r"^(?:\.(\w+))?(?:\[(\d+)\])?(?:\.(\w+))?", place)[0]
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
-        key, keys = unknown[1], TABLES.get(table, Config).__struct_encode_fields__
-        near = get_close_matches(key, keys, n=1)
-        problem = f"unknown key {key!r}; " + (
-            f"did you mean {near[0]}?" if near else f"use {', '.join(keys)}"
-        )
-    elif table in TABLES and problem.startswith("Expected `array") and not number:
+        key = unknown[1]
+        keys = {name for each in Table.__subclasses__() for name in each.__struct_encode_fields__}
+        near = get_close_matches(key, keys - {key}, n=1)
+        problem = f"unknown key {key!r}" + (f"; did you mean {near[0]}?" if near else " here")
+    elif problem.startswith("Expected `array") and not number:
         problem = f"write each {table} as a table headed [[{table}]]"
-    elif table:
-        problem = _in_plain_words(key or table, problem)
+    elif key or (table and not number):
+        problem = f"{key or table}: {problem.replace(' | null', '')}"
+    key = key or "".join(re.findall(r"^\w+(?= must)", problem))
     lines = list(enumerate(text.split("\n"), 1))
 
     def mentions(name: str, after: int = 0) -> list[int]:
@@ -110,19 +103,4 @@ def _located(file: Path, text: str, message: str) -> InputError:
         return [at for at, line in lines[after:] if name and start.match(line)]
 
     header = next(iter(mentions(table)[int(number or 0) :]), 0)
-    named = key or next(iter(re.findall(r"^\w+(?= must)", message)), "")
-    return InputError(str(file), problem, next(iter(mentions(named, header)), header or None))
-
-
-def _in_plain_words(key: str, problem: str) -> str:
-    if missing := re.fullmatch("Object missing required field `(.*)`", problem):
-        return f"this table needs a {missing[1]}"
-    if not problem.startswith("Expected"):
-        return f"{key}: {problem}" if problem.startswith("expected") else problem
-    if choices := re.search(r"regex '\^\((.*)\)\$'", problem):
-        return f"{key} must be one of {choices[1].replace('|', ', ')}"
-    wanted = re.sub(r", got .*| \| null|`", "", problem.removeprefix("Expected "))
-    wanted = wanted.replace("matching regex '\\\\S'", "that is not empty").replace(" | ", " or ")
-    return f"{key} must be " + re.sub(
-        r"\w+", lambda word: _TYPE_NAMES.get(word[0], word[0]), wanted
-    )
+    return InputError(str(file), problem, next(iter(mentions(key, header)), header or None))

@@ -4,12 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
-from benchhouse.ingest.github.repository import REPOSITORY_NAME, RUNNER_FIELD, Repository
 from benchhouse.ingest.hints import Hints
 
 Text = Annotated[str, Meta(pattern=r"\S")]
@@ -17,6 +16,7 @@ Percent = Annotated[float, Meta(ge=0, le=100)]
 Seconds = Annotated[float, Meta(ge=0)]
 Row = dict[str, object]
 
+REPOSITORY_NAME = re.compile(r"\w[\w-]*/(?!\.\.?$)[\w.-]+", re.ASCII)
 # Nothing that would end a link in Markdown or in Slack.
 REPORT_ADDRESS = re.compile(r"https?://[^\s<>()|@]+")
 
@@ -114,18 +114,18 @@ class Run(Table, frozen=True):
         seconds(self.timeout)
 
 
-class RepositoryTable(Table, frozen=True):
+class Repository(Table, frozen=True):
     name: str
     project: Text | None = None
-    authors: Texts = Texts(Repository.authors)
-    pages_branch: Text = Repository.pages_branch
-    data_js: Texts = Texts(Repository.data_js)
+    authors: Texts = Texts(["github-actions[bot]", "pytorch-bot[bot]"])
+    pages_branch: Text = "gh-pages"
+    data_js: Texts = Texts(["dev/bench/data.js"])
     artifacts: Texts = Texts()
 
     def __post_init__(self) -> None:
         require(REPOSITORY_NAME.fullmatch(self.name), 'name must be "OWNER/REPO"')
-        fields = "".join(pattern.replace(RUNNER_FIELD, "", 1) for pattern in self.artifacts)
-        require(not {*fields} & {*"{}"}, f"artifacts must hold only *, ? and one {RUNNER_FIELD}")
+        fields = "".join(pattern.replace("{runner}", "", 1) for pattern in self.artifacts)
+        require(not {*fields} & {*"{}"}, "artifacts must hold only *, ? and one {runner}")
 
 
 class Folder(Table, frozen=True):
@@ -141,12 +141,9 @@ class Folder(Table, frozen=True):
 
     @property
     def hints(self) -> Hints:
-        given: dict[str, Any] = asdict(self) | {
-            "git": self.git and Path(self.git),
-            "columns": _pairs(self.columns),
-        }
-        del given["path"]
-        return Hints(**given)
+        given = {name: value for name, value in asdict(self).items() if name != "path"}
+        git = Path(self.git) if self.git else None
+        return replace(Hints(**given), git=git, columns=_pairs(self.columns))
 
 
 class Export(Table, frozen=True):
@@ -179,26 +176,17 @@ class Target(Table, frozen=True):
 
     def __post_init__(self) -> None:
         # No message quotes a value, as it may be the secret itself.
+        is_hook = self.kind in ("webhook", "slack")
         is_variable = re.fullmatch(r"[A-Za-z_]\w*", self.url_env or "", re.ASCII)
-        if self.kind in ("webhook", "slack"):
-            require(
-                is_variable,
-                'url_env must name the variable that holds the address, as in "SLACK_URL"',
-            )
-        else:
-            require(self.url_env is None, "url_env must go with the kind webhook or slack")
-        is_for_issues = self.repository or self.labels
-        require(
-            self.kind == "github-issue" or not is_for_issues,
-            "repository and labels go with github-issue",
-        )
-        require(
-            REPOSITORY_NAME.fullmatch(self.repository or "a/b"), 'repository must be "OWNER/REPO"'
-        )
-        require(
-            not self.report_url or REPORT_ADDRESS.fullmatch(self.report_url),
-            "report_url must be an address that starts with https://, with no password",
-        )
+        require(is_variable or not is_hook, "url_env must name the variable with the address")
+        require(is_hook or self.url_env is None, "url_env must go with the kind webhook or slack")
+        if self.repository or self.labels:
+            require(self.kind == "github-issue", "repository and labels go with github-issue")
+        if self.repository:
+            require(REPOSITORY_NAME.fullmatch(self.repository), 'repository must be "OWNER/REPO"')
+        if self.report_url:
+            is_address = REPORT_ADDRESS.fullmatch(self.report_url)
+            require(is_address, "report_url must start with https://, and hold no password")
 
     @property
     def name(self) -> str:
@@ -216,7 +204,7 @@ class Config(Table, frozen=True):
     detection: tuple[Detection, ...] | None = None
     causes: tuple[Causes, ...] | None = None
     run: Run | None = None
-    repository: tuple[RepositoryTable, ...] = ()
+    repositories: tuple[Repository, ...] = field(default=(), name="repository")
     folders: tuple[Folder, ...] = field(default=(), name="folder")
     exports: tuple[Export, ...] = field(default=(), name="export")
     targets: tuple[Target, ...] = field(default=(), name="notify")
@@ -227,9 +215,10 @@ class Config(Table, frozen=True):
         is_size = re.fullmatch(r"\d+(\.\d+)? ?[KMGT]i?B", self.memory_limit or "1GB", re.IGNORECASE)
         require(is_size, 'memory_limit must be a size such as "1GB" or "512MB"')
 
-    @property
-    def repositories(self) -> tuple[Repository, ...]:
-        return tuple(Repository(**asdict(table)) for table in self.repository)
+    def repository_of(self, project: str) -> str | None:
+        """The OWNER/REPO that is stored as this project, or that the project is named after."""
+        configured = (each.name for each in self.repositories if each.project == project)
+        return next(configured, project if REPOSITORY_NAME.fullmatch(project) else None)
 
     def completing(self, hints: Hints) -> Hints:
         """The hints, with the file's columns and the metrics that its rules ask for."""
@@ -240,14 +229,3 @@ class Config(Table, frozen=True):
             extra_metrics=(*hints.extra_metrics, *metrics),
             keep_metadata=(*hints.keep_metadata, *self.metadata),
         )
-
-
-TABLES: dict[str, type[Table]] = {
-    "detection": Detection,
-    "causes": Causes,
-    "run": Run,
-    "repository": RepositoryTable,
-    "folder": Folder,
-    "export": Export,
-    "notify": Target,
-}

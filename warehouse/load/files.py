@@ -16,17 +16,16 @@ from benchhouse.ingest.read import read_paths
 from ..build.phases import is_current
 from ..config import Config
 from ..engine.sqlfiles import sql_text
-from ..store import connecting
-from ..store.remote import repeated
-from ..store.restoring import restore_backups
-from ..store.update import updating
+from ..store import backup, connecting
+from ..store.update import RULE_TABLES, Update, transact
 from .batches import Loaded, load
 from .off_main import off_main_notes
 
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
 
+_COUNTS = "select count(*), sum(result_count) from store.runs where forgotten_at is null"
 
-@repeated
+
 def ingest(
     config: Config,
     paths: Sequence[str | Path],
@@ -38,73 +37,90 @@ def ingest(
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
     hints = config.completing(hints)
-    with updating(config, progress=progress) as update:
-        known_ambiguities = _ambiguous_names(update.connection)
-        restored = restore_backups(update.connection, paths, hints)
-        loaded, found_anything = _load_paths(update.connection, restored.unread, hints, progress)
-        loaded = restored.added_to(loaded)
-        found_anything |= restored.unread != [*paths]
+
+    def store(update: Update) -> tuple[Loaded, set[tuple[str, ...]]]:
+        ambiguous, loaded = _ambiguous_names(update.connection), Loaded()
+        unread = [path for path in paths if not _restore(update.connection, path, hints, loaded)]
+        load(
+            update.connection, _inputs(unread, hints, progress or (lambda *_: None)), hints, loaded
+        )
+        if len(unread) == len(paths) and not (loaded._run_keys or loaded._has_context):
+            source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
+            loaded.errors = loaded.errors or [
+                InputError(source, "no benchmark results could be read")
+            ]
+            loaded.changed &= connecting.exists(config.db)  # rejects alone make no warehouse
         if strict:
             _refuse_problems(loaded)
-        if not found_anything and not connecting.exists(config.db):
-            loaded = replace(loaded, changed=False)  # rejects alone do not make a warehouse
-        if not loaded.changed:
-            update.discard()
-    if not (loaded.changed or loaded.known_runs):
-        return loaded
-    with connecting.reading(config.db) as connection:
-        warnings = [
-            f"{test_id} fits more than one test of {project}, so its results are kept apart; "
-            "`benchhouse alias` joins it to one of them"
-            for project, test_id in sorted(_ambiguous_names(connection) - known_ambiguities)
-        ]
-        notes = off_main_notes(connection, loaded._run_keys)
-    return replace(loaded, warnings=loaded.warnings + warnings, notes=loaded.notes + notes)
+        update.is_discarded = not loaded.changed
+        return loaded, ambiguous
+
+    loaded, ambiguous_before = transact(config, store, progress)
+    if loaded.changed or loaded.known_runs:
+        with connecting.reading(config.db) as connection:
+            loaded.notes += off_main_notes(connection, loaded._run_keys)
+            loaded.warnings += [
+                f"{test_id} fits more than one test of {project}, so its results are kept apart; "
+                "`benchhouse alias` joins it to one of them"
+                for project, test_id in sorted(_ambiguous_names(connection) - ambiguous_before)
+            ]
+    return loaded
 
 
-def _load_paths(
-    connection: DuckDBPyConnection,
-    paths: Sequence[str | Path],
-    hints: Hints,
-    progress: Progress | None,
-) -> tuple[Loaded, bool]:
-    """What was loaded, and whether the paths held anything worth storing, new or not."""
-    found_context = False
+def _restore(
+    connection: DuckDBPyConnection, path: str | Path, hints: Hints, loaded: Loaded
+) -> bool:
+    """Whether `path` is an export whose backup leaves nothing to read in its other files.
 
-    def watched(batches: Iterable[Batch]) -> Iterator[Batch]:
-        nonlocal found_context
+    An empty warehouse becomes the backup. Any other takes only the results: incident ids belong
+    to one warehouse, and a decision that was undone must stay undone.
+    """
+    changes_runs = (
+        replace(hints, git=None, columns=(), extra_metrics=(), keep_metadata=()) != Hints()
+    )
+    with backup.attached(connection, path) as has_backup:
+        if not has_backup:
+            return False
+        if not changes_runs and backup.is_empty(connection, ignoring=RULE_TABLES):
+            backup.restore(connection)
+            [(loaded.runs, results)] = connection.sql(_COUNTS).fetchall()
+            loaded.results, loaded.changed = results or 0, True
+            loaded.notes.append(f"Restored the backup in {path}, with its triage.")
+            return not hints.git  # a clone is read for the projects that the files name
+        runs, other_runs, has_other_decisions = backup.compare(connection)
+    if has_other_decisions:
+        loaded.warnings.append(
+            f"{path}: its results were read, but not its triage; to restore that too, "
+            "ingest it into a new warehouse, with no option but --db"
+        )
+    is_known = bool(runs) and not (other_runs or changes_runs or hints.git)
+    loaded.known_runs += runs if is_known else 0
+    return is_known
+
+
+def _inputs(
+    paths: Sequence[str | Path], hints: Hints, progress: Progress
+) -> Iterator[Iterator[Batch]]:
+    def counted(batches: Iterable[Batch]) -> Iterator[Batch]:
         results = 0
         for batch in batches:
-            found_context |= bool(batch.ci_failures or batch.pull_requests)
-            results += batch.results.height
-            if progress and results >= LARGE_INPUT:
+            if (results := results + batch.results.height) >= LARGE_INPUT:
                 progress("Reading results", results, None)
             yield batch
 
-    def inputs() -> Iterator[Iterator[Batch]]:
-        yield from map(watched, read_paths(paths, hints, environ=os.environ, progress=progress))
-        if progress:
-            progress("Storing", 0, None)
-
-    if progress:
-        progress("Reading", 0, None)
-    loaded = load(connection, inputs(), hints)
-    found_anything = bool(loaded.runs or loaded.known_runs or found_context)
-    if paths and not found_anything and not loaded.errors:
-        source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
-        loaded = replace(loaded, errors=[InputError(source, "no benchmark results could be read")])
-    return loaded, found_anything
+    progress("Reading", 0, None)
+    yield from map(counted, read_paths(paths, hints, environ=os.environ, progress=progress))
+    progress("Storing", 0, None)
 
 
 def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:
     if not is_current(connection):
         return set()
-    return set(connection.sql(sql_text("queries/ambiguous_names")).fetchall())
+    return set(connection.sql(sql_text("load/ambiguous_names")).fetchall())
 
 
 def _refuse_problems(loaded: Loaded) -> None:
-    count = len(loaded.rejects) + len(loaded.errors)
-    if count:
-        first = loaded.rejects[0].described() if loaded.rejects else str(loaded.errors[0])
-        others = f" (and {count - 1:,} more)" if count > 1 else ""
-        raise BenchhouseError(f"{first}{others}; nothing was stored, because of --strict")
+    problems = [reject.described() for reject in loaded.rejects] + list(map(str, loaded.errors))
+    if problems:
+        others = f" (and {len(problems) - 1:,} more)" if problems[1:] else ""
+        raise BenchhouseError(f"{problems[0]}{others}; nothing was stored, because of --strict")

@@ -1,7 +1,7 @@
 """Holding inputs in temporary tables, so that one which fails half way leaves nothing behind."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -21,16 +21,15 @@ LABEL_COLUMNS = [
 ROWS_PER_INSERT = 200_000
 
 
-@dataclass
-class Staged:
+class Staged(NamedTuple):
     """What was read. The results are in `staged_results`, under the keys of `batch.runs`."""
 
-    batch: Batch = field(default_factory=Batch)
-    errors: list[InputError] = field(default_factory=list)
+    batch: Batch
+    errors: list[InputError]
 
 
 def stage(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> Staged:
-    staged = Staged()
+    staged = Staged(Batch(), [])
     writer = _ResultWriter(connection)
     next_key = 0
     for pieces in inputs:
@@ -50,14 +49,9 @@ def stage(connection: DuckDBPyConnection, inputs: Iterable[Iterable[Batch]]) -> 
 
 def _extend(batch: Batch, more: Batch, key_offset: int) -> None:
     batch.runs.update({key + key_offset: run for key, run in more.runs.items()})
-    batch.rejects += more.rejects
-    batch.ci_failures += more.ci_failures
-    batch.pull_requests += more.pull_requests
-    batch.git_commits += more.git_commits
-    batch.commit_paths += more.commit_paths
-    batch.git_refs += more.git_refs
-    batch.warnings += more.warnings
-    batch.notes += more.notes
+    for name, rows in vars(more).items():
+        if isinstance(rows, list):
+            getattr(batch, name).extend(rows)
 
 
 class _ResultWriter:

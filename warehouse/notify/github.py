@@ -1,4 +1,4 @@
-"""Targets that keep one post per incident up to date: an issue, or a comment on its culprit."""
+"""The posts that are kept up to date: an incident's issue or comment, and a check's verdict."""
 
 import os
 import re
@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
-from benchhouse.ingest.github.client import Client, GitHubError, PassingError, RateLimitError
+from benchhouse.ingest.context.actions import current_job
+from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.github.client import Client, GitHubError
 from benchhouse.ingest.github.posts import Posts, require_token
-from benchhouse.ingest.github.repository import repository_of
 
 from ..config import Config
 from ..config.schema import Target
 from ..markup import ZERO_WIDTH_SPACE, escape_markdown, one_line, shortened, unlinked
-from .channel import DeliveryError, Message, TargetError
-from .messages import Event, Style, details, headline, next_step, report_link
+from .messages import Event, Message, Style, details, headline, next_step, report_link
 
 LONGEST_TITLE = 240  # GitHub takes 256 characters
 CLOCK_ERROR = timedelta(days=1)
@@ -51,7 +51,7 @@ class _Posting:
         self._config = config
         self._target = target
         self._report_url = report_url
-        self._client = Client(os.environ, config.rate_limit_wait_s, lambda *_: None)
+        self._client = Client(config.rate_limit_wait_s)
 
     def messages(self, events: list[Event]) -> Iterator[Message]:
         """A silenced incident's post is still closed, as an open one would be untrue."""
@@ -61,38 +61,21 @@ class _Posting:
         for thread in threads.values():
             opening, latest = thread[0], thread[-1]
             title = shortened(headline(latest, _TITLE), LONGEST_TITLE)
-            number = self._number(opening)
+            is_comment = self._target.kind == "pr-comment"
+            number = opening["number"] or (opening["culprit_pr"] if is_comment else None)
             message = Message(thread, title, self._text(latest, number), number)
             is_stale = not latest["delivered_at"] or message.digest != opening["text_digest"]
             if is_stale and (latest["is_over"] or not latest["is_silenced"]):
                 yield message
 
-    def open(self) -> None:
-        try:
-            require_token(self._client)
-        except GitHubError as error:
-            raise TargetError(str(error)) from None
+    def require_access(self) -> None:
+        require_token(self._client)
 
-    def send(self, message: Message) -> int | None:
-        opening = message.events[0]
-        project = opening["project"]
-        repository = self._target.repository or repository_of(project, self._config.repositories)
-        if repository is None:
-            raise DeliveryError(
-                f"project {project} is not named OWNER/REPO; name its repository in benchhouse.toml"
-            )
-        topic = f"incident {opening['event_id']}"
-        try:
-            return self._post(Posts(self._client, repository), topic, message)
-        except RateLimitError:
-            raise TargetError("stopped by GitHub's rate limit") from None
-        except PassingError as error:
-            raise TargetError(f"{repository}: {error}") from None
-        except GitHubError as error:
-            raise DeliveryError(f"{repository}: {error}") from None
-
-    def close(self) -> None:
-        self._client.close()
+    def _posts(self, project: str) -> Posts:
+        if repository := self._target.repository or self._config.repository_of(project):
+            return Posts(self._client, repository)
+        remedy = "name its repository in benchhouse.toml"
+        raise BenchhouseError(f"project {project} is not named OWNER/REPO; {remedy}")
 
     def _text(self, event: Event, number: int | None) -> str:
         link = report_link(event, self._report_url)
@@ -100,19 +83,13 @@ class _Posting:
         lines = [f"- {line}" for line in details(event, _MARKDOWN)]
         return "\n".join([f"**{headline(event, _MARKDOWN)}**", "", *lines, "", more])
 
-    def _number(self, opening: Event) -> int | None:
-        number: int | None = opening["number"]
-        return number
-
-    def _post(self, posts: Posts, topic: str, message: Message) -> int | None:
-        raise NotImplementedError
-
 
 class Issues(_Posting):
-    def _post(self, posts: Posts, topic: str, message: Message) -> int | None:
-        latest = message.events[-1]
+    def send(self, message: Message) -> int | None:
+        opening, latest = message.events[0], message.events[-1]
+        posts, topic = self._posts(opening["project"]), f"incident {opening['event_id']}"
         # An issue cannot be older than the run that it is about.
-        earliest = min(filter(None, [message.events[0]["noticed_at"], latest["measured_at"]]))
+        earliest = min(filter(None, [opening["noticed_at"], latest["measured_at"]]))
         number = message.number or posts.find_issue(topic, earliest - CLOCK_ERROR)
         if number is None:
             if latest["is_over"]:
@@ -125,10 +102,6 @@ class Issues(_Posting):
 
 
 class CulpritComments(_Posting):
-    def _number(self, opening: Event) -> int | None:
-        number: int | None = opening["number"] or opening["culprit_pr"]
-        return number
-
     def _text(self, event: Event, number: int | None) -> str:
         text = super()._text(event, number)
         if event["is_over"]:
@@ -137,11 +110,29 @@ class CulpritComments(_Posting):
             return f"This pull request is the one suspect for a regression on main.\n\n{text}"
         return f"Newer evidence no longer singles out this pull request.\n\n{text}"
 
-    def _post(self, posts: Posts, topic: str, message: Message) -> int | None:
-        latest, number = message.events[-1], message.number
+    def send(self, message: Message) -> int | None:
+        opening, latest, number = message.events[0], message.events[-1], message.number
         is_blamed = latest["culprit_pr"] == number and not latest["is_over"]
         # A comment that someone has deleted stays deleted.
-        is_first = is_blamed and not message.events[0]["delivered_at"]
+        is_first = is_blamed and not opening["delivered_at"]
         if number:
+            posts, topic = self._posts(opening["project"]), f"incident {opening['event_id']}"
             posts.put_comment(number, topic, message.text, may_create=is_first)
         return number
+
+
+def post_verdict(
+    config: Config, text: str, pr: int | None, project: str | None, runner: str | None
+) -> None:
+    job = current_job(os.environ)
+    if (pr := pr or job.pr) is None:
+        raise BenchhouseError("there is no pull request to comment on; pass --pr NUMBER")
+    if (repository := config.repository_of(project or "") or job.project) is None:
+        remedy = "pass --project OWNER/REPO, or set GITHUB_REPOSITORY"
+        raise BenchhouseError(f"there is no repository to comment in; {remedy}")
+    # Jobs that judge different things must not overwrite each other's verdicts.
+    topic = " ".join(name for name in ("check", project, runner) if name and name != repository)
+    try:
+        Posts(Client(config.rate_limit_wait_s), repository).put_comment(pr, topic, text)
+    except GitHubError as error:
+        raise BenchhouseError(f"cannot comment on {repository}#{pr}: {error}") from None

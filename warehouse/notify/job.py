@@ -5,22 +5,33 @@ however old it has grown by then.
 """
 
 import os
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.github.client import PassingError, RateLimitError
 from benchhouse.ingest.progress import Progress
 
 from ..config import Config
 from ..config.schema import REPORT_ADDRESS, Target
+from ..engine.frames import fetch
+from ..engine.sqlfiles import sql_text
 from ..store import connecting
-from ..store.remote import repeated
-from ..store.scratch import TURN_WAIT_S, locked
-from ..store.update import is_stale, updating
-from . import outbox
-from .channel import Channel, DeliveryError, Message, TargetError
+from ..store.rows import incoming
+from ..store.scratch import turn_at
+from ..store.update import Update, bring_up_to_date, transact
 from .github import CulpritComments, Issues
+from .messages import MOST_NAMES, Message
 from .webhooks import Slack, Webhook
+
+Channel = Webhook | Issues | CulpritComments
+_CHANNELS: dict[str, type[Channel]] = {
+    "webhook": Webhook,
+    "slack": Slack,
+    "github-issue": Issues,
+    "pr-comment": CulpritComments,
+}
 
 
 @dataclass(frozen=True)
@@ -39,76 +50,54 @@ class NotifyReport:
     deliveries: list[Delivery] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
+    def add(self, target: str, messages: Iterable[Message]) -> None:
+        for events, title, text, _ in messages:
+            is_edit = events[-1]["delivered_at"] is not None
+            self.deliveries.append(Delivery(target, events[-1]["event_id"], title, text, is_edit))
 
-@repeated
+
 def notify(
     config: Config, *, dry_run: bool = False, progress: Progress | None = None
 ) -> NotifyReport:
     if not config.targets:
-        raise BenchhouseError(
-            "there is nobody to notify; add a [[notify]] table to benchhouse.toml"
-        )
+        raise BenchhouseError("there is nobody to notify; add [[notify]] to benchhouse.toml")
     connecting.require(config.db)
     report = NotifyReport()
-    with ExitStack() as stack:
-        if not dry_run:
-            _wait_for_turn(config, stack)
-            _bring_up_to_date(config, progress)
-        channels, owed = _plan(config, stack)
-        if not dry_run and (rows := outbox.unqueued(owed)):
-            with updating(config, progress=progress) as update:
-                outbox.queue(update.connection, rows)
-                update.skip_analysis()
-        for name, messages in owed.items():
-            if not dry_run:
-                messages = _deliver(config, name, channels[name], messages, report.errors)
-            report.deliveries.extend(_delivery(name, message) for message in messages)
+    if dry_run:
+        for name, (_, messages) in _owed(config).items():
+            report.add(name, messages)
+        return report
+    db = config.db.resolve()
+    with turn_at(db.with_name(f"{db.name}.notify")):  # two at once would each send everything
+        bring_up_to_date(config, progress)
+        for name, (channel, messages) in _owed(config).items():
+            unqueued = [m for m in messages if not all(event["queued_at"] for event in m.events)]
+            _record(config, name, unqueued, has_arrived=False)
+            report.add(name, _deliver(config, name, channel, messages, report.errors))
     return report
 
 
-def _wait_for_turn(config: Config, stack: ExitStack) -> None:
-    """Two processes at once would each send everything."""
-    db = config.db.resolve()
-    try:
-        stack.enter_context(locked(db.with_name(f"{db.name}.notify.lock"), TURN_WAIT_S))
-    except TimeoutError as error:
-        raise BenchhouseError("another benchhouse has been notifying for too long") from error
-    except OSError as error:
-        raise BenchhouseError(f"cannot record deliveries in {config.db}: {error}") from error
-
-
-def _bring_up_to_date(config: Config, progress: Progress | None) -> None:
-    with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-        if not is_stale(connection, config):
-            return
-    with updating(config, progress=progress):
-        pass
-
-
-def _plan(config: Config, stack: ExitStack) -> tuple[dict[str, Channel], dict[str, list[Message]]]:
+def _owed(config: Config) -> dict[str, tuple[Channel, list[Message]]]:
     """Tables that share a name are one target, which gets what any of their filters lets by."""
-    channels: dict[str, Channel] = {}
-    owed: dict[str, list[Message]] = {}
+    owed: dict[str, tuple[Channel, list[Message]]] = {}
     with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
         for target in config.targets:
-            channel = stack.enter_context(closing(_channel(config, target)))
-            channels.setdefault(target.name, channel)
-            messages = owed.setdefault(target.name, [])
-            planned = set(map(_thread_of, messages))
-            found = channel.messages(outbox.outbox(connection, target))
-            messages += [message for message in found if _thread_of(message) not in planned]
-    return channels, owed
+            filters = ("kind", "project", "min_change_pct", "max_age_commits")
+            settings = {name: getattr(target, name) for name in filters}
+            settings |= {"target": target.name, "most_tests": MOST_NAMES}
+            events = fetch(connection, sql_text("notify/outbox"), settings).to_dicts()
+            channel = _CHANNELS[target.kind](config, target, _report_url(target))
+            _, messages = owed.setdefault(target.name, (channel, []))
+            planned = {message.thread for message in messages}
+            messages += [each for each in channel.messages(events) if each.thread not in planned]
+    return owed
 
 
-def _channel(config: Config, target: Target) -> Channel:
-    report_url = target.report_url or os.environ.get("BENCHHOUSE_REPORT_URL", "").strip() or None
-    if report_url and not REPORT_ADDRESS.fullmatch(report_url):
+def _report_url(target: Target) -> str | None:
+    address = target.report_url or os.environ.get("BENCHHOUSE_REPORT_URL", "").strip()
+    if address and not REPORT_ADDRESS.fullmatch(address):
         raise BenchhouseError("BENCHHOUSE_REPORT_URL must be an address that starts with https://")
-    if target.url_env:
-        hook = Slack if target.kind == "slack" else Webhook
-        return hook(target, report_url, config.rate_limit_wait_s)
-    posting = Issues if target.kind == "github-issue" else CulpritComments
-    return posting(config, target, report_url)
+    return address or None
 
 
 def _deliver(
@@ -116,42 +105,39 @@ def _deliver(
 ) -> list[Message]:
     """The messages that arrived. One that is refused holds back only its own follow-ups."""
     sent: list[Message] = []
-    held: set[str] = set()
-    problems: dict[str, None] = {}
+    refusals: dict[str, BenchhouseError] = {}  # by thread
     try:
-        channel.open()
+        channel.require_access()
         for message in messages:
             try:
-                if _thread_of(message) not in held:
-                    sent.append(replace(message, number=channel.send(message)))
-            except TargetError:
+                if message.thread not in refusals:
+                    sent.append(message._replace(number=channel.send(message)))
+            except (PassingError, RateLimitError):  # which the next message would meet as well
                 raise
-            except DeliveryError as error:
-                held.add(_thread_of(message))
-                problems[str(error)] = None
-    except TargetError as error:
-        problems[str(error)] = None
+            except BenchhouseError as error:
+                refusals[message.thread] = error
+    except BenchhouseError as error:
+        refusals[""] = error
     finally:  # also after an interrupt
-        if sent:
-            _settle(config, name, sent)
+        _record(config, name, sent, has_arrived=True)
     left = len(messages) - len(sent)
-    retry = f"; the next run tries {'it' if left == 1 else f'{left:,} messages'} again"
-    errors += [f"{name}: {problem}{retry if left else ''}" for problem in problems]
+    retry = f"; the next run tries {'it' if left == 1 else f'{left:,} messages'} again" * (left > 0)
+    errors += dict.fromkeys(f"{name}: {problem}{retry}" for problem in refusals.values())
     return sent
 
 
-@repeated
-def _settle(config: Config, name: str, sent: list[Message]) -> None:
-    with updating(config) as update:
-        outbox.settle(update.connection, name, sent)
-        update.skip_analysis()
+def _record(config: Config, name: str, messages: list[Message], has_arrived: bool) -> None:
+    now = datetime.now(UTC)
+    rows = [
+        (name, event["event_id"], now, now if has_arrived else None, message.number, message.digest)
+        for message in messages
+        for event in message.events
+    ]
 
+    def change(update: Update) -> None:
+        update.changes_analysis = False
+        with incoming(update.connection, "store.deliveries", rows):
+            update.connection.execute(sql_text("notify/record_deliveries"))
 
-def _thread_of(message: Message) -> str:
-    return str(message.events[0]["opening_event_id"])
-
-
-def _delivery(name: str, message: Message) -> Delivery:
-    latest = message.events[-1]
-    is_edit = latest["delivered_at"] is not None
-    return Delivery(name, latest["event_id"], message.title, message.text, is_edit)
+    if rows:
+        transact(config, change)

@@ -1,21 +1,37 @@
 """An event in words, for any medium."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+import hashlib
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from ..markup import shortened
 
 # A row of sql/notify/outbox.sql.
-Event = Mapping[str, Any]
+Event = dict[str, Any]
 
 MOST_NAMES = 5
 LONGEST_NAME = 100
 LONGEST_PROSE = 400
 
 
-@dataclass(frozen=True)
-class Style:
+class Message(NamedTuple):
+    """One request's worth of news."""
+
+    events: list[Event]  # that it settles, all of one thread; the last is the one that it tells
+    title: str
+    text: str
+    number: int | None = None  # of its issue or pull request, if that is known yet
+
+    @property
+    def thread(self) -> str:
+        return str(self.events[0]["opening_event_id"])
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{self.title}\n{self.text}".encode()).hexdigest()[:16]
+
+
+class Style(NamedTuple):
     """How a medium keeps users' text from acting as markup."""
 
     name: Callable[[str], str]

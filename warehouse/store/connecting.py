@@ -5,22 +5,24 @@ Each connection is a DuckDB instance of its own, with the file attached as `benc
 would name the catalog after the file, which for `store.duckdb` hides the schema of that name.
 """
 
+import os
 import re
-import secrets
-import tempfile
-import time
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
+from tempfile import TemporaryDirectory, gettempdir
 
 import duckdb
 from duckdb import DuckDBPyConnection
+from tenacity import Retrying, retry_if_exception_message, stop_after_delay, wait_fixed
 
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..build.phases import is_current
 from ..engine.quoting import literal
-from .migrate import format_version, latest_version
+from .migrate import require_known_format
 
 CATALOG = "benchhouse"
 READER_WAIT_S = 2.0
@@ -33,7 +35,7 @@ WRITABLE = "recovery_mode no_wal_writes"
 NEW_FILE = f"{WRITABLE}, storage_version 'v1.4.0', block_size 65536"
 
 # How DuckDB says that a read-write connection is open: elsewhere, on Windows, in this process.
-_IN_USE = re.compile("Could not set lock|already open in|another process|file handle conflict")
+_IN_USE = re.compile("(?s).*(Could not set lock|already open in|another process|handle conflict)")
 _DAMAGED = re.compile("Corrupt|checksum|Could not read enough|deserialize")
 _REMEDY = "put back a copy, or ingest an `export --all` folder into a new warehouse"
 _HOLDER = re.compile(r"(?:held|already open) in\s+(.+? \(PID \d+\))")
@@ -50,19 +52,36 @@ def reading(
         connection.execute("detach memory")
         try:
             yield connection
+        except (duckdb.BinderException, duckdb.CatalogException) as error:
+            if is_current(connection):
+                raise
+            problem = f"{path} was analysed by another release; run `benchhouse rebuild`"
+            raise BenchhouseError(problem) from error
         except duckdb.Error as error:
-            if problem := damage(path, error):
-                raise problem from error
-            if isinstance(
-                error, duckdb.BinderException | duckdb.CatalogException
-            ) and not is_current(connection):
-                raise BenchhouseError(
-                    f"{path} was analysed by another release; run `benchhouse rebuild`"
-                ) from error
-            raise
+            raise damage(path, error) or error from None
 
 
-def damage(path: Path, error: duckdb.Error) -> BenchhouseError | None:
+@contextmanager
+def writing(
+    file: Path, spill: Path | None = None, memory_limit: str | None = None
+) -> Iterator[DuckDBPyConnection]:
+    """A connection to a file that nobody else sees. The file is made if there is none."""
+    with connect(spill, memory_limit) as connection:
+        attach(connection, file, WRITABLE if file.exists() else NEW_FILE)
+        connection.execute(f"use {CATALOG}.main; detach memory")
+        yield connection
+
+
+@contextmanager
+def throwaway(path: Path) -> Iterator[DuckDBPyConnection]:
+    """A connection to a copy of the warehouse, or to an empty one, whose changes are lost."""
+    with TemporaryDirectory(prefix="benchhouse-") as folder:
+        copy = Path(folder, "copy.duckdb")
+        with writing(shutil.copyfile(path, copy) if exists(path) else copy) as connection:
+            yield connection
+
+
+def damage(path: Path, error: Exception) -> BenchhouseError | None:
     return BenchhouseError(f"{path} is damaged; {_REMEDY}") if _DAMAGED.search(str(error)) else None
 
 
@@ -80,7 +99,7 @@ def confine_files(connection: DuckDBPyConnection, folder: Path | None) -> None:
 
 def connect(spill: Path | None = None, memory_limit: str | None = None) -> DuckDBPyConnection:
     """An instance with no file attached. DuckDB makes `spill` on demand, and removes it."""
-    spill = spill or Path(tempfile.gettempdir(), f"benchhouse-{secrets.token_hex(8)}")
+    spill = spill or Path(gettempdir(), f"benchhouse-{token_hex(8)}")
     limits = {"memory_limit": memory_limit} if memory_limit else {}
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": str(spill), **limits}
@@ -99,18 +118,17 @@ def attach(connection: DuckDBPyConnection, path: Path, options: str, name: str =
 def attach_warehouse(connection: DuckDBPyConnection, path: Path, wait_s: float) -> None:
     """Attach `path` read-only, which keeps read-write connections out, if it is ours to read."""
     require(path)
-    _attach_when_free(connection, path, wait_s)
+    try:
+        Retrying(
+            retry=retry_if_exception_message(match=_IN_USE),
+            stop=stop_after_delay(wait_s),
+            wait=wait_fixed(POLL_S),
+            reraise=True,
+        )(attach, connection, path, "read_only")
+    except duckdb.Error as error:
+        raise _unopenable(path, str(error)) from error
     connection.execute(f"use {CATALOG}.main")
-    version = format_version(connection)
-    if version == 0:
-        raise BenchhouseError(
-            f"{path} is a DuckDB database but not a benchhouse warehouse; name another with --db"
-        )
-    if version > latest_version():
-        raise BenchhouseError(
-            f"{path} was written by a newer benchhouse (format {version}, where this one knows "
-            f"{latest_version()}); upgrade benchhouse"
-        )
+    require_known_format(connection, path)
 
 
 def require(path: Path) -> None:
@@ -121,6 +139,13 @@ def require(path: Path) -> None:
         )
 
 
+def require_writable(path: Path) -> None:
+    if not (folder := path.resolve().parent).is_dir():
+        raise BenchhouseError(f"cannot write {path}: create the folder {folder} first")
+    if path.is_file() and not os.access(path, os.W_OK):
+        raise BenchhouseError(f"cannot write {path}: it is read-only")
+
+
 def exists(path: Path) -> bool:
     """An empty file, as `mktemp` leaves, counts as no warehouse yet."""
     if path.is_dir():
@@ -128,30 +153,14 @@ def exists(path: Path) -> bool:
     return path.exists() and (path.stat().st_size > 0 or not path.is_file())
 
 
-def _attach_when_free(connection: DuckDBPyConnection, path: Path, wait_s: float) -> None:
-    deadline = time.monotonic() + wait_s
-    while True:
-        try:
-            attach(connection, path, "read_only")
-            return
-        except duckdb.Error as error:
-            if not _IN_USE.search(str(error)):
-                raise _unopenable(path, str(error)) from error
-            if time.monotonic() >= deadline:
-                raise _in_use(path, str(error)) from error
-        time.sleep(POLL_S)
-
-
-def _in_use(path: Path, message: str) -> BenchhouseError:
-    named = _HOLDER.search(message)
-    unnamed = "this process" if "file handle conflict" in message else "another process"
-    return BenchhouseError(
-        f"{path} is open read-write in {named[1] if named else unnamed}; close that connection, "
-        "or open it with read_only=True or `duckdb -readonly`"
-    )
-
-
 def _unopenable(path: Path, message: str) -> BenchhouseError:
+    if _IN_USE.match(message):
+        named = _HOLDER.search(message)
+        unnamed = "this process" if "handle conflict" in message else "another process"
+        return BenchhouseError(
+            f"{path} is open read-write in {named[1] if named else unnamed}; close that "
+            "connection, or open it with read_only=True or `duckdb -readonly`"
+        )
     if "not a valid DuckDB database" in message:
         return BenchhouseError(f"{path} is not a benchhouse warehouse; name another with --db")
     return BenchhouseError(f"cannot open {path} ({message.splitlines()[0]}); {_REMEDY}")

@@ -2,20 +2,23 @@
 
 from pathlib import Path
 
-import duckdb
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
+
+from benchhouse.ingest.errors import BenchhouseError
 
 from ..engine.sqlfiles import SQL_ROOT
 
 MIGRATIONS = SQL_ROOT / "migrations"
 
-_CREATE_LEDGER = """
+_STEP = """
+begin;
 create schema if not exists store;
 create table if not exists store.benchhouse_migrations (
-    version integer not null,
-    name varchar not null,
-    applied_at timestamp not null
+    version integer not null, name varchar not null, applied_at timestamp not null
 );
+insert into store.benchhouse_migrations values ({version}, '{name}', now() at time zone 'UTC');
+{sql};
+commit;
 """
 
 
@@ -23,35 +26,31 @@ def latest_version() -> int:
     return max(_scripts())
 
 
-def format_version(connection: DuckDBPyConnection, catalog: str | None = None) -> int:
+def format_version(connection: DuckDBPyConnection) -> int:
     """The last migration applied; 0 for a database that is not a warehouse."""
-    schema = f"{catalog}.store" if catalog else "store"
     try:
-        ledger = connection.execute(
-            f"select version from {schema}.benchhouse_migrations"
-        ).fetchall()
-    except duckdb.CatalogException:
+        ledger = connection.sql("select version from store.benchhouse_migrations").fetchall()
+    except CatalogException:
         return 0
     return max((int(version) for (version,) in ledger), default=0)
 
 
-def migrate(connection: DuckDBPyConnection, up_to: int | None = None) -> None:
-    """Apply the scripts that the database lacks, each in a transaction with its ledger row."""
+def require_known_format(connection: DuckDBPyConnection, name: object) -> None:
+    version = format_version(connection)
+    if version == 0:
+        raise BenchhouseError(f"{name} is a DuckDB database but not a benchhouse warehouse")
+    if version > latest_version():
+        raise BenchhouseError(f"{name} was written by a newer benchhouse; upgrade benchhouse")
+
+
+def migrate(connection: DuckDBPyConnection) -> bool:
+    """Apply the scripts that the database lacks, and return whether there were any."""
     applied = format_version(connection)
-    for version, script in sorted(_scripts().items()):
-        if version <= applied or (up_to is not None and version > up_to):
-            continue
-        connection.begin()
-        try:
-            connection.execute(_CREATE_LEDGER + script.read_text(encoding="utf-8"))
-            connection.execute(
-                "insert into store.benchhouse_migrations values (?, ?, now() at time zone 'UTC')",
-                [version, script.stem],
-            )
-        except duckdb.Error:
-            connection.rollback()
-            raise
-        connection.commit()
+    lacking = sorted(each for each in _scripts().items() if each[0] > applied)
+    for version, script in lacking:
+        sql = script.read_text(encoding="utf-8")
+        connection.execute(_STEP.format(version=version, name=script.stem, sql=sql))
+    return bool(lacking)
 
 
 def _scripts() -> dict[int, Path]:

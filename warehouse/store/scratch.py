@@ -1,65 +1,63 @@
-"""Work in progress on disk. What a killed process leaves blocks nobody, and is cleared away."""
+"""Lock files, and the folders that work is done in while one is held."""
 
 import os
 import re
 import secrets
 import shutil
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
+from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.progress import Progress
+
 TURN_WAIT_S = 3600
-# A lock file is empty, and whoever may work in its folder has to be able to take it over.
-_LOCK_MODE = 0o666
 
 
 @contextmanager
-def locked(path: Path, timeout_s: float = 0) -> Iterator[None]:
-    """Hold a lock file, or raise TimeoutError. The file is gone afterwards."""
-    with FileLock(path, timeout=timeout_s, mode=_LOCK_MODE):
+def turn_at(path: Path, progress: Progress | None = None) -> Iterator[None]:
+    """Wait for PATH.lock and hold it. The lock file is gone afterwards."""
+    # The file is empty, and whoever may work in its folder has to be able to take it over.
+    lock = FileLock(f"{path}.lock", TURN_WAIT_S, mode=0o666)
+    if progress and Path(lock.lock_file).exists():
+        progress("Waiting for another writer", 0, None)
+    try:
+        held = lock.acquire()
+    except TimeoutError as error:
+        raise BenchhouseError(
+            f"another benchhouse has held {lock.lock_file} for too long; stop it, or try later"
+        ) from error
+    with held:
         try:
             yield
         finally:
             # Safe while the lock is held: a waiter that locks the removed file starts again.
             with suppress(OSError):
-                path.unlink()
+                Path(lock.lock_file).unlink()
 
 
 @contextmanager
-def scratch_folder(folder: Path, shared_as: Path) -> Iterator[Path]:
-    """Make `folder`, and remove it afterwards. Whoever may write `shared_as` may remove it too."""
-    folder.mkdir(mode=0o700)
-    try:
-        _admit_writers(folder, shared_as)
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+def draft_folder(path: Path, progress: Progress | None = None) -> Iterator[Path]:
+    """A folder beside `path`, for one process at a time. What a killed one left is removed."""
+    prefix = f"{path.name}.draft-"
+    with turn_at(path, progress):
+        for left in path.parent.glob(escape(prefix) + "?" * 8):
+            shutil.rmtree(left, ignore_errors=True)
+        with TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
+            yield Path(folder)
 
 
 @contextmanager
 def staging_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder in `parent`. Several may be in use at once, so each has a lock beside it."""
     for name in os.listdir(parent):  # noqa: PTH208 (only the names matter)
-        if found := re.fullmatch(r"(\.benchhouse-\w{8})(\.lock)?", name):
-            with suppress(OSError), locked(parent / f"{found[1]}.lock"):
-                shutil.rmtree(parent / found[1], ignore_errors=True)
-    name = f".benchhouse-{secrets.token_hex(4)}"
-    # The wait is for another process that is just now checking whether this one is abandoned.
-    with locked(parent / f"{name}.lock", 10), scratch_folder(parent / name, parent) as folder:
+        if found := re.fullmatch(r"(\.benchhouse-\w{8})\.lock", name):
+            with suppress(OSError), FileLock(parent / name, 0):
+                (parent / name).unlink()
+                shutil.rmtree(next(parent.glob(f"{found[1]}.draft*"), ""), ignore_errors=True)
+    with draft_folder(parent / f".benchhouse-{secrets.token_hex(4)}") as folder:
         yield folder
-
-
-def _admit_writers(folder: Path, model: Path) -> None:
-    status = model.stat()
-    mode = stat.S_IRWXU | (folder.stat().st_mode & stat.S_ISGID)
-    if status.st_mode & stat.S_IWOTH and not status.st_mode & stat.S_ISVTX:
-        mode |= stat.S_IRWXG | stat.S_IRWXO
-    elif status.st_mode & stat.S_IWGRP and not status.st_mode & stat.S_ISVTX:
-        with suppress(OSError, AttributeError):  # not a member of the group, or not POSIX
-            os.chown(folder, -1, status.st_gid)
-            mode |= stat.S_IRWXG
-    with suppress(OSError):  # some file systems have no modes
-        folder.chmod(mode)

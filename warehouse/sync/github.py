@@ -1,132 +1,147 @@
 """Syncing one repository. The writers' lock is taken to store what was fetched, never to fetch."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 from duckdb import DuckDBPyConnection
 
-from benchhouse.ingest.batch import Batch, PullRequest
-from benchhouse.ingest.github.client import Client, GitHubError, RateLimitError
-from benchhouse.ingest.github.fetch import Fetcher, Instalment
-from benchhouse.ingest.github.repository import Repository
+from benchhouse.ingest.batch import PullRequest
+from benchhouse.ingest.github import fetch
+from benchhouse.ingest.github.artifacts import Artifacts
+from benchhouse.ingest.github.client import Client, GitHubError, NotFoundError, RateLimitError
+from benchhouse.ingest.github.ranges import fetch_ranges
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.progress import Progress
 from benchhouse.ingest.read import read_document
 
 from ..config import Config
+from ..config.schema import Repository
+from ..engine.sqlfiles import sql_text
 from ..load.batches import load
-from ..store import connecting
-from ..store.update import updating
+from ..store.rows import put
 from . import comment_archive
-from .log import Attempt, record
-from .positions import store_positions, stored_positions
-from .ranges import sync_ranges
+from .log import Attempt, logged, store_positions, stored, stored_positions
+
+# For incidents' commits. What is left over waits for the next sync, so results keep coming in.
+RANGE_REQUESTS = 200
+ANONYMOUS_RANGE_REQUESTS = 20
 
 
-def sync_repository(
-    config: Config, client: Client, repository: Repository, progress: Progress
-) -> Iterator[Attempt]:
-    attempt, requests_before = Attempt(repository.name), client.requests
-    project, has_failed = repository.name, False
-    for project, instalment in _instalments(config, client, repository, progress):
-        attempt.requests = client.requests - requests_before
-        attempt.warnings += instalment.warnings
-        if expired := instalment.expired_artifacts:
+class RepositorySync:
+    def __init__(
+        self, config: Config, client: Client, repository: Repository, progress: Progress
+    ) -> None:
+        self._config = config
+        self._repository = repository
+        self._progress = progress
+        self._fetcher = fetch.Fetcher(client, repository.name, repository.project)
+        self._attempt = Attempt(repository.name)
+
+    def attempts(self) -> Iterator[Attempt]:
+        try:
+            self._fetcher.look_up()
+        except GitHubError as error:
+            self._fail(error)
+        else:
+            yield from self._fetch_results()
+        yield (last := self._store())
+        if not last.errors:
+            self._fetch_ranges()
+            yield self._store()
+
+    def _fetch_results(self) -> Iterator[Attempt]:
+        """A stream that fails keeps what it had fetched, and the others are still tried."""
+        fetcher, wanted = self._fetcher, self._repository
+        fetcher.positions = stored_positions(self._config, wanted.name, fetcher.project)
+        is_backfill, usual = not fetcher.positions, Repository(wanted.name)
+        is_usual = (wanted.pages_branch, wanted.data_js) == (usual.pages_branch, usual.data_js)
+        artifacts = Artifacts(fetcher, wanted.artifacts, self._hints())
+        streams = {
+            "files": fetcher.data_files(wanted.pages_branch, wanted.data_js, is_usual),
+            "pull requests": fetcher.pulls(),
+            "comments": fetcher.comments(wanted.authors),
+            "artifacts": artifacts.fetch() if wanted.artifacts else iter([]),
+        }
+        for noun, steps in streams.items():
+            try:
+                for done in steps:
+                    self._progress(f"Fetching {noun} of {wanted.name}", done, None)
+                    if fetcher.fetched.size > fetch.BYTES_PER_INSTALMENT:
+                        yield self._store()
+            except NotFoundError:  # the repository is there, but does not offer this
+                fetcher.warn(f"its {noun} were not found")
+            except GitHubError as error:
+                self._fail(error)
+        if fetcher.strangers:
+            remedy = "to accept them, list them under authors in benchhouse.toml"
+            fetcher.warn(f"ignored tables by {', '.join(sorted(fetcher.strangers))}; {remedy}")
+        elif is_backfill and not (fetcher.has_benchmarks or self._attempt.errors):
+            fetcher.warn(
+                f"found no artifact named {' or '.join(wanted.artifacts)} in a finished run"
+                if wanted.artifacts
+                else "found no data.js and no bot's table; if it keeps results elsewhere, set"
+                " artifacts, data_js, pages_branch or authors in benchhouse.toml"
+            )
+
+    def _fetch_ranges(self) -> None:
+        """A failure is only a warning: the incidents stand without their causes."""
+        fetcher = self._fetcher
+        ranges = stored(self._config, sql_text("sync/incomplete_ranges"), fetcher.project)
+        try:
+            for done in fetch_ranges(fetcher, ranges):
+                self._progress(f"Fetching commits of {fetcher.name}", done, None)
+                if done >= (RANGE_REQUESTS if fetcher.client.token else ANONYMOUS_RANGE_REQUESTS):
+                    break
+        except GitHubError as error:
+            fetcher.warn(f"the incidents' commits were not fetched: {error}")
+
+    def _fail(self, error: GitHubError) -> None:
+        self._attempt.fail(f"{self._repository.name}: {error}")
+        if isinstance(error, RateLimitError):
+            self._attempt.status = "rate_limited"
+
+    def _hints(self) -> Hints:
+        return self._config.completing(Hints(project=self._fetcher.project))
+
+    def _store(self) -> Attempt:
+        """End the attempt. Most syncs find nothing new, and cost no copy of the file."""
+        attempt, self._attempt = self._attempt, Attempt(self._repository.name)
+        project, client, new = (
+            self._fetcher.project,
+            self._fetcher.client,
+            self._fetcher.hand_over(),
+        )
+        attempt.requests, client.requests = client.requests, 0
+        attempt.warnings, new.facts.warnings = new.facts.warnings, []
+        if expired := new.expired_artifacts:
             lost = "1 artifact" if expired == 1 else f"{expired:,} artifacts"
-            attempt.notes.append(f"{repository.name}: {lost} had expired, and could not be read")
-        has_failed |= bool(instalment.errors)
-        for error in instalment.errors:
-            attempt.fail(error)
-            attempt.is_rate_limited |= isinstance(error, RateLimitError)
-        if attempt.errors or _has_news(config, project, instalment):
-            with updating(config, progress=progress) as update:
-                hints = config.completing(Hints(project=project))
-                _store(update.connection, project, hints, instalment, attempt, progress)
-                if not (attempt.changed or attempt.errors or _saves_requests(instalment)):
-                    update.discard()
-        yield attempt
-        attempt, requests_before = Attempt(repository.name), client.requests
-    if not has_failed:
-        yield sync_ranges(config, client, repository.name, project, progress)
+            attempt.notes.append(f"{attempt.source}: {lost} had expired, and could not be read")
+        self._drop_known(new)
 
+        def store(connection: DuckDBPyConnection, attempt: Attempt) -> bool:
+            histories = [read_document(file, self._hints()) for file in new.data_files.values()]
+            comments = comment_archive.add(connection, project, new.comments, self._progress)
+            loaded = load(connection, chain(histories, comments, new.artifacts, [[new.facts]]))
+            attempt.add(loaded, is_first_reading=bool(new.artifacts))
+            new_commits = put(connection, "store.fetched_ranges", new.range_commits)
+            attempt.changed |= bool(new.comments or new_commits)
+            failed = {error.source for error in loaded.errors}
+            unread = {stream for stream, file in new.data_files.items() if file.source in failed}
+            positions = {name: at for name, at in new.positions.items() if name not in unread}
+            store_positions(connection, attempt.source, project, positions)
+            return new.saves_requests
 
-def _instalments(
-    config: Config, client: Client, repository: Repository, progress: Progress
-) -> Iterator[tuple[str, Instalment]]:
-    try:
-        fetcher = Fetcher(client, repository, progress)
-    except GitHubError as error:
-        yield repository.name, Instalment(errors=[error])
-        return
-    positions = stored_positions(config, repository.name, fetcher.project)
-    for instalment in fetcher.instalments(positions, config.completing(Hints())):
-        yield fetcher.project, instalment
+        news = (new.data_files, new.comments, new.facts.pull_requests, new.facts.rejects)
+        is_due = any(news) or new.saves_requests or attempt.errors
+        return logged(self._config, attempt, self._progress, store) if is_due else attempt
 
-
-def _has_news(config: Config, project: str, instalment: Instalment) -> bool:
-    """A look that costs no copy of the file, since most syncs find nothing."""
-    if connecting.exists(config.db):
-        with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-            instalment = _without_known(connection, project, instalment)
-    news = (instalment.data_files, instalment.pulls, instalment.comments, instalment.rejects)
-    return any(news) or _saves_requests(instalment)
-
-
-def _saves_requests(instalment: Instalment) -> bool:
-    """Whether the positions are worth a write even if nothing else is."""
-    has_new_etag = not instalment.positions.keys().isdisjoint(instalment.data_files)
-    has_read_artifacts = bool(instalment.artifacts or instalment.expired_artifacts)
-    return (
-        has_new_etag
-        or has_read_artifacts
-        or (instalment.is_catching_up and bool(instalment.positions))
-    )
-
-
-def _without_known(
-    connection: DuckDBPyConnection, project: str, instalment: Instalment
-) -> Instalment:
-    rows = connection.execute("from store.pull_requests where project = ?", [project]).fetchall()
-    # Any comment moves a pull request's time of update, which alone is no news.
-    known = {PullRequest(*row)._replace(updated_at=None) for row in rows}
-    pulls = [pull for pull in instalment.pulls if pull._replace(updated_at=None) not in known]
-    # The listing has issues' comments too, and a table on an issue is no pull request's run.
-    numbers = {pull.pr for pull in chain(known, pulls)}
-    comments = [c for c in instalment.comments if "/issues/" not in c.url or c.pr in numbers]
-    return replace(
-        instalment, pulls=pulls, comments=comment_archive.unseen(connection, project, comments)
-    )
-
-
-def _store(
-    connection: DuckDBPyConnection,
-    project: str,
-    hints: Hints,
-    fetched: Instalment,
-    attempt: Attempt,
-    progress: Progress,
-) -> None:
-    new = _without_known(connection, project, fetched)  # another writer may have had a turn
-    histories = [read_document(file, hints) for file in new.data_files.values()]
-    comments = _counted(
-        comment_archive.add(connection, project, new.comments), len(new.comments), progress
-    )
-    facts = [Batch(pull_requests=new.pulls, rejects=new.rejects)]
-    loaded = load(connection, chain(histories, comments, new.artifacts, [facts]))
-    attempt.add(loaded, is_first_reading=bool(new.artifacts))
-    attempt.changed |= bool(new.comments)
-    unread = {error.source for error in loaded.errors}
-    positions = {
-        stream: position
-        for stream, position in new.positions.items()
-        if stream not in new.data_files or new.data_files[stream].source not in unread
-    }
-    store_positions(connection, attempt.source, project, positions)
-    record(connection, attempt)
-
-
-def _counted(batches: Iterator[Batch], total: int, progress: Progress) -> Iterator[list[Batch]]:
-    for done, batch in enumerate(batches, 1):
-        progress("Reading comments", min(done, total), total)
-        yield [batch]
+    def _drop_known(self, new: fetch.Instalment) -> None:
+        project, pulls = self._fetcher.project, new.facts.pull_requests
+        rows = stored(self._config, "from store.pull_requests where project = ?", project)
+        # Any comment moves a pull request's time of update, which alone is no news.
+        known = {PullRequest(*row)._replace(updated_at=None) for row in rows}
+        new.facts.pull_requests = [p for p in pulls if p._replace(updated_at=None) not in known]
+        # The listing has issues' comments too, and a table on an issue is no pull request's run.
+        numbers = {pull.pr for pull in [*known, *pulls]}
+        comments = [c for c in new.comments if "/issues/" not in c.url or c.pr in numbers]
+        new.comments = comment_archive.unseen(self._config, project, comments)

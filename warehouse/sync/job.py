@@ -1,32 +1,35 @@
 """The scheduled job: store what is new in each source, refresh the exports, and notify."""
 
-import os
+import hashlib
 from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 import duckdb
 import polars as pl
+from duckdb import DuckDBPyConnection
 
-from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.github.client import Client
-from benchhouse.ingest.github.repository import REPOSITORY_NAME, Repository
 from benchhouse.ingest.progress import Progress
+from benchhouse.ingest.read import read_paths
+from benchhouse.ingest.source.folders import list_folder
+from benchhouse.ingest.source.object_store import StoredFile, is_address, list_objects
 
 from ..config import Config
-from ..config.schema import Export
+from ..config.schema import REPOSITORY_NAME, Export, Folder, Repository
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..load.batches import load
 from ..notify.job import NotifyReport, notify
 from ..query.export import export, export_all
 from ..store import connecting
-from ..store.remote import repeated
-from ..store.update import is_stale, updating
+from ..store.update import bring_up_to_date
 from . import comment_archive
-from .folders import sync_folder
-from .github import sync_repository
-from .log import Attempt, record
+from .github import RepositorySync
+from .log import Attempt, logged, store_positions, stored, stored_positions
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class SyncReport:
     sources: list[Attempt]
     exports: list[Attempt]
     new_incidents: pl.DataFrame  # those that this sync made persistent
-    notified: NotifyReport = field(default_factory=NotifyReport)
+    notified: NotifyReport
 
     @property
     def errors(self) -> list[str]:
@@ -44,7 +47,6 @@ class SyncReport:
         return [error for attempt in attempts for error in attempt.errors] + self.notified.errors
 
 
-@repeated
 def sync(
     config: Config,
     repository: str | None = None,
@@ -54,22 +56,26 @@ def sync(
     progress: Progress | None = None,
 ) -> SyncReport:
     """Sync one repository, or every configured source. `reread` uses stored comments instead."""
-    progress = progress or (lambda stage, done, total: None)
+    progress = progress or (lambda *_: None)
     chosen = _named(config, repository) if repository else None
     if not (chosen or reread or config.repositories or config.folders):
         raise BenchhouseError(
             "nothing to sync; name a repository as OWNER/REPO, or list sources in benchhouse.toml"
         )
-    _bring_up_to_date(config, progress)
-    before = _persistent_incidents(config)
+    # A foreign, newer or misplaced file is refused before any request is spent.
+    connecting.require_writable(config.db)
+    before = []
+    if reread or connecting.exists(config.db):
+        bring_up_to_date(config, progress)
+        before = _persistent_incidents(config)["incident_id"].to_list()
     sources = list((_reread if reread else _sync_sources)(config, chosen, progress))
-    after = _persistent_incidents(config)
-    exports = config.exports if connecting.exists(config.db) else ()
-    notifies &= bool(config.targets) and not reread and connecting.exists(config.db)
+    if not connecting.exists(config.db):
+        return SyncReport(sources, [], pl.DataFrame(), NotifyReport())
+    notifies &= bool(config.targets) and not reread
     return SyncReport(
         sources=sources,
-        exports=[_refresh(config, target, progress) for target in exports],
-        new_incidents=after.join(before, on="incident_id", how="anti") if before.height else after,
+        new_incidents=_persistent_incidents(config).remove(pl.col("incident_id").is_in(before)),
+        exports=[_refresh(config, target, progress) for target in config.exports],
         notified=notify(config, progress=progress) if notifies else NotifyReport(),
     )
 
@@ -82,50 +88,65 @@ def _named(config: Config, name: str) -> Repository:
     return next(configured, Repository(name))
 
 
-def _bring_up_to_date(config: Config, progress: Progress) -> None:
-    """This also refuses a foreign, newer or misplaced file before any request is spent."""
-    if connecting.exists(config.db):
-        with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-            if not is_stale(connection, config):
-                return
-    with updating(config, progress=progress) as update:
-        if not connecting.exists(config.db):
-            update.discard()
-
-
 def _persistent_incidents(config: Config) -> pl.DataFrame:
-    if not connecting.exists(config.db):
-        return pl.DataFrame()
     with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-        return fetch(connection, sql_text("queries/persistent_incidents"))
+        return fetch(connection, sql_text("sync/persistent_incidents"))
 
 
 def _sync_sources(
     config: Config, chosen: Repository | None, progress: Progress
 ) -> Iterator[Attempt]:
-    with closing(Client(os.environ, config.rate_limit_wait_s, progress)) as client:
-        for repository in [chosen] if chosen else config.repositories:
-            yield from sync_repository(config, client, repository, progress)
+    client = Client(config.rate_limit_wait_s, progress)
+    for repository in [chosen] if chosen else config.repositories:
+        yield from RepositorySync(config, client, repository, progress).attempts()
     for folder in () if chosen else config.folders:
-        yield sync_folder(config, folder, progress)
+        yield _sync_folder(config, folder, progress)
+
+
+def _sync_folder(config: Config, folder: Folder, progress: Progress) -> Attempt:
+    """Load the files that are new in a folder, or under a prefix of an object store."""
+    begun, hints = Attempt(str(folder.path)), config.completing(folder.hints)
+    # With other settings a file may read differently, so it counts as new.
+    settings = hashlib.sha256(repr(replace(hints, git=None)).encode()).hexdigest()[:12]
+    known = stored_positions(config, begun.source, settings)
+    read: dict[str, str] = {}
+
+    def is_new(file: StoredFile) -> bool:
+        if known.get(file.source) != file.version:
+            read[file.source] = file.version
+        # Git's history is read for the projects that the files name, and may have grown.
+        return file.source in read or (hints.git is not None and not is_address(folder.path))
+
+    def store(connection: DuckDBPyConnection, attempt: Attempt) -> int:
+        # No environment is passed: a scheduled job's commit is not the one that the files measured.
+        inputs = read_paths([folder.path], hints, progress=progress, is_new=is_new)
+        attempt.add(loaded := load(connection, inputs, hints))
+        for error in loaded.errors:
+            read.pop(error.source, None)
+        return store_positions(connection, attempt.source, settings, read)
+
+    return begun if _is_empty(folder.path) else logged(config, begun, progress, store)
+
+
+def _is_empty(path: str) -> bool:
+    """Such a folder is still waiting for its first run."""
+    with suppress(InputError):  # reading it will say why
+        if is_address(path):
+            return not list_objects(path)
+    return Path(path).is_dir() and not any(list_folder(Path(path)))
 
 
 def _reread(config: Config, chosen: Repository | None, progress: Progress) -> Iterator[Attempt]:
-    wanted = chosen.project or chosen.name if chosen else None
-    with updating(config, progress=progress, create=False, force=True) as update:
-        projects = update.connection.execute(
-            "select distinct project from store.comments"
-            " where lower(project) = lower(coalesce(?, project)) order by project",
-            [wanted],
-        ).fetchall()
-        if not projects:
-            raise BenchhouseError("no comments are stored to read again; sync without --reread")
-        for (project,) in projects:
-            attempt = Attempt(f"stored comments of {project}")
-            batches = comment_archive.read_again(update.connection, project)
-            attempt.add(load(update.connection, ([batch] for batch in batches)))
-            record(update.connection, attempt)
-            yield attempt
+    def store(project: str, connection: DuckDBPyConnection, attempt: Attempt) -> None:
+        attempt.add(load(connection, comment_archive.read_again(connection, project)))
+        attempt.changed = True
+
+    sql = "select distinct project from store.comments where lower(?) in (lower(project), '')"
+    if not (projects := stored(config, sql, (chosen.project or chosen.name) if chosen else "")):
+        raise BenchhouseError("no comments are stored to read again; sync without --reread")
+    for (project,) in sorted(projects):
+        begun = Attempt(f"stored comments of {project}")
+        yield logged(config, begun, progress, partial(store, project), force=True)
 
 
 def _refresh(config: Config, target: Export, progress: Progress) -> Attempt:
@@ -136,7 +157,6 @@ def _refresh(config: Config, target: Export, progress: Progress) -> Attempt:
         else:
             export_all(config, target.path, target.file_format, target.partition, progress)
     except (BenchhouseError, OSError, duckdb.Error) as error:
-        attempt.fail(error)
-        with updating(config, progress=progress) as update:
-            record(update.connection, attempt)
+        attempt.fail(f"{attempt.source}: {error}")
+        logged(config, attempt, progress)
     return attempt

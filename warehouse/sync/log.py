@@ -1,15 +1,22 @@
-"""What a sync did with each source."""
+"""What a sync did with each source, and where the next one carries on."""
 
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import Reject
 from benchhouse.ingest.credentials import without_credentials
+from benchhouse.ingest.progress import Progress
 
+from ..config import Config
 from ..load.batches import Loaded
+from ..store import connecting
+from ..store.rows import put
+from ..store.update import Update, transact
 
 
 @dataclass
@@ -22,48 +29,70 @@ class Attempt:
     runs: int = 0  # newly stored
     results: int = 0  # newly stored
     changed: bool = False
-    is_rate_limited: bool = False
+    status: Literal["ok", "failed", "rate_limited"] = "ok"
     rejects: list[Reject] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # worth saying, though nothing is wrong
 
-    @property
-    def status(self) -> Literal["ok", "failed", "rate_limited"]:
-        return "rate_limited" if self.is_rate_limited else "failed" if self.errors else "ok"
+    def __post_init__(self) -> None:
+        self.source = without_credentials(self.source)
 
     def add(self, loaded: Loaded, is_first_reading: bool = False) -> None:
-        self.runs += loaded.runs
-        self.results += loaded.results
-        self.errors += map(str, loaded.errors)
+        self.runs, self.results, self.changed = loaded.runs, loaded.results, loaded.changed
+        for error in loaded.errors:
+            self.fail(str(error))
         # A source that is read again repeats its old remarks, which cron should not send hourly.
-        self.changed |= loaded.changed
         if loaded.changed or is_first_reading:
             self.rejects += loaded.rejects
             self.warnings += loaded.warnings
             self.notes += loaded.notes
 
-    def __post_init__(self) -> None:
-        self.source = without_credentials(self.source)
-
-    def fail(self, error: Exception) -> None:
-        if (message := without_credentials(f"{self.source}: {error}")) not in self.errors:
-            self.errors.append(message)
+    def fail(self, problem: str) -> None:
+        self.errors = list(dict.fromkeys([*self.errors, without_credentials(problem)]))
+        self.status = "failed" if self.status == "ok" else self.status
 
 
-def record(connection: DuckDBPyConnection, attempt: Attempt) -> None:
-    """Add the attempt to the log, if it stored something or failed."""
-    if attempt.changed or attempt.errors:
-        connection.execute(
-            "insert into store.sync_log values (?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                attempt.started_at.replace(tzinfo=None),
-                attempt.source,
-                attempt.status,
-                attempt.requests,
-                attempt.runs,
-                attempt.results,
-                len(attempt.rejects),
-                "\n".join(attempt.errors) or None,
-            ],
-        )
+def logged(
+    config: Config,
+    begun: Attempt,
+    progress: Progress,
+    store: Callable[[DuckDBPyConnection, Attempt], object] = lambda *_: False,
+    force: bool = False,
+) -> Attempt:
+    """Store an attempt's rows with its line in the log, if it changed something or failed.
+
+    `store` returns whether what it wrote is worth keeping even if it did neither.
+    """
+
+    def change(update: Update) -> Attempt:
+        attempt = deepcopy(begun)
+        is_kept = store(update.connection, attempt)
+        if is_news := bool(attempt.changed or attempt.errors):
+            row = {"rejects": len(attempt.rejects), "message": "\n".join(attempt.errors) or None}
+            put(update.connection, "store.sync_log", [vars(attempt) | row])
+        update.is_discarded = not (is_news or is_kept)
+        update.changes_analysis = attempt.changed
+        return attempt
+
+    return transact(config, change, progress, force=force)
+
+
+def stored(config: Config, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+    """The rows of a query; none if there is no warehouse yet."""
+    if not connecting.exists(config.db):
+        return []
+    with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def stored_positions(config: Config, source: str, project: str) -> dict[str, str]:
+    sql = "select stream, position from store.sync_positions where repository = ? and project = ?"
+    return dict(stored(config, sql, source.lower(), project))
+
+
+def store_positions(
+    connection: DuckDBPyConnection, source: str, project: str, positions: Mapping[str, str]
+) -> int:
+    rows = [(source.lower(), project, *each) for each in positions.items()]
+    return put(connection, "store.sync_positions", rows, "repository, project, stream")

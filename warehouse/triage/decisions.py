@@ -1,9 +1,9 @@
 """Recording what people decide. Decisions are only stored here; the analysis applies them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
+from typing import Any, Concatenate, ParamSpec
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -16,21 +16,33 @@ from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store.connecting import reading
-from ..store.remote import repeated
-from ..store.update import updating
-from . import targets
-from .targets import Row
+from ..store.rows import put
+from ..store.update import Update, transact
+
+P = ParamSpec("P")
+Row = Mapping[str, Any]
 
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\x00-\x1f\x7f-\x9f]+", re.IGNORECASE)
 
 
-@repeated
+def decision(
+    decide: Callable[Concatenate[DuckDBPyConnection, P], pl.DataFrame],
+) -> Callable[Concatenate[Config, Progress | None, P], pl.DataFrame]:
+    """Makes one update of the warehouse out of a function that writes through a connection."""
+
+    def decided(
+        config: Config, progress: Progress | None, /, *args: P.args, **options: P.kwargs
+    ) -> pl.DataFrame:
+        def change(update: Update) -> pl.DataFrame:
+            return decide(update.connection, *args, **options)
+
+        return transact(config, change, progress, create=False)
+
+    return decided
+
+
 def ack(
-    config: Config,
-    incident: int,
-    details: Mapping[str, str | None],
-    undo: bool,
-    progress: Progress | None,
+    config: Config, progress: Progress | None, incident: int, details: Row, undo: bool
 ) -> pl.DataFrame:
     """Take an incident, at its present size, off the open list, and return it.
 
@@ -40,131 +52,163 @@ def ack(
     if details["link"] and not WEB_ADDRESS.fullmatch(details["link"]):
         raise BenchhouseError(f"the link {details['link']!r} is not an http or https address")
     key = {"incident_id": incident}
-    with _deciding(config, progress) as connection:
-        acks = fetch(connection, "from store.acks order by decided_at desc")
+
+    def change(update: Update) -> None:
+        acks = fetch(update.connection, "from store.acks order by decided_at desc")
         if undo:
             lookup.require("acknowledged incident", incident, acks["incident_id"].to_list())
-            _withdraw(connection, "acks", key)
-        else:
-            lookup.require_incident(connection, incident)
-            sql = "select lowest_ever_pct from analysis.incidents where incident_id = $incident_id"
-            size = fetch(connection, sql, key).item()
-            earlier = next(acks.filter(**key).iter_rows(named=True), {})
-            merged = {
-                name: earlier.get(name) if text is None else text or None
-                for name, text in details.items()
-            }
-            _record(connection, "acks", key, **merged, worst_change_pct=size)
+            return _withdraw(update.connection, "acks", key)
+        lookup.require_incident(update.connection, incident)
+        sql = "select lowest_ever_pct from analysis.incidents where incident_id = $incident_id"
+        row = next(acks.filter(**key).iter_rows(named=True), {})
+        row |= {name: text or None for name, text in details.items() if text is not None}
+        row["worst_change_pct"] = fetch(update.connection, sql, key).item()
+        return _record(update.connection, "acks", key, **row)
+
+    transact(config, change, progress, create=False)
     with reading(config.db) as connection:
         return fetch(connection, "from v1.incidents where incident_id = $incident_id", key)
 
 
-@repeated
+@decision
 def mute(
-    config: Config,
+    connection: DuckDBPyConnection,
     pattern: str,
     project: str | None,
     metric: str | None,
     note: str | None,
     undo: bool,
-    progress: Progress | None,
 ) -> pl.DataFrame:
     """Keep the tests that match, now or later, out of alerts and the gate. Returns those of now."""
     if not pattern.strip():
         raise BenchhouseError("the pattern is empty: give part of a test's name, or a glob")
     key = {"project": project, "pattern": pattern, "metric": metric}
-    with _deciding(config, progress, project) as connection:
-        wanted = {"project": project, "pattern": pattern}
-        tests = fetch(connection, sql_text("queries/tests_matching"), wanted)
-        matches = tests.filter("is_match")
-        if undo:
-            mutes = _decisions(connection, "mutes", project)
-            lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
-            muted_metrics = mutes.filter(pattern=pattern)["metric"].drop_nulls()
-            lookup.require("muted metric", metric, muted_metrics.to_list())
-            _withdraw(connection, "mutes", {name: text for name, text in key.items() if text})
-        elif matches.is_empty():
-            raise lookup.no_such_test(pattern, tests)
-        else:
-            lookup.require("metric", metric, sorted(set(matches["metrics"].explode())))
-            _record(connection, "mutes", key, note=note)
+    mutes, tests = _decisions(connection, "mutes", project), _tests(connection, project, pattern)
+    matches = tests.filter("is_match")
+    if undo:
+        lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
+        muted_metrics = mutes.filter(pattern=pattern)["metric"].drop_nulls()
+        lookup.require("muted metric", metric, muted_metrics.to_list())
+        _withdraw(connection, "mutes", {name: text for name, text in key.items() if text})
+    elif matches.is_empty():
+        raise lookup.no_such_test(pattern, tests)
+    else:
+        lookup.require("metric", metric, sorted(set(matches["metrics"].explode())))
+        _record(connection, "mutes", key, note=note)
     if metric:
         matches = matches.filter(pl.col("metrics").list.contains(metric))
     return matches.select("project", "test_id")
 
 
-@repeated
+@decision
 def alias(
-    config: Config,
-    old: str,
-    new: str,
-    project: str | None,
-    undo: bool,
-    progress: Progress | None,
+    connection: DuckDBPyConnection, old: str, new: str, project: str | None, undo: bool
 ) -> pl.DataFrame:
     """Join a renamed test's history to that of its new name, and return the alias."""
-    with _deciding(config, progress, project) as connection:
-        aliases = _decisions(connection, "aliases", project).drop("decided_at").to_dicts()
-        if undo:
-            renaming = targets.stored_alias(aliases, old, new)
-            _withdraw(connection, "aliases", renaming)
-        else:
-            renaming = targets.new_alias(connection, aliases, old, new, project)
-            _record(connection, "aliases", renaming)
+    aliases = _decisions(connection, "aliases", project).drop("decided_at")
+    if undo:
+        found = _named(_named(aliases, "old_test_id", old), "new_test_id", new)
+        if found.is_empty():
+            known = [f"{before} -> {after}" for _, before, after in aliases.iter_rows()]
+            raise lookup.unknown("alias", f"{old} -> {new}", known)
+        lookup.only_project(found["project"], "that alias")
+        _withdraw(connection, "aliases", found.row(0, named=True))
+        return found.head(1)
+    # Both names must be in use, which lets renames form a chain but never a cycle.
+    tests = _tests(connection, project)
+    olds, news = (_in_use(tests, aliases, name) for name in (old, new))
+    if not (shared := {*olds["project"]} & {*news["project"]}):
+        raise BenchhouseError(f"{old} and {new} are in different projects")
+    project = lookup.only_project(shared, old)
+    old_id, new_id = _only_test(olds, project, old), _only_test(news, project, new)
+    if old_id == new_id:
+        raise BenchhouseError(f"{old} and {new} are already one test")
+    renaming = {"project": project, "old_test_id": old_id, "new_test_id": new_id}
+    if fetch(connection, sql_text("triage/measured_side_by_side"), renaming).item():
+        raise BenchhouseError(f"{old} and {new} were measured side by side, so they are two tests")
+    _record(connection, "aliases", renaming)
     return pl.DataFrame([renaming])
 
 
-@repeated
+@decision
 def annotate(
-    config: Config,
+    connection: DuckDBPyConnection,
     runner: str,
-    commit: str,
+    sha: str,
     project: str | None,
     note: str | None,
     undo: bool,
-    progress: Progress | None,
 ) -> pl.DataFrame:
     """Restart a runner's levels at a commit, with nobody to blame. Returns the annotation."""
-    with _deciding(config, progress, project, runner) as connection:
-        if undo:
-            annotations = _decisions(connection, "annotations", project).filter(runner=runner)
-            found = targets.one_commit(annotations, commit, f"annotated commit of {runner}")
-        else:
-            lane = {"project": project, "runner": runner}
-            commits = fetch(connection, sql_text("queries/main_commits"), lane)
-            found = targets.one_commit(commits, commit, "known commit of main")
-        key = {"project": found["project"], "runner": runner, "commit_sha": found["commit_sha"]}
-        # The commit may have been annotated while only a shorter form of its sha was known.
-        connection.execute(sql_text("queries/withdraw_annotation"), key)
-        if not undo:
-            _record(connection, "annotations", key, note=note)
-    return pl.DataFrame([{**key, "note": found.get("note", note)}])
+    annotations = _decisions(connection, "annotations", project, runner).filter(runner=runner)
+    kind, commits = f"annotated commit of {runner}", annotations
+    if not undo:
+        kind, wanted = "known commit of main", {"project": project, "runner": runner}
+        commits = fetch(connection, sql_text("triage/main_commits"), wanted)
+    found = commits.filter(is_commit("commit_sha", sha))
+    if found.is_empty():
+        raise lookup.unknown(kind, sha, commits["commit_sha"].str.head(7))
+    project = lookup.only_project(found["project"], f"commit {sha}")
+    if found.height > 1:
+        raise BenchhouseError(f"{sha} could be {lookup.listed(found['commit_sha'])}")
+    key = {"project": project, "runner": runner, "commit_sha": found["commit_sha"].item()}
+    # The commit may have been annotated while only a shorter form of its sha was known.
+    for earlier in annotations.filter(is_commit("commit_sha", key["commit_sha"]))["commit_sha"]:
+        _withdraw(connection, "annotations", key | {"commit_sha": earlier})
+    if not undo:
+        _record(connection, "annotations", key, note=note)
+    return pl.DataFrame([key | {"note": found["note"].item() if undo else note}])
 
 
-@contextmanager
-def _deciding(
-    config: Config, progress: Progress | None, project: str | None = None, runner: str | None = None
-) -> Iterator[DuckDBPyConnection]:
-    with updating(config, progress=progress, create=False) as update:
-        lookup.require_runner(update.connection, project, runner)
-        yield update.connection
+def is_commit(column: str, sha: str) -> pl.Expr:
+    """Either form may be the abbreviation, if it is as long as git's shortest."""
+    stored, given = pl.col(column).str.to_lowercase(), pl.lit(sha.lower())
+    return (
+        (stored == given)
+        | (stored.str.starts_with(given) & (len(sha) >= 4))
+        | (given.str.starts_with(stored) & (stored.str.len_chars() >= 7))
+    )
 
 
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
+def _tests(connection: DuckDBPyConnection, project: str | None, pattern: str = "") -> pl.DataFrame:
+    wanted = {"project": project, "pattern": pattern}
+    return fetch(connection, sql_text("triage/tests_matching"), wanted)
 
 
-def _decisions(connection: DuckDBPyConnection, table: str, project: str | None) -> pl.DataFrame:
+def _named(rows: pl.DataFrame, column: str, name: str) -> pl.DataFrame:
+    return rows[
+        [at for at, test_id in enumerate(rows[column]) if lookup.is_named(test_id, name)], :
+    ]
+
+
+def _in_use(tests: pl.DataFrame, aliases: pl.DataFrame, name: str) -> pl.DataFrame:
+    """The tests that the name may stand for."""
+    if (found := _named(tests, "test_id", name)).height:
+        return found
+    for newer in _named(aliases, "old_test_id", name)["new_test_id"]:
+        raise BenchhouseError(f"{name} is already an alias of {newer}: use that name, or --undo")
+    raise lookup.no_such_test(name, tests)
+
+
+def _only_test(tests: pl.DataFrame, project: str, name: str) -> str:
+    test_ids: list[str] = tests.filter(project=project)["test_id"].to_list()
+    if len(test_ids) > 1 and name not in test_ids:
+        raise BenchhouseError(f"{name} could be {lookup.listed(test_ids)}: give the full id")
+    return name if name in test_ids else test_ids[0]
+
+
+def _decisions(
+    connection: DuckDBPyConnection, table: str, project: str | None, runner: str | None = None
+) -> pl.DataFrame:
+    lookup.require_runner(connection, project, runner)
     sql = f"from store.{table} where $1 is null or project = $1 order by decided_at desc"
     return fetch(connection, sql, [project])
 
 
 def _record(connection: DuckDBPyConnection, table: str, key: Row, **details: object) -> None:
     """Store a decision, in place of any earlier one on the same thing."""
-    _withdraw(connection, table, key)
-    row = {**key, **details, "decided_at": _now()}
-    values = ", ".join(f"${column} as {column}" for column in row)
-    connection.execute(f"insert into store.{table} by name select {values}", row)
+    row = {**details, **key, "decided_at": datetime.now(UTC)}
+    put(connection, f"store.{table}", [row], ", ".join(key))
 
 
 def _withdraw(connection: DuckDBPyConnection, table: str, key: Row) -> None:

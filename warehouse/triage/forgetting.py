@@ -14,9 +14,8 @@ from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store.connecting import reading
-from ..store.remote import repeated
-from ..store.update import updating
-from .targets import is_commit
+from ..store.update import Update, transact
+from .decisions import is_commit
 
 
 class Selection(NamedTuple):
@@ -29,34 +28,35 @@ class Selection(NamedTuple):
     runner: str | None
 
 
-@repeated
 def forget(
     config: Config,
+    progress: Progress | None,
     wanted: Selection,
     dry_run: bool,
     undo: bool,
     erase: bool,
-    progress: Progress | None,
 ) -> pl.DataFrame:
     if not (wanted.run_ids or wanted.source or wanted.commit):
         raise BenchhouseError("say which runs: pass --run, --source or --commit")
     if erase and undo:
         raise BenchhouseError("--erase cannot be undone, so it does not go with --undo")
     forgotten = None if erase else undo  # a run that is only hidden can still be erased
-    if dry_run:
-        with reading(config.db) as connection:
-            return _chosen(connection, wanted, forgotten).drop("run_key")
-    with updating(config, progress=progress, create=False) as update:
-        runs = _chosen(update.connection, wanted, forgotten)
+
+    def change(update: Update) -> pl.DataFrame:
+        runs, update.erases = _chosen(update.connection, wanted, forgotten), erase
         with registered(update.connection, "chosen", runs.select("run_key")):
             when = "null" if undo else "now() at time zone 'UTC'"
             update.connection.execute(
                 f"update store.runs set forgotten_at = {when} where run_key in (from chosen)"
             )
             if erase:
-                update.connection.execute(sql_text("queries/erase_runs"))
-                update.erases = True
-    return runs.drop("run_key")
+                update.connection.execute(sql_text("triage/erase_runs"))
+        return runs
+
+    if not dry_run:
+        return transact(config, change, progress, create=False).drop("run_key")
+    with reading(config.db) as connection:
+        return _chosen(connection, wanted, forgotten).drop("run_key")
 
 
 def _chosen(
@@ -65,7 +65,7 @@ def _chosen(
     run_ids, source, commit, project, runner = wanted
     lookup.require_runner(connection, project, runner)
     conditions = {"project": project, "runner": runner, "source": source, "forgotten": forgotten}
-    runs = fetch(connection, sql_text("queries/runs_to_forget"), conditions)
+    runs = fetch(connection, sql_text("triage/runs_to_forget"), conditions)
     kind = "forgotten run" if forgotten else "run"
     if source:
         if not runs["is_from_source"].any():
@@ -80,6 +80,5 @@ def _chosen(
     known_ids = dict.fromkeys(runs["run_id"])
     for run_id in run_ids:
         lookup.require(kind, run_id, known_ids)
-    return runs.filter(pl.col("run_id").is_in(list(run_ids)) if run_ids else True).drop(
-        "is_from_source"
-    )
+    runs = runs.drop("is_from_source")
+    return runs.filter(pl.col("run_id").is_in(list(run_ids))) if run_ids else runs

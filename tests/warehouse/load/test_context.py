@@ -91,7 +91,7 @@ def test_runs_that_work_back_through_commits_say_nothing_of_order(scene, project
 
 def test_a_baseline_that_copies_its_run_is_no_measurement_of_main(scene):
     assert set(trend(scene, "copy", "measurements")) == {1}
-    assert "only repeats the pull request's own figures" in scene.outcome.stdout
+    assert "only repeats the pull request's own values" in scene.outcome.stdout
     assert {row["verdict"] for row in rows(scene.warehouse, "pr_verdicts", "copy")} == {
         "unconfirmed"
     }

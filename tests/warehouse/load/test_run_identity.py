@@ -10,7 +10,7 @@ import pytest
 from benchhouse import Hints, Warehouse
 from benchhouse.ingest.read import read_paths
 from benchhouse.load.batches import load
-from benchhouse.load.run_identity import RunIndex, StoredRun, merged
+from benchhouse.load.run_identity import StoredRun, is_same_run, merged
 from benchhouse.store.migrate import migrate
 from tests.support import query, run, run_ok, sha
 from tests.warehouse.load.runs import day, measured, near, write_rows
@@ -43,12 +43,10 @@ def stored_run(**fields):
         ),
     ],
 )
-def test_runs_with_equal_figures(one, other, is_copy):
+def test_runs_with_equal_values(one, other, is_copy):
     one, other = stored_run(**one), stored_run(**other)
-    index = RunIndex()
-    index.put(one)
 
-    assert (index.original_of(other) is not None) == is_copy
+    assert is_same_run(one, other) == is_copy
     if is_copy:
         assert merged(one, other) == merged(other, one) == other
 
@@ -88,7 +86,31 @@ def test_copies_merge_alike_in_any_order_and_batching(copies):
     assert not load(connection, read_paths(calls[0], Hints())).changed
 
 
-def test_a_push_that_repeats_an_earlier_ones_figures_is_judged():
+def test_a_part_of_two_repeats_joins_neither_them_nor_another_test_of_equal_value():
+    connection = duckdb.connect()
+    migrate(connection)
+    runs = [{"a": 7, "b": 1}, {"a": 7, "b": 2}, {"a": 7}, {"c": 7}]
+    files = [
+        write_rows(f"{at}.csv", [measured("p", 0, test_id=test, ops=run[test]) for test in run])
+        for at, run in enumerate(runs)
+    ]
+
+    loaded = load(connection, read_paths(files, Hints()))
+
+    assert (loaded.runs, loaded.known_runs, loaded.results) == (3, 1, 5)
+
+
+def test_no_later_run_takes_the_key_of_one_from_before_an_upgrade():
+    connection = duckdb.connect()
+    migrate(connection)
+    connection.execute("insert into store.former_ids values ('p', 't', 40)")
+
+    load(connection, read_paths([write_rows("new.csv", [measured("p", 0)])], Hints()))
+
+    assert connection.sql("select run_key from store.runs").fetchall() == [(41,)]
+
+
+def test_a_push_that_repeats_an_earlier_ones_values_is_judged():
     size = {"project": "p", "test_id": "bundle", "unit": "kB"}
     rows = [size | {"commit_sha": sha(n), "run_at": day(n), "value": 800} for n in range(10)]
     pull = size | {"pr": 3, "base_sha": sha(9), "baseline_value": 800}

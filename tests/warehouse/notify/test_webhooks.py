@@ -143,12 +143,12 @@ def test_sync_notifies_at_its_end_unless_told_not_to(hook):
 @pytest.mark.parametrize(
     ("target", "remedy"),
     [
-        ('url_env = "A"', "needs a kind"),
+        ('url_env = "A"', "required field `kind`"),
         ('kind = "slack"', "url_env must name"),
         (f'kind = "slack"\nurl_env = "https://example.org/{SECRET}"', "must name the variable"),
         (f'kind = "slack"\nurl = "https://example.org/{SECRET}"', "did you mean url_env"),
         ('kind = "pr-comment"\nlabels = "slow"', "go with github-issue"),
-        ('kind = "github-issue"\nreport_url = "report.html"', "starts with https://"),
+        ('kind = "github-issue"\nreport_url = "report.html"', "must start with https://"),
     ],
 )
 def test_a_mistaken_target_is_explained_without_its_secret(target, remedy):

@@ -72,18 +72,45 @@ def test_a_warehouse_in_use_takes_the_results_and_says_what_it_left(lake, sample
     assert query(sample_copy, counts) == [{"runs": 7 + 59, "decisions": 0}]
 
 
-def test_a_backup_of_an_older_format_is_migrated():
-    old = ROOT / "tests/fixtures/warehouses/format-2.duckdb.gz"
-    Path("old.duckdb").write_bytes(gzip.decompress(old.read_bytes()))
+def export_of(kept):
+    """The results and the backup, as the release that wrote this warehouse exported them."""
+    old = Path("old.duckdb")
+    old.write_bytes(
+        gzip.decompress((ROOT / f"tests/fixtures/warehouses/{kept}.duckdb.gz").read_bytes())
+    )
     Path("lake").mkdir()
-    with connecting.reading(Path("old.duckdb")) as connection:
+    with connecting.reading(old) as connection:
+        connection.execute("copy v1.results to 'lake/results.parquet'")
         write_backup(connection, Path("lake", BACKUP_FILE))
+    return Warehouse(old)
+
+
+def test_a_backup_of_an_older_format_is_migrated():
+    old = export_of("format-2")
 
     run_ok("ingest", "lake")
 
-    Warehouse("old.duckdb").rebuild()
+    old.rebuild()
     sql = "from results order by all"
-    assert_frame_equal(Warehouse().query(sql), Warehouse("old.duckdb").query(sql))
+    assert_frame_equal(Warehouse().query(sql), old.query(sql))
+
+
+@pytest.mark.parametrize("kept", ["format-2", "format-3", "format-7"])
+def test_an_older_export_of_runs_that_are_stored_adds_nothing(kept):
+    old = export_of(kept)
+
+    loaded = old.ingest("lake")
+
+    assert (loaded.runs, loaded.known_runs, loaded.errors, loaded.warnings) == (0, 7, [], [])
+
+
+def test_an_older_export_adds_its_results_to_a_warehouse_in_use(sample_copy):
+    results = export_of("triaged-3").query("select count(*) from results").item()
+
+    loaded = Warehouse(sample_copy).ingest("lake")
+
+    assert (loaded.results, loaded.errors) == (results, [])
+    assert "but not its triage" in " ".join(loaded.warnings)
 
 
 @pytest.mark.parametrize(

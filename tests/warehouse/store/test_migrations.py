@@ -32,6 +32,7 @@ def test_a_migration_commits_with_its_ledger_row_or_not_at_all(add_migration):
     connection = duckdb.connect()
     with pytest.raises(duckdb.Error, match="broken"):
         migrate.migrate(connection)
+    connection.rollback()
     assert migrate.format_version(connection) == migrate.latest_version() - 1
     assert connection.execute("show tables").fetchall() == [("good",)]
 

@@ -93,7 +93,7 @@ def test_a_read_write_client_is_named_and_its_commits_outlive_its_crash(sample_c
 @posix_only
 def test_a_writer_admits_only_readers_and_can_be_killed(sample_copy, ingest):
     before = sample_copy.read_bytes()
-    for step in ("_copy_original", "_rename_when_free"):
+    for step in ("_copy_original", "_replace_target"):
         with started(PAUSING_COMMAND, step, *ingest):
             assert count_runs(sample_copy) == 7
             client = [sys.executable, "-c", CLIENT, sample_copy, "read-write", "select 1"]

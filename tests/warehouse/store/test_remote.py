@@ -1,5 +1,6 @@
 """One warehouse for many machines, on a git branch or in an object store."""
 
+import gzip
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,8 +9,9 @@ import duckdb
 import pytest
 
 from benchhouse import BenchhouseError, Warehouse
+from benchhouse.store.remote.branch import Branch
 from tests.s3 import bucket, s3_server  # noqa: F401
-from tests.support import write_history
+from tests.support import ROOT, write_history
 from tests.warehouse.measure.project import git
 
 AWKWARD = ["", None, "\\N", 'a "b",\r\nc', " é "]
@@ -54,7 +56,12 @@ def test_a_branch_holds_everything_and_its_loss_is_an_error(branch, machine, sam
     shutil.copyfile(sample_db, seeded.db)
     with duckdb.connect(seeded.db) as connection:
         connection.execute("create table notes as select unnest(?) as note", [AWKWARD])
-        connection.execute("create view mine as select count(*) from incidents")
+        connection.execute(
+            "create view mine as select count(*) from incidents;"
+            "create table gone (a integer); create view dangling as from gone; drop table gone;"
+            "create table shas (sha varchar, short as (analysis.short_sha(sha)));"
+            "insert into shas values (repeat('a', 40))"
+        )
     seeded.ack(1, note="Known")
     git("-C", "remote.git", "branch", "-D", "benchhouse-data")
 
@@ -62,9 +69,23 @@ def test_a_branch_holds_everything_and_its_loss_is_an_error(branch, machine, sam
         machine("other", branch)
     git("-C", "remote.git", "branch", "benchhouse-data", "refs/benchhouse/benchhouse-data")
 
-    for view in ("results", "runs", "incidents", "triage", "notes", "mine"):
+    for view in ("results", "runs", "incidents", "triage", "notes", "mine", "shas"):
         sql = f"from {view} order by all"
         assert machine("other", branch).query(sql).equals(seeded.query(sql)), view
+
+
+def test_an_upgrade_migrates_what_a_branch_holds_and_keeps_its_history(branch, machine):
+    db = machine("one", branch).db
+    kept = ROOT / "tests/fixtures/warehouses/format-7.duckdb.gz"
+    db.write_bytes(gzip.decompress(kept.read_bytes()))
+    with duckdb.connect(db) as connection:
+        connection.execute("create view mine as from store.lanes")
+    version = Branch(f"{branch}#benchhouse-data", db.parent).save(db, None, erases=False)
+    db.with_name("version").write_text(version)
+
+    assert machine("other", branch).query("select count(*) from results").item() == 709
+    machine("one", branch).rebuild()
+    assert git("-C", "remote.git", "rev-list", "--all", "--count") == "2"
 
 
 def test_a_push_adds_a_small_part_of_the_warehouse_and_erasing_ends_its_past(branch, machine):

@@ -105,24 +105,14 @@ def test_a_users_table_keeps_its_values_when_a_macro_that_it_calls_is_gone(sampl
     assert query(sample_copy, "from mine") == [{"n": 21, "twice": 42}]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs modes")
-@pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o644, 0o700), (0o660, 0o770)])
-def test_whoever_may_write_the_file_may_clear_a_killed_update(sample_copy, file_mode, folder_mode):
-    sample_copy.chmod(file_mode)
-    with updating(Config(sample_copy)) as update:
-        update.discard()
-        paths = [f"{sample_copy}.{end}" for end in ("draft", "draft/spill", "lock")]
-        modes = [stat.S_IMODE(Path(path).stat().st_mode) for path in paths]
-    assert modes == [folder_mode, folder_mode, 0o666]
-
-
 def test_leftovers_that_cannot_be_cleared_block_no_update(sample_copy):
-    Path(f"{sample_copy}.draft").write_text("as immovable as another user's private folder")
-    Path(f"{sample_copy}.draft-2").mkdir()
+    stuck = Path(f"{sample_copy}.draft-a1b2c3d4")
+    stuck.write_text("as immovable as another user's private folder")
+    Path(f"{sample_copy}.draft-e5f6g7h8").mkdir()
     with updating(Config(sample_copy)) as update:
         update.connection.execute("delete from store.ci_failures")
     assert query(sample_copy, "from ci_failures") == []
-    assert file_names() == [sample_copy.name, f"{sample_copy.name}.draft"]
+    assert file_names() == [sample_copy.name, stuck.name]
 
 
 def test_a_failed_update_changes_nothing_and_a_first_one_creates_nothing(sample_copy):
@@ -139,14 +129,14 @@ def test_a_discarded_update_stores_new_settings_but_none_of_its_rows(sample_copy
     config = Config(sample_copy, detection=(Detection(min_change_pct=7.5),))
     with updating(config) as update:
         update.connection.execute("delete from store.runs")
-        update.discard()
+        update.is_discarded = True
     assert query(sample_copy, "select count(*) as n from runs") == [{"n": 7}]
     assert query(sample_copy, "select min_change_pct as n from store.settings") == [{"n": 7.5}]
 
     before = sample_copy.read_bytes()
     for same_or_none in (config, replace(config, detection=None)):
         with updating(same_or_none) as update:
-            update.discard()
+            update.is_discarded = True
     assert sample_copy.read_bytes() == before
 
 
@@ -154,7 +144,7 @@ def test_the_analysis_can_be_skipped_unless_it_is_stale(sample_copy):
     for rules, pull_requests in [(None, 4), ((Detection(confirm_runs=2),), 0)]:
         with updating(Config(sample_copy, detection=rules)) as update:
             update.connection.execute("update store.runs set forgotten_at = now()")
-            update.skip_analysis()
+            update.changes_analysis = False
         assert query(sample_copy, "select count(distinct pr) as n from runs") == [
             {"n": pull_requests}
         ]
@@ -207,7 +197,7 @@ def test_the_memory_limit_applies_and_its_spill_is_removed(sample_copy):
     explained = pytest.raises(BenchhouseError, match="raise memory_limit")
     with explained, updating(config) as update:
         update.connection.execute("create temp table t as select random() from range(6000000)")
-        assert list(Path().glob("*.draft/spill/*"))
+        assert list(Path().glob("*.draft-*/spill/*"))
         update.connection.execute("select list(range) from range(20000000)").fetchall()
     assert file_names() == [sample_copy.name]
 

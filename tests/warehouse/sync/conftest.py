@@ -11,7 +11,7 @@ def github(monkeypatch):
     monkeypatch.setenv("GITHUB_API_URL", server.url)
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(client, "RETRY_DELAYS_S", (0, 0, 0))
+    monkeypatch.setattr(client, "FIRST_RETRY_S", 0)
     monkeypatch.setattr(client, "WRITE_PAUSE_S", 0)
     yield server
     server.close()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from benchhouse.ingest.github import archives
+from benchhouse.ingest.github import artifact_files
 from tests.support import query, run, run_ok, sha
 from tests.warehouse.sync.actions import FORK, Actions, results, zipped
 from tests.warehouse.sync.server import Answer
@@ -114,7 +114,7 @@ def test_nothing_of_a_forks_counts_as_main(github, actions):
 
 
 def test_an_expired_artifact_is_a_note_and_a_bad_one_a_reject(github, actions, monkeypatch):
-    monkeypatch.setattr(archives, "UNPACKED_LIMIT", 2**20)
+    monkeypatch.setattr(artifact_files, "UNPACKED_LIMIT", 2**20)
     actions.upload(actions.run(sha(1)), "CPU-old-json", {"a.json": results(1)})["expired"] = True
     workflow = actions.run(sha(2))
     gone = actions.upload(workflow, "CPU-gone-json", b"")

@@ -1,4 +1,3 @@
-import os
 import time
 from email.utils import formatdate
 
@@ -14,8 +13,8 @@ PATH = "/repos/acme/lib"
 class Clock:
     """Time that passes only in `sleep`, so that waits are counted and not sat through."""
 
-    def __init__(self):
-        self.slept = 0
+    gmtime, strftime = time.gmtime, time.strftime
+    slept = 0
 
     def time(self):
         return 1_000_000_000 + self.slept
@@ -31,7 +30,7 @@ def clock(monkeypatch):
 
 
 def connect(longest_wait_s=120):
-    return Client(os.environ, longest_wait_s, lambda *_: None)
+    return Client(longest_wait_s)
 
 
 def test_the_token_comes_from_either_variable_or_is_left_out(github, monkeypatch):
@@ -61,7 +60,7 @@ def test_retries_are_bounded(github):
 def test_a_silent_server_times_out(github, monkeypatch):
     monkeypatch.setattr(module, "TIMEOUT_S", 0.02)
     github.intercept = lambda request: time.sleep(0.5)
-    with pytest.raises(GitHubError, match=r"cannot reach 127\.0\.0\.1.*timed out"):
+    with pytest.raises(GitHubError, match=r"cannot reach 127\.0\.0\.1.*ReadTimeout"):
         connect().get(PATH)
 
 
@@ -88,7 +87,7 @@ def test_no_request_is_made_once_the_limit_is_spent(github):
     github.remaining = 1
     client = connect()
     client.get(PATH)
-    with pytest.raises(RateLimitError, match=r"sync again after \d{4}-\d\d-\d\d [\d:]{8} UTC"):
+    with pytest.raises(RateLimitError, match=r"try again after \d{4}-\d\d-\d\d [\d:]{8} UTC"):
         client.get(PATH)
     assert len(github.requests) == 1
 
@@ -134,11 +133,10 @@ def test_no_error_quotes_the_token(github, monkeypatch, token):
     assert TOKEN not in str(caught.value)
 
 
-def test_a_reply_has_a_size_limit(github, monkeypatch):
-    monkeypatch.setattr(module, "SIZE_LIMIT", 2**20)
+def test_a_reply_has_a_size_limit(github):
     github.answer_next(Answer(200, bytes(2**20 + 1)))
     with pytest.raises(GitHubError, match="limit of 1 MB"):
-        connect().get(PATH)
+        connect().get(PATH, size_limit=2**20)
 
 
 def test_an_address_without_a_scheme_is_explained(github, monkeypatch):

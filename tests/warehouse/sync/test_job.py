@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from benchhouse import Warehouse
 from benchhouse.config import load_config
 from benchhouse.ingest.github import fetch
 from tests.support import ROOT, query, run, run_ok, sha, write_history
@@ -43,7 +44,7 @@ def test_a_long_rate_limit_saves_progress_and_the_next_sync_resumes(github):
     github.remaining = 6
     stopped = run("sync", REPOSITORY)
     assert stopped.status == 2
-    assert "sync again after" in stopped.stderr
+    assert "try again after" in stopped.stderr
     [(saved,)] = rows("select count(*) from runs")
     assert 0 < saved < 150
 
@@ -58,15 +59,14 @@ def test_a_long_rate_limit_saves_progress_and_the_next_sync_resumes(github):
 
 def test_positions_are_stored_with_their_rows_an_instalment_at_a_time(github, monkeypatch):
     post_pull_requests(github, 60)
-    monkeypatch.setattr(fetch, "TEXT_PER_INSTALMENT", 1)
+    monkeypatch.setattr(fetch, "BYTES_PER_INSTALMENT", 1)
 
-    def interrupt_once_there_is_a_warehouse(*_):
-        if DB.exists():
+    def interrupt_once_there_is_a_warehouse(stage, *_):
+        if stage == "Reading comments" and DB.exists():
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr("benchhouse.sync.github.record", interrupt_once_there_is_a_warehouse)
-        assert "interrupted" in run("sync", REPOSITORY).stderr
+    with pytest.raises(KeyboardInterrupt):
+        Warehouse().sync(REPOSITORY, progress=interrupt_once_there_is_a_warehouse)
     assert rows("select count(*) from runs") == [(33,)]
     run_ok("sync", REPOSITORY)
     assert rows("select count(*), count(base_sha) from runs") == [(60, 60)]

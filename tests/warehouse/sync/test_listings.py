@@ -1,4 +1,3 @@
-import os
 from itertools import islice
 
 import pytest
@@ -12,12 +11,12 @@ from tests.warehouse.sync.server import Answer
 @pytest.fixture
 def read():
     """Reads up to `limit` pages, and returns their items by key, and the last position."""
-    client = Client(os.environ, 0, lambda *_: None)
+    client = Client(0)
 
     def read(listing, position=None, limit=None):
         pages = list(islice(listing(client, "/repos/acme/lib", position), limit))
-        items = [item for page in pages for item in page.items]
-        return {item.get("id") or item["number"]: item for item in items}, pages[-1].position
+        items = [item for page, _ in pages for item in page]
+        return {item.get("id") or item["number"]: item for item in items}, pages[-1][1]
 
     return read
 

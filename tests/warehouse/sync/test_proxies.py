@@ -2,12 +2,12 @@ import os
 import select
 import socket
 import socketserver
+import subprocess
+import sys
 import threading
 
-import httpx
 import pytest
 
-from benchhouse.ingest import network
 from benchhouse.ingest.github.client import Client, GitHubError
 
 PATH = "/repos/acme/lib"
@@ -21,14 +21,14 @@ def no_proxy_settings(github, monkeypatch):
 
 
 def get():
-    return Client(os.environ, 0, lambda *_: None).get(PATH)
+    return Client(0).get(PATH)
 
 
 class Socks(socketserver.BaseRequestHandler):
     """Relays to the port on this machine that a SOCKS 5 client asks for."""
 
     def handle(self):
-        self.request.recv(3)
+        self.request.recv(16)
         self.request.sendall(self.server.greeting)
         if not (asked := self.request.recv(64)):
             return
@@ -52,7 +52,12 @@ def socks(monkeypatch):
 
 @pytest.mark.parametrize(
     ("no_proxy", "is_proxied"),
-    [("localhost,[::1]", True), ("[::1], 127.0.0.1", False), ("::1/128,*", False)],
+    [
+        ("localhost,[::1]", True),
+        ("[::1], 127.0.0.1", False),
+        ("::1/128,127.0.0.0/8", False),
+        ("*", False),
+    ],
 )
 def test_a_proxy_is_used_unless_the_host_is_exempt(
     github, elsewhere, monkeypatch, no_proxy, is_proxied
@@ -63,33 +68,26 @@ def test_a_proxy_is_used_unless_the_host_is_exempt(
     assert (len(elsewhere.requests), len(github.requests)) == (is_proxied, not is_proxied)
 
 
-@pytest.mark.parametrize("entry", ["[::1]", "::1", "[::1]:8080"])
-def test_an_ipv6_host_is_exempt_in_any_spelling(elsewhere, monkeypatch, entry):
-    monkeypatch.setenv("HTTP_PROXY", elsewhere.url)
-    monkeypatch.setenv("NO_PROXY", f"localhost,{entry}")
-    assert network._proxy_for(httpx.URL("http://[::1]:8080/"))[1] is None
-
-
 def test_a_socks_proxy_relays_requests(github, socks):
     assert get().status == 200
-    assert socks.ports == [httpx.URL(github.url).port]
+    assert socks.ports == [int(github.url.rpartition(":")[2])]
 
 
-def test_a_proxy_that_does_not_speak_socks_is_named(socks):
+def test_a_proxy_that_does_not_speak_socks_is_an_error(socks):
     socks.greeting = b"HTTP/1.1 400 Bad Request"
-    with pytest.raises(GitHubError, match="ALL_PROXY does not answer as a SOCKS"):
+    with pytest.raises(GitHubError, match="check the network, the proxy"):
         get()
 
 
-def test_socks_without_its_extra_says_what_to_install(socks, monkeypatch):
-    monkeypatch.setattr(network, "find_spec", lambda name: None)
-    with pytest.raises(GitHubError, match=r"benchhouse\[socks\]"):
-        get()
+def test_socks_without_its_extra_says_what_to_install(socks):
+    without = "import sys; sys.modules['socks'] = None; from benchhouse.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", without, "sync", "acme/lib"], capture_output=True)
+    assert b"benchhouse[socks]" in done.stderr
 
 
-@pytest.mark.parametrize("proxy", ["socks4://me:s3cret@127.0.0.1", "http://me:s3cret@127.0.0.1:x"])
+@pytest.mark.parametrize("proxy", ["ftp://me:s3cret@127.0.0.1", "http://me:s3cret@127.0.0.1:x"])
 def test_an_unusable_proxy_is_explained_and_not_quoted(monkeypatch, proxy):
     monkeypatch.setenv("ALL_PROXY", proxy)
-    with pytest.raises(GitHubError, match="ALL_PROXY must be an address") as caught:
+    with pytest.raises(GitHubError, match="the proxy") as caught:
         get()
     assert "s3cret" not in str(caught.value)

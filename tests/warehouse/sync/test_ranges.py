@@ -1,8 +1,8 @@
-import os
 from pathlib import Path
 
 from benchhouse.ingest.github.client import Client
-from benchhouse.ingest.github.ranges import Commits
+from benchhouse.ingest.github.fetch import Fetcher
+from benchhouse.ingest.github.ranges import fetch_ranges
 from tests.support import query, run_ok, sha
 from tests.warehouse.sync.bodies import data_js
 from tests.warehouse.sync.history import serve_range
@@ -44,20 +44,25 @@ def test_an_incidents_unmeasured_commits_are_fetched_once_and_no_others(github):
     assert len(github.requests) == 4
 
 
+def fetched(previous, last, length=None, unknown_shas=()):
+    fetcher = Fetcher(Client(0), REPOSITORY, None)
+    list(fetch_ranges(fetcher, [(previous, last, length, unknown_shas)]))
+    return fetcher.fetched
+
+
 def test_a_range_follows_first_parents_and_is_whole_or_nothing(github):
-    commits = Commits(Client(os.environ, 0, lambda *_: None), REPOSITORY)
     listed = serve_range(github, sha(0), {sha(n): ("Merge", []) for n in range(1, 131)})
     listed.insert(5, {"sha": sha(-1), "parents": [{"sha": sha(0)}]})
     listed[6]["parents"].append({"sha": sha(-1)})
-    assert [each.sha for each in commits.between(sha(0), sha(130))] == list(map(sha, range(1, 131)))
+    line = fetched(sha(0), sha(130)).range_commits
+    assert [row[3:5] for row in line] == [(number, sha(number)) for number in range(1, 131)]
 
     listed[0]["parents"] = [{"sha": sha(-2)}]
-    assert commits.between(sha(0), sha(130)) is None
+    assert fetched(sha(0), sha(130)).range_commits == []
 
 
 def test_a_commits_files_are_all_listed_or_not_known(github):
-    commits = Commits(Client(os.environ, 0, lambda *_: None), REPOSITORY)
     paths = [f"{number:04}" for number in range(3000)]
     serve_range(github, sha(0), {sha(1): ("Some", paths[:350]), sha(2): ("Too many", paths)})
-    assert commits.changed_paths(sha(1)) == paths[:350]
-    assert commits.changed_paths(sha(2)) is None
+    [known] = fetched(sha(0), sha(2)).facts.commit_paths
+    assert (known.sha, known.paths) == (sha(1), paths[:350])

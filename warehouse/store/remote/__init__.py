@@ -4,23 +4,19 @@ Each works on a copy in its cache. A save succeeds only if nobody else has saved
 fetched, and otherwise the change is made again on the newer one.
 """
 
-import random
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
 from pathlib import Path
-from typing import ParamSpec, Protocol, TypeVar
+from typing import Protocol
+
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
 from benchhouse.ingest.errors import BenchhouseError
 
 from ...config import Config
-from ..scratch import TURN_WAIT_S, locked
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-MOST_ATTEMPTS = 20
+from ..scratch import turn_at
+from .branch import Branch
+from .bucket import Bucket
 
 
 class Remote(Protocol):
@@ -33,23 +29,16 @@ class Remote(Protocol):
         """The new version, or None if `parent` is no longer the newest."""
 
 
-class _LostRaceError(Exception):
-    """No BenchhouseError, so that it passes the handlers that report one and carry on."""
+class LostRaceError(BenchhouseError):
+    """Another machine has saved since this one's copy was fetched."""
 
 
-def repeated(change: Callable[P, T]) -> Callable[P, T]:
-    """Make the change again whenever another machine has saved first."""
-
-    @wraps(change)
-    def wrapper(*arguments: P.args, **options: P.kwargs) -> T:
-        for attempt in range(MOST_ATTEMPTS):
-            try:
-                return change(*arguments, **options)
-            except _LostRaceError:
-                time.sleep(random.uniform(0, attempt))
-        raise BenchhouseError("other jobs kept saving first, so nothing was stored; try again")
-
-    return wrapper
+repeated = retry(
+    retry=retry_if_exception_type(LostRaceError),
+    stop=stop_after_attempt(20),
+    wait=wait_random_exponential(max=20),
+    reraise=True,
+)
 
 
 def version_of_copy(db: Path) -> str | None:
@@ -62,21 +51,22 @@ def synced(config: Config) -> Iterator[Callable[[bool], None]]:
     if not config.store:
         yield lambda _: None
         return
-    config.db.parent.mkdir(parents=True, exist_ok=True)
-    db, remote = config.db, _remote(config.store, config.db.parent)
+    db, address = config.db, config.store
+    db.parent.mkdir(parents=True, exist_ok=True)
+    remote: Remote = Branch(address, db.parent) if address.startswith("git:") else Bucket(address)
 
     def save(erases: bool) -> None:
         _note(db).unlink(missing_ok=True)
         try:
             saved = remote.save(db, version, erases=erases)
             if saved is None:
-                raise _LostRaceError
+                raise LostRaceError("other jobs kept saving first; try again")
         except BaseException:
             db.unlink()  # or a change that failed would seem to have been made
             raise
         _note(db).write_text(saved)
 
-    with locked(db.with_name("turn.lock"), TURN_WAIT_S):
+    with turn_at(db.with_name("turn")):
         version = remote.latest()
         if version is None and version_of_copy(db):
             raise BenchhouseError(
@@ -93,10 +83,3 @@ def synced(config: Config) -> Iterator[Callable[[bool], None]]:
 
 def _note(db: Path) -> Path:
     return db.with_name("version")
-
-
-def _remote(address: str, cache: Path) -> Remote:
-    from .branch import Branch
-    from .bucket import Bucket
-
-    return Branch(address, cache) if address.startswith("git:") else Bucket(address)

@@ -15,10 +15,9 @@ class Bucket:
         self._mark = f"{self._prefix}/benchhouse.started"
 
     def latest(self) -> str | None:
-        names = [each.source for each in object_store.list_objects(self._prefix)]
-        if numbers := self._numbers(names):
+        if numbers := self._numbers():
             return str(max(numbers))
-        if self._mark in names:
+        if object_store.list_objects(self._mark):
             raise BenchhouseError(
                 f"{self._prefix} has lost its copies of the warehouse; put one back, or delete"
                 f" {self._mark} to start a new history"
@@ -32,7 +31,7 @@ class Bucket:
         number = int(parent or 0) + 1
         if not object_store.create(db, self._copy(number)):
             return None
-        numbers = self._numbers([each.source for each in object_store.list_objects(self._prefix)])
+        numbers = self._numbers()
         # The name was also free if the copy that had it is so old that it was deleted.
         if max(numbers) - number >= COPIES_KEPT:
             return None
@@ -49,6 +48,7 @@ class Bucket:
     def _copy(self, number: int) -> str:
         return f"{self._prefix}/benchhouse-{number}.duckdb"
 
-    def _numbers(self, names: list[str]) -> list[int]:
+    def _numbers(self) -> list[int]:
         pattern = re.compile(rf"{re.escape(self._prefix)}/benchhouse-(\d+)\.duckdb")
+        names = (each.source for each in object_store.list_objects(self._prefix))
         return [int(found[1]) for name in names if (found := pattern.fullmatch(name))]

@@ -1,4 +1,4 @@
--- Removes all that the `chosen` runs brought. What stays of each is a digest of its figures with
+-- Removes all that the `chosen` runs brought. What stays of each is a digest of its values with
 -- its commit and time, by which another copy is recognised and kept out.
 create or replace temp table erased_sources as
 select source from store.runs
@@ -11,6 +11,7 @@ delete from store.rejects where source in (from erased_sources);
 delete from store.comments where url in (from erased_sources);
 
 update store.runs
-set metadata = null, commit_title = null, branch = null, source = 'erased', result_count
-= 0, baseline_count = 0
+set
+    metadata = null, commit_title = null, branch = null, source = 'erased', result_count = 0,
+    baseline_count = 0
 where run_key in (from chosen);

@@ -1,6 +1,6 @@
 import pytest
 
-from benchhouse.ingest.context.stacks import is_stack_bottom
+from benchhouse.ingest.github.items import is_stack_bottom
 
 HEADING = "Stack from [ghstack](https://github.com/ezyang/ghstack) (oldest at bottom):\r\n"
 

@@ -8,5 +8,7 @@ with changed_runners as (
 select window_key, coalesce(results, 0)
 from analysis.windows
 full join analysis.analysed_windows as analysed using (window_key)
-where windows.fingerprint is distinct from analysed.fingerprint or runner_key in (from changed_runners)
+where
+    windows.fingerprint is distinct from analysed.fingerprint
+    or runner_key in (from changed_runners)
 order by window_key

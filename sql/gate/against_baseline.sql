@@ -65,7 +65,9 @@ gapped as (
 pairs as materialized (
     select
         *,
-        is_timed as is_best_of,
+        -- The best rounds of runs sit on a floor, and one that is off it tends to be far off.
+        case when is_timed then if(statistic = 'min', analysis.large_drop(), min_size) end
+            as margin,
         count(*) over suite >= analysis.smallest_suite() as has_suite,
         case
             when is_timed then analysis.shrunk(own_spread, len(gaps), analysis.shrunk(
@@ -74,8 +76,7 @@ pairs as materialized (
                 coalesce(usual_spread, analysis.assumed_spread()),
                 analysis.fewest_samples()
             ), analysis.dozen())
-            -- Counts may repeat exactly. Failing other evidence, the rest of the suite shows how
-            -- well.
+            -- Counts may repeat exactly. Failing other evidence, the suite shows how well.
             else greatest(coalesce(
                 if(is_few, greatest(own_spread, scatter), own_spread),
                 if(has_suite, median(abs(new_level - old_level)) over suite / 0.6745, null),
@@ -111,14 +112,16 @@ compared as (
         size - if(is_few, slow_outlier, 0)
         - if(looks_again, analysis.repeated_passing_sigmas(), analysis.passing_sigmas()) * error
             as worst
-    from analysis.compare('pairs')
+    from analysis.compare('pairs', near_best := margin)
 )
 
 select
     case_key,
-    case when len(before) + len(after) = 2 then 'samples' when is_timed
-        then 'best_runs' else 'repeats' end
-        as judged_by,
+    case
+        when len(before) + len(after) = 2 then 'samples'
+        when is_timed then 'best_runs'
+        else 'repeats'
+    end as judged_by,
     analysis.check_verdict(outcome, worst, measured, host, min_size, large_size, same_host)
         as verdict,
     size, error, low, high, limit_size, host,
@@ -135,6 +138,8 @@ select
             then 'the two sides ran on different CPUs'
         when verdict = 'inconclusive' and is_few and is_timed
             then 'so few runs cannot show how much runs differ'
+        when verdict = 'inconclusive' and -size > limit_size
+            then 'some runs of the baseline were as slow'
         else analysis.run_reason(
             {
                 verdict: verdict, size: size, limit_size: limit_size, measured: measured,

@@ -12,7 +12,9 @@ with middles as (
 
 results as materialized (
     select
-        window_key, candidates.runner_key, series_key, candidate_key as run_key, case_key as test_key,
+        window_key, candidates.runner_key, series_key,
+        candidate_key as run_key,
+        case_key as test_key,
         -- A borrowed series lends its noise, but has no level to compare with.
         if(is_borrowed, null, candidates.position) as position,
         same_host,
@@ -26,9 +28,8 @@ results as materialized (
     inner join analysis.windows
         on
             candidates.runner_key = windows.runner_key
-            and coalesce(
-                candidates.position, analysis.beyond() - 1
-            ) between core_first and core_last
+            and coalesce(candidates.position, analysis.beyond() - 1)
+            between core_first and core_last
 )
 
 select

@@ -1,10 +1,13 @@
 -- One row per test that a candidate lacks, though its baseline or its base commit has it. One that
 -- only reports another metric than before is not missing.
-with on_main as (
+with ends as (
+    select runner_key, max(position) as latest from analysis.measured_commits group by runner_key
+),
+
+on_main as (
     select candidate_key, test_id, metric, unit, coalesce(candidates.branch, 'main') as found_in
     from candidates
-    inner join (select runner_key, max(position) as latest from analysis.measured_commits group by runner_key)
-        using (runner_key)
+    inner join ends using (runner_key)
     inner join analysis.summaries using (runner_key)
     inner join analysis.series using (series_key)
     anti join (select candidate_key, series_id as test_id from submitted)

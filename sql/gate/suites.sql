@@ -14,10 +14,8 @@ with sizes as (
         ) as move,
         median(limit_size) filter (is_timed and judged_by != 'history') as repeat_limit,
         -- The slowdown is intended if most of the tests that show it are accepted or muted.
-        avg((is_accepted or is_muted)::integer) filter (
-            change_pct <= analysis.naive_alarm_pct()
-        ) > 0.5
-            as is_accepted
+        avg((is_accepted or is_muted)::integer) filter (change_pct <= analysis.naive_alarm_pct())
+        > 0.5 as is_accepted
     from judged
     group by candidate_key
 ),
@@ -41,7 +39,6 @@ pairs as materialized (
         *,
         [0::double] as before,
         [move] as after,
-        false as is_best_of,
         0 as low_frequency,
         analysis.busy_host_move() as min_size,
         analysis.outlier_sigmas() as sigmas,

@@ -1,6 +1,7 @@
 -- One row per drop of main that a pull request is to blame for: the likeliest of those that could
 -- have landed there, provided that its own row dropped by a similar size.
 -- kept
+-- needs analysis.blames
 with possible as (
     select
         series_key, blames.runner_key, drop_position, pr, is_alike,

@@ -74,7 +74,8 @@ from in_units
 inner join analysis.series using (series_key)
 left join (select distinct series_key, position, winner from matches) as claims
     on in_units.series_key = claims.series_key and in_units.position = claims.position
-inner join analysis.measured_commits as here on in_units.runner_key = here.runner_key and latest = here.position
+inner join analysis.measured_commits as here
+    on in_units.runner_key = here.runner_key and latest = here.position
 inner join analysis.measured_commits as before
     on in_units.runner_key = before.runner_key and earliest - 1 = before.position
 left join analysis.measured_commits as recovery

@@ -1,5 +1,6 @@
 -- One row per change that is told: how long it lasted, whether it was undone and, if it is a drop,
 -- its verdict.
+-- needs analysis.changes
 with steps as (
     select
         *,

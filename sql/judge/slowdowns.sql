@@ -41,14 +41,14 @@ dips as (
         1 as points_after,
         false as is_suite_wide,
         'noisy' as verdict,
-        format('{:.1f}% worse than the commit before, but ', -change_pct) || case
+        format('It is {:.1f}% worse than the commit before. ', -change_pct) || case
             when -change_pct < min_change_pct
-                then format('that is below the minimum size of {:g}%', min_change_pct)
-            when here.cpu != before.cpu then 'it ran on another CPU model'
-            when host_size < size / 2 then 'the whole suite ran slower'
-            when is_assumed then 'there is too little history to know the noise'
-            when sigma < confidence_sigma then format('noise of {:.1f}% can do that', noise_pct)
-            else 'its level did not change: a stall, or a lucky run before'
+                then format('That is below the minimum size of {:g}%.', min_change_pct)
+            when here.cpu != before.cpu then 'It ran on another CPU model.'
+            when host_size < size / 2 then 'The whole suite ran slower.'
+            when is_assumed then analysis.noise_in_words(noise_pct, is_assumed)
+            when sigma < confidence_sigma then format('Noise of {:.1f}% can do that.', noise_pct)
+            else 'Its level did not change, so this run or the one before is an outlier.'
         end as reason,
         is_assumed as is_noise_assumed
     from analysis.noisy_dips as dips

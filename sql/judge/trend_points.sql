@@ -26,5 +26,6 @@ inner join analysis.noise using (series_key, runner_key)
 inner join analysis.measured_commits using (runner_key, position)
 left join analysis.hosts using (runner_key, position)
 inner join analysis.segments
-    on points.series_key
-    = segments.series_key and points.position between first_position and last_position
+    on
+        points.series_key = segments.series_key
+        and points.position between first_position and last_position

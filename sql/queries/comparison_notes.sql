@@ -1,11 +1,12 @@
 -- One row per thing that a reader of the comparison between `ends` must know, in words.
-with lanes as (
-    select *, runner || if(environment = '', '', ' (' || environment || ')') as lane from ends
+with labelled as (
+    select *, runner || if(environment = '', '', ' (' || environment || ')') as label from ends
 ),
 
 sides as (
     select
-        project, pair, side.ref, side.commit_ref, side.dated_at, side.basis, side.distance, side.bearing,
+        project, pair, side.ref, side.commit_ref, side.dated_at, side.basis, side.distance,
+        side.bearing,
         analysis.listed(list(distinct side.runner order by side.runner)) as runner
     from (
         select project, pair, unnest([before, after]) as side
@@ -33,14 +34,14 @@ notes as (
     from sides
     where basis = 'first'
     union all
-    select project, pair, 2, 0, lane || ' is left out, as ' || if(
+    select project, pair, 2, 0, label || ' is left out, as ' || if(
         before is null or after is null,
         'only one side of the comparison was measured there',
         format(
             'the same measured commit, {}, is nearest to both', analysis.short_sha(after.commit_ref)
         )
     )
-    from lanes
+    from labelled
     where not analysis.are_comparable(before, after)
     union all
     select project, pair, 3, 0, format(
@@ -48,15 +49,15 @@ notes as (
         before.runner, after.runner,
         analysis.short_sha(before.commit_ref), analysis.short_sha(after.commit_ref)
     )
-    from lanes
+    from labelled
     where before.runner != after.runner and before.commit_ref != after.commit_ref
     union all
     select project, pair, 4, position, format(
         'on {} the comparison crosses {}, where {}',
-        lane, coalesce(analysis.short_sha(commit_sha), 'a commit'), description
+        label, coalesce(analysis.short_sha(commit_sha), 'a commit'), description
     )
     from analysis.crossed_changes('ends')
-    inner join lanes using (project, pair, runner, environment)
+    inner join labelled using (project, pair, runner, environment)
 )
 
 select project, pair, note from notes group by all order by min(place), min(position), note

@@ -1,5 +1,6 @@
 -- One row per step. Of two windows' accounts of one step near their seam, the earlier window's
 -- holds. A step that only one of them found stands if it is in that one's core.
+-- needs analysis.steps
 with twinned as (
     select own.*, other.window_key as other_window
     from analysis.steps as own

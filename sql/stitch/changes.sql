@@ -2,6 +2,7 @@
 -- are allowed for. A step is told only if the test's own values show it, and no annotation explains
 -- it.
 -- kept
+-- needs boundaries
 with paired as (
     select
         series_key,

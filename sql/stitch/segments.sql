@@ -8,10 +8,15 @@ with starts as (
 
 stretches as (
     select
-        series_key, scale, unnest([0] || coalesce(starts, [])) as start,
+        series_key, runner_key, scale,
+        unnest([0] || coalesce(starts, [])) as start,
         unnest(starts) as next_start
     from noise
     left join starts using (series_key)
+),
+
+ends as (
+    select runner_key, max(position) as last from analysis.measured_commits group by runner_key
 ),
 
 -- Joining on the block as well keeps a long history with many levels linear.
@@ -20,17 +25,14 @@ blocks as (
         stretches.*,
         unnest(
             range(start // analysis.period(), coalesce(next_start, last) // analysis.period() + 1)
-        )
-            as block
+        ) as block
     from stretches
-    inner join (select series_key, runner_key from noise) using (series_key)
-    inner join (select runner_key, max(position) as last from analysis.measured_commits group by runner_key)
-        using (runner_key)
+    inner join ends using (runner_key)
 ),
 
 scored as (
     select
-        points.series_key, runner_key, start, position,
+        points.series_key, points.runner_key, start, position,
         analysis.score(value, scale) - cpu_effect as score
     from analysis.points
     inner join blocks
@@ -47,9 +49,7 @@ select
     count(*)::integer as points,
     round(median(score), 9) as level,
     -- Either end of a level that slopes lies this far from it.
-    coalesce(
-        abs(regr_sxy(score, position) / nullif(regr_sxx(score, position), 0)), 0
-    ) * (last_position - first_position) / 2
-        as tilt
+    coalesce(abs(regr_sxy(score, position) / nullif(regr_sxx(score, position), 0)), 0)
+    * (last_position - first_position) / 2 as tilt
 from scored
 group by series_key, runner_key, start

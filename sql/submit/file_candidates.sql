@@ -30,9 +30,9 @@ forks as (
 candidates as (
     select
         candidate_key, position, git_position,
-        base_sha is not null and analysis.is_same_commit(measured_commits.commit_sha, base_sha) as is_base
+        base_sha is not null and analysis.is_same_commit(measured.commit_sha, base_sha) as is_base
     from routed
-    inner join analysis.measured_commits using (runner_key, project)
+    inner join analysis.measured_commits as measured using (runner_key, project)
     inner join analysis.commits using (project, commit_ref)
 ),
 

@@ -36,7 +36,8 @@ select
     -- A base that is off main is compared with main as it is now.
     coalesce(arg_min_null(position, repeat), analysis.beyond() - 1) as position
 from candidate_runs
-left join (select runner_key, branch as runner_branch from analysis.branch_runners) using (runner_key)
+left join (select runner_key, branch as runner_branch from analysis.branch_runners)
+    using (runner_key)
 group by all;
 
 create or replace temp table submitted as

@@ -24,7 +24,7 @@ def is_current(connection: DuckDBPyConnection) -> bool:
         stored = connection.sql("select fingerprint from analysis.definitions").fetchall()
     except CatalogException:
         return False
-    return stored == [(_definitions_fingerprint(),)]
+    return stored == [(definitions_fingerprint(),)]
 
 
 def build(
@@ -48,9 +48,7 @@ def build(
         for path in sorted(COMPARISONS.iterdir()):
             connection.execute(path.read_text(encoding="utf-8"))
         publish(connection, recorded_steps(connection, VERSION))
-        connection.execute(
-            "insert into analysis.definitions select ?", [_definitions_fingerprint()]
-        )
+        connection.execute("insert into analysis.definitions select ?", [definitions_fingerprint()])
 
 
 def _define(connection: DuckDBPyConnection) -> None:
@@ -69,7 +67,7 @@ def _define(connection: DuckDBPyConnection) -> None:
 
 
 @cache
-def _definitions_fingerprint() -> str:
+def definitions_fingerprint() -> str:
     digest = hashlib.sha256()
     for folder in ("build", "macros", *PHASES, VERSION):
         for path in sorted((SQL_ROOT / folder).rglob("*.*")):

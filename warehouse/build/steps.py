@@ -14,6 +14,7 @@ Planning a file takes longer than running it on most updates, so another line ca
 """
 
 import re
+import threading
 from collections.abc import Callable
 
 from duckdb import DuckDBPyConnection
@@ -22,6 +23,9 @@ from .order import step_files
 
 DIRECTIVE = re.compile(r"^-- (kept|view|stored as|appended to)(?: (\S+))?$", re.MULTILINE)
 NEEDS = re.compile(r"^-- needs (.+)$", re.MULTILINE)
+
+# Detection runs on several cursors at once, which take turns to write to `analysis`.
+WRITING = threading.Lock()
 
 Keep = Callable[[DuckDBPyConnection, str], None]
 
@@ -59,7 +63,10 @@ def run_phase(
             if kind == "kept" and keep:
                 keep(connection, name)
             elif needs and afresh:
-                connection.execute(f"create table analysis.{name} as from temp.{name} limit 0")
+                with WRITING:
+                    connection.execute(
+                        f"create table if not exists analysis.{name} as from temp.{name} limit 0"
+                    )
             if target:
                 recording += [f"delete from {target}"] * (kind == "stored as")
                 recording += [

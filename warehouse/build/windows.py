@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from benchhouse.ingest.progress import Progress
 
 from ..engine.sqlfiles import sql_text
-from .steps import run_phase, use_analysis
+from .steps import WRITING, run_phase, use_analysis
 
 # Batches bound memory and keep the time linear. A small one costs more to plan than to run.
 FEWEST_RESULTS, MOST_RESULTS = 100_000, 700_000
@@ -27,12 +27,12 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
     workers = min(cores, MOST_WORKERS)
     stale = connection.sql(sql_text("build/stale_windows")).fetchall()
     batches = list(_batches(stale, workers)) or ([[]] if afresh else [])
-    keeping, is_over = threading.Lock(), threading.Event()
+    is_over = threading.Event()
 
     def keep(cursor: DuckDBPyConnection, name: str) -> None:
         if is_over.is_set():
             raise CancelledError
-        with keeping:
+        with WRITING:
             cursor.execute(
                 f"create table if not exists analysis.{name} as from temp.{name} limit 0;"
                 f"delete from analysis.{name} where window_key in (from temp.batch);"

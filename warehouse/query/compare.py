@@ -36,25 +36,32 @@ def compare(
     at: str | None,
 ) -> Comparison:
     require_runner(connection, project, runner)
-    lanes = fetch(
+    runners = fetch(
         connection,
         "select project, runner from store.runners where project = coalesce(?, project)",
         [project],
     )
     names = [name.removeprefix(RUNNER_PREFIX) for name in (before, after)]
-    if names != [before, after] or set(names) <= set(lanes["runner"]):
+    if names != [before, after] or set(names) <= set(runners["runner"]):
         for name in names:
-            require("runner", name, lanes["runner"].to_list())
+            require("runner", name, runners["runner"].to_list())
         if runner:
             raise BenchhouseError("--runner does not go with a comparison of two runners")
         _ask(
-            connection, lanes, "runner_ends", before_runner=names[0], after_runner=names[1], ref=at
+            connection,
+            runners,
+            "runner_ends",
+            before_runner=names[0],
+            after_runner=names[1],
+            ref=at,
         )
         refs = {"after": at, "before": at}
     else:
         if at:
-            raise BenchhouseError(f"--at needs two runners, such as {listed(lanes['runner'][:2])}")
-        _ask(connection, lanes, "commit_ends", before_ref=before, after_ref=after)
+            raise BenchhouseError(
+                f"--at needs two runners, such as {listed(runners['runner'][:2])}"
+            )
+        _ask(connection, runners, "commit_ends", before_ref=before, after_ref=after)
         refs = {"before": before, "after": after}
     for side, ref in refs.items():
         if ref and not fetch(connection, f"select 1 from ends where {side} is not null").height:
@@ -80,12 +87,12 @@ def compare_pull_request(
 
 
 def _ask(
-    connection: DuckDBPyConnection, lanes: pl.DataFrame, macro: str, **asked: str | None
+    connection: DuckDBPyConnection, runners: pl.DataFrame, macro: str, **asked: str | None
 ) -> None:
     columns = "".join(f", ${name}::varchar as {name}" for name in asked)
     connection.execute(
         f"create temp table asked as select unnest($projects::varchar[]) as project{columns}",
-        {"projects": lanes["project"].unique().to_list(), **asked},
+        {"projects": runners["project"].unique().to_list(), **asked},
     )
     connection.execute(f"create temp table ends as from analysis.{macro}('asked')")
 

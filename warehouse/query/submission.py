@@ -16,10 +16,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.batch import DEFAULT_NAME, Batch, Run
-from benchhouse.ingest.context.baseline import is_same_host
+from benchhouse.ingest.context.baseline import baselines_of, is_same_host
 from benchhouse.ingest.context.branches import is_lasting
-from benchhouse.ingest.context.shas import is_same_commit
-from benchhouse.ingest.errors import BenchhouseError, InputError
+from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.read import read_paths
 
@@ -61,14 +60,14 @@ class Side(NamedTuple):
     warnings: list[str]
 
 
-class Lane(NamedTuple):
+class Runner(NamedTuple):
     key: int | None  # None for one that has no history
     project: str | None
-    runner: str | None
+    name: str | None
     environment: str
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.project, self.runner, self.environment)))
+        return " ".join(filter(None, (self.project, self.name, self.environment)))
 
 
 def check_given(
@@ -136,39 +135,41 @@ def submit_files(
         "create or replace temp table baseline_results as"
         " from staged_results inner join staged_labels using (label)"
     )
-    head = _stage(connection, inputs)
-    warnings = base.warnings + head.warnings
+    own = _stage(connection, inputs)
+    warnings = base.warnings + own.warnings
     # The baselines may lie within the folder that is judged.
     of_base = {(run.source, run.runner) for run in base.runs.values()}
-    runs = {key: run for key, run in head.runs.items() if (run.source, run.runner) not in of_base}
-    runs = runs or head.runs
+    runs = {key: run for key, run in own.runs.items() if (run.source, run.runner) not in of_base}
+    runs = runs or own.runs
     warnings += [
-        f"{run.source} has the very figures of the baseline; was one side measured twice?"
+        f"{run.source} has the very values of the baseline; was one side measured twice?"
         for key, run in runs.items()
-        if head.timings.get(key) in base.timings.values()
+        if own.timings.get(key) in base.timings.values()
     ]
     figures = fetch(connection, sql_text("load/figures"))
     own_copies = set(figures.filter("is_baseline_copy")["run"])
 
     known = connection.sql("from store.runners order by project, runner, environment").fetchall()
-    lanes = [Lane(*row) for row in known if uses_history]
-    candidates: dict[tuple[Lane, int | None, str | None], Runs] = defaultdict(dict)
+    runners = [Runner(*row) for row in known if uses_history]
+    candidates: dict[tuple[Runner, int | None, str | None], Runs] = defaultdict(dict)
     for key, run in runs.items():
-        candidates[_lane_of(run, lanes), run.pr, run.commit_sha][key] = run
+        candidates[_runner_of(run, runners), run.pr, run.commit_sha][key] = run
     rows = []
-    for candidate_key, ((lane, pr, commit), repeats) in enumerate(candidates.items()):
+    for candidate_key, ((runner, pr, commit), repeats) in enumerate(candidates.items()):
         first = next(iter(repeats.values()))
-        bases = _baselines_of(first, base.runs)
+        bases = baselines_of(first, base.runs)
         base_sha = next((each.commit_sha for each in bases.values()), None) or first.base_sha
         target = _target_branch(first, bases, branch)
-        facts = (candidate_key, *lane, pr, commit, base_sha, target, _same_host(repeats, bases))
+        facts = (candidate_key, *runner, pr, commit, base_sha, target, _same_host(repeats, bases))
         rows += [(*facts, key, False, key in own_copies, _cpu(runs[key])) for key in repeats]
         rows += [(*facts, key, True, False, _cpu(bases[key])) for key in bases]
     with registered(connection, "incoming", pl.DataFrame(rows, INCOMING, orient="row")):
         connection.execute(sql_text("submit/file_candidates"))
         connection.execute(sql_text("submit/file_results"))
-    strangers = dict.fromkeys(lane for lane, _, _ in candidates if lanes and lane.key is None)
-    return warnings + [_no_history(lane, lanes) for lane in strangers]
+    strangers = dict.fromkeys(
+        runner for runner, _, _ in candidates if runners and runner.key is None
+    )
+    return warnings + [_no_history(runner, runners) for runner in strangers]
 
 
 def _stage(connection: DuckDBPyConnection, inputs: Inputs) -> Side:
@@ -203,54 +204,32 @@ def _target_branch(run: Run, bases: Runs, named: str | None) -> str | None:
     return next((branch for branch in stated if branch and is_lasting(branch)), None)
 
 
-def _lane_of(run: Run, lanes: list[Lane]) -> Lane:
+def _runner_of(run: Run, runners: list[Runner]) -> Runner:
     """The run's history. A name that the file leaves out may be any, if that leaves no choice."""
     names = (run.project, run.runner, run.environment)
-    matches = [lane for lane in lanes if lane[1:] == names] or [
-        lane
-        for lane in lanes
-        if all(name in (DEFAULT_NAME, own) for name, own in zip(names, lane[1:], strict=True))
+    matches = [runner for runner in runners if runner[1:] == names] or [
+        runner
+        for runner in runners
+        if all(name in (DEFAULT_NAME, own) for name, own in zip(names, runner[1:], strict=True))
     ]
     if len(matches) > 1:
-        raise BenchhouseError(f"{run.source}: {_no_history(Lane(None, *names), matches)}")
-    return matches[0] if matches else Lane(None, *names)
+        raise BenchhouseError(f"{run.source}: {_no_history(Runner(None, *names), matches)}")
+    return matches[0] if matches else Runner(None, *names)
 
 
-def _no_history(lane: Lane, others: list[Lane]) -> str:
+def _no_history(runner: Runner, others: list[Runner]) -> str:
     return (
         "the warehouse has nothing to judge it against, as no one history is project"
-        f" {lane.project} on runner {lane.runner};"
+        f" {runner.project} on runner {runner.name};"
         f" name one with --project and --runner (there is: {listed(others)})"
     )
-
-
-def _baselines_of(run: Run, bases: Runs) -> Runs:
-    if len({(base.runner, base.environment) for base in bases.values()}) > 1:
-        source = next(iter(bases.values())).source
-        bases = {
-            key: base
-            for key, base in bases.items()
-            if (base.runner, base.environment) == (run.runner, run.environment)
-        }
-        if not bases:
-            problem = f"has several runners, but not '{run.runner}'; choose one with --runner"
-            raise InputError(source, problem)
-    named = [base for base in bases.values() if base.commit_sha]
-    for other in named[1:]:
-        if not is_same_commit(other.commit_sha, named[0].commit_sha):
-            raise InputError(
-                other.source,
-                f"--baseline takes runs of one commit, but has {named[0].commit_sha} and"
-                f" {other.commit_sha}",
-            )
-    return bases
 
 
 def _same_host(repeats: Mapping[int, Run], bases: Mapping[int, Run]) -> bool | None:
     """Whether one host measured each run and its baseline."""
     partners = cycle(bases.values() or [None])
     answers = {
-        is_same_host(run, base) if run.same_host is None and base else run.same_host
+        is_same_host(run, base) if base else run.same_host
         for run, base in zip(repeats.values(), partners, strict=False)
     }
     return False if False in answers else None if None in answers else True

@@ -1,5 +1,6 @@
 -- One row per window and measured result of a pull request, by the statistic that its series is
 -- judged on. `position` is the commit at or before its base.
+-- needs analysis.runs where pr is not null
 with runs as (
     select
         window_key, run_key, runner_key, position, cpu, main_cpu, is_baseline_copy, same_host,

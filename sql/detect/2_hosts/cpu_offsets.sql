@@ -1,8 +1,9 @@
 -- One row per track and CPU model of a pool: how much better the test scores on it than on the
 -- pool's reference model, going by neighbouring commits that ran on the two.
 -- kept
+-- needs window_commits where cpu is not null
 with models as (
-    select window_key, cpu, count(*) as measured_commits
+    select window_key, cpu, count(*) as commits
     from window_commits
     where cpu is not null
     group by window_key, cpu
@@ -14,7 +15,7 @@ pools as (
     select window_key, min(cpu) as reference
     from (
         from models
-        qualify 2 * measured_commits >= max(measured_commits) over (partition by window_key)
+        qualify 2 * commits >= max(commits) over (partition by window_key)
     )
     group by window_key
 ),

@@ -16,12 +16,11 @@ aligned as materialized (
     select
         like_scores.*,
         skipped,
-        measured_commits,
+        commits,
         [
-            list_position(positions, each) for each in stepped_at if is_timed
-            and each in positions[2:]
-        ]
-            as suite_steps,
+            list_position(positions, each) for each in stepped_at
+            if is_timed and each in positions[2:]
+        ] as suite_steps,
         [coalesce(suite_hosts[position - skipped], 0) for position in positions] as hosts,
         [suite_speeds[position - skipped] for position in positions] as speeds
     from like_scores

@@ -1,6 +1,9 @@
 -- One row per suite and commit with enough timed tests. The suite's own steps are changes to all
 -- its tests, so `host` is only what varies around them: how much faster than usual it ran.
 -- kept
+-- needs suite_tracks
+with suite_periods as (from analysis.measure_spreads('suite_tracks'))
+
 select
     abs(suite_key) as window_key,
     suite_key,
@@ -11,6 +14,6 @@ select
     if(position = positions[first_step], size, null) as step_size
 from (
     select *, level - lag(level) over (partition by track order by first_step) as size
-    from analysis.fit_levels('suite_tracks')
+    from analysis.fit_levels('suite_tracks', 'suite_periods')
 )
 inner join suite_tracks using (track)

@@ -5,7 +5,8 @@ with points as materialized (
     select
         track, suite_key, position, score,
         least(
-            (position - skipped - 1) // analysis.reach(), greatest(measured_commits // analysis.reach() - 1, 0)
+            (position - skipped - 1) // analysis.reach(),
+            greatest(commits // analysis.reach() - 1, 0)
         ) as block
     from (
         select track, window_key, suite_key, unnest(positions) as position, unnest(scores) as score

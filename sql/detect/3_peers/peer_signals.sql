@@ -1,6 +1,7 @@
 -- One row per track with peers: other tests that rise and fall with it. Hosts differ in more than
 -- speed, so the memory-bound tests, say, move together even with the median test taken out.
 -- `signal` is their weighted sum at every commit, and `slope` the track's slope on that.
+-- needs residuals
 with grouped as materialized (
     select
         *,

@@ -1,6 +1,7 @@
 -- One row per track and peer: how much of the peer's distance from its level, up to `bound`, the
 -- test is expected to share.
 -- kept
+-- needs peer_signals
 select
     own.window_key,
     own.series_key,

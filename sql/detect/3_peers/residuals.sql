@@ -2,21 +2,24 @@
 -- every commit of the window, and 0 where it was not measured. This first fit makes no allowance
 -- for low-frequency noise, because siblings whose shared step it missed would explain each other
 -- away.
+-- needs host_adjusted where is_timed and len(scores) >= analysis.dozen()
 with sociable as materialized (
     from host_adjusted
     where is_timed and len(scores) >= analysis.dozen()
     qualify count(*) over (partition by suite_key) > 1
 ),
 
+first_periods as (from analysis.measure_spreads('sociable')),
+
 fitted as (
     select track, analysis.level_at_each_step(level, first_step, next_step) as levels
-    from analysis.fit_levels('sociable')
+    from analysis.fit_levels('sociable', 'first_periods')
     group by track
 ),
 
 distances as materialized (
     select
-        track, suite_key, positions, skipped, measured_commits,
+        track, suite_key, positions, skipped, commits,
         [score - levels[step] for score, step in scores] as distances
     from sociable
     inner join fitted using (track)
@@ -38,10 +41,10 @@ select
     spread,
     len(positions) as points,
     case
-        when len(positions) = measured_commits then sigmas
+        when len(positions) = commits then sigmas
         else [
             coalesce(sigmas[list_position(positions, skipped + place)], 0)
-            for place in range(1, measured_commits + 1)
+            for place in range(1, commits + 1)
         ]
     end::float[] as sigmas
 from standardised

@@ -1,5 +1,6 @@
 -- One row per step that is part of a drift. Steps fitted to a slope form a staircase whose levels
 -- still slope the same way, steeply enough to account for a good part of each step.
+-- needs fitted where size is not null
 with turns as (
     select *, lag(size, 1, 0) over (partition by track order by first_step) * size <= 0 as is_turn
     from fitted
@@ -13,11 +14,14 @@ stairs as materialized (
 
 -- Long flats at either end would hide the slope between them.
 segments as (
-    select track, staircase, sign(size) as way, first_step, next_step from stairs
+    select
+        track, staircase, sign(size) as way, first_step,
+        least(next_step, first_step + analysis.reach()) - 1 as last_step
+    from stairs
     union all
     select
         track, staircase, sign(size), greatest(previous_step, first_step - analysis.reach()),
-        first_step
+        first_step - 1
     from stairs
     where is_turn
 ),
@@ -31,11 +35,8 @@ sums as (
     from (
         select
             segments.*,
-            unnest(scores[first_step:least(next_step, first_step + analysis.reach()) - 1]) as score,
-            generate_subscripts(
-                scores[first_step:least(next_step, first_step + analysis.reach()) - 1], 1
-            )
-                as step
+            unnest(range(first_step, last_step + 1)) as step,
+            unnest(scores[first_step:last_step]) as score
         from like_scores
         inner join segments using (track)
     )

@@ -3,5 +3,5 @@ select
     *,
     level - lag(level) over track as size,
     lag(first_step) over track as previous_step
-from analysis.fit_levels('adjusted')
+from analysis.fit_levels('adjusted', 'periods')
 window track as (partition by track order by first_step)

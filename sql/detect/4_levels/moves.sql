@@ -1,6 +1,7 @@
 -- One row per step of a track, and where it lies. Where the point on either side could belong to
 -- the other level, it may lie anywhere from `earliest` to `latest`. It goes to the commit among
 -- those, or a suite-wide one within its reach, at which most tests moved its way.
+-- needs fitted where size is not null
 with sized as materialized (
     select
         track, own.window_key, own.suite_key, own.runner_key, own.series_key,

@@ -18,7 +18,7 @@ distances as materialized (
     left join levelled using (track)
 ),
 
-periods as materialized (
+own_noises as materialized (
     select
         * exclude (positions, distances, plain_distances, spread),
         if(first_step = 1, 0, positions[first_step]) as from_position,
@@ -28,13 +28,11 @@ periods as materialized (
         if(len(sampled) < analysis.dozen(), measured.spread, analysis.robust_sd(sampled)) as spread,
         analysis.record_size([-each for each in list_aggregate(sampled, 'min', 2)]) as slow_record,
         analysis.record_size(list_aggregate(sampled, 'max', 2)) as fast_record,
-        if(
-            age = 0, list_aggregate(plain_distances, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85]),
-            null
-        )
-            as ladder
+        case when age = 0
+            then list_aggregate(plain_distances, 'quantile_disc', [0.15, 0.3, 0.5, 0.7, 0.85])
+        end as ladder
     from distances
-    inner join analysis.measure_spreads('adjusted') as measured using (track)
+    inner join periods as measured using (track)
 ),
 
 named as (
@@ -54,7 +52,7 @@ lenders as (
 ),
 
 borrowed as (
-    from periods anti join lenders using (track)
+    from own_noises anti join lenders using (track)
     union all by name
     select
         own.* exclude (
@@ -62,9 +60,9 @@ borrowed as (
         ),
         lent.age, lent.from_position, lent.next_position, lent.sampled, lent.samples, lent.spread,
         lent.slow_record, lent.fast_record
-    from periods as own
+    from own_noises as own
     inner join lenders using (track)
-    inner join periods as lent on lender = lent.track
+    inner join own_noises as lent on lender = lent.track
 ),
 
 in_suites as (

@@ -1,6 +1,7 @@
 -- One row per suite and commit at which tests stepped, and whether much of the suite did: most of
 -- it, or a quarter if its median moved too or tests went both ways, as a modest step shows only in
 -- the quietest tests. One function is not the suite, unless there is hardly another.
+-- needs fitted where size is not null
 with movers as (
     select
         suite_key,
@@ -36,9 +37,9 @@ select
 from (
     -- Tests that are new at a commit could not have moved there.
     select
-        *, least(
-            reference_tests, lag(reference_tests) over (partition by suite_key order by position)
-        ) as tests
+        *,
+        least(reference_tests, lag(reference_tests) over (partition by suite_key order by position))
+            as tests
     from suite_speeds
 )
 full join movers using (suite_key, position)

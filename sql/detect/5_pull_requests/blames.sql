@@ -1,6 +1,8 @@
--- One row per drop of main, nearby run of a pull request and commit at which that might have landed,
--- with the log-likelihood that it brought the drop. What is known of merges is applied later.
+-- One row per drop of main, nearby run of a pull request and commit at which that might have
+-- landed, with the log-likelihood that it brought the drop. What is known of merges is applied
+-- later.
 -- kept
+-- needs pr_rows
 with drops as (
     select
         track, window_key, series_key, runner_key, position as drop_position,
@@ -15,8 +17,8 @@ with drops as (
 -- How much better the new level explains each nearby pull request than the old one does.
 candidates as (
     select
-        track, drops.window_key, drops.series_key, drops.runner_key, drop_position, earliest, run_key,
-        position, drops.size,
+        track, drops.window_key, drops.series_key, drops.runner_key, drop_position, earliest,
+        run_key, position, drops.size,
         -- A pull request that slows everything looks like a slow host, so it is taken as measured.
         if(is_suite_wide, against_baseline, paired) as own_change,
         if(is_suite_wide, level_before + against_baseline, level + unpaired) as score,

@@ -35,7 +35,7 @@ pairs as materialized (
         greatest(last_old - analysis.reach(), 0) + 1 as first_old,
         scores[first_old:last_old] as before,
         scores[first_new:first_new + length - 1] as after,
-        false as is_best_of, 0 as low_frequency, 0 as slow_outlier, 0 as fast_outlier
+        0 as low_frequency, 0 as slow_outlier, 0 as fast_outlier
     from sides, unnest([analysis.shortest_streak(), analysis.dozen(), analysis.reach()]) as _ (length)
 ),
 

@@ -69,7 +69,7 @@ create macro analysis.assumed_outlier(size) as least(greatest(size, 0.12), 2)::d
 
 -- Means of a dozen points show low-frequency noise if they scatter this many times as much as those
 -- of independent runs would. Steps alone come near that.
-create macro analysis.low_frequency_onset() as 1.07::double;
+create macro analysis.low_frequency_onset() as 1.15::double;
 
 -- It makes a level unsure by this many times the scatter that it adds to means of
 -- a dozen points, up to a limit (both tuned).
@@ -92,7 +92,7 @@ create macro analysis.peer_candidates() as 64;
 -- A peer's weight is this power of its correlation, and its move counts up to so many spreads
 -- (both tuned).
 create macro analysis.peer_power() as 4;
-create macro analysis.peer_clip_sigmas() as 8;
+create macro analysis.peer_clip_sigmas() as 5;
 
 -- Steps
 
@@ -102,8 +102,8 @@ create macro analysis.clip_sigmas() as 1.5::double;
 -- A contrast of this many standard errors proposes a step, which the comparison must then accept.
 create macro analysis.proposal_sigmas() as 3.5::double;
 
--- Two or three points amid a history are a level only if they are this far out, and half as far
--- again as the worst outliers. There are many places at which chance could have put them.
+-- Two or three points amid a history are a level only if they are this far out, as there are many
+-- places at which chance could have put them.
 create macro analysis.brief_level_size() as 0.2::double;
 
 -- A step of n spreads may lie this over n commits from the suite's step that it is part of.
@@ -121,7 +121,7 @@ create macro analysis.recovered_share() as 0.25::double;
 create macro analysis.false_failure_rate() as 0.02::double;
 
 -- Against a history the worst outliers guard one run too, so this share of the sigmas will do.
-create macro analysis.single_run_share() as 0.83::double;
+create macro analysis.single_run_share() as 0.82::double;
 
 -- Every interval is a 95% one. A check passes on a looser bound, as all of its tests must meet it.
 create macro analysis.interval_sigmas() as 1.96::double;

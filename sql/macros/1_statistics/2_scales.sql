@@ -1,6 +1,6 @@
 -- The analysis works on scores: logarithms signed so that higher is better. A difference of scores
--- is then a relative change for the better, whatever the unit. A series' `scale` holds its direction,
--- a shift that lifts negative values and a floor that stands in for zero.
+-- is then a relative change for the better, whatever the unit. A series' `scale` holds its
+-- direction, a shift that lifts negative values and a floor that stands in for zero.
 create macro analysis.scale(direction, lowest, smallest) as {
     direction: direction,
     shift: if(lowest < 0, least(-2 * lowest, 1e308), 0),
@@ -26,7 +26,8 @@ end;
 
 create macro analysis.pct(score_change) as round(100 * (exp(score_change::double) - 1), 2) + 0;
 
--- The change between two values, negative if worse. A ratio to zero has no size, so it counts as 100%.
+-- The change between two values, negative if worse. A ratio to zero has no size, so it counts as
+-- 100%.
 create macro analysis.change_pct(before, after, higher_is_better) as case
     when before = after then 0
     when before > 0 and after > 0

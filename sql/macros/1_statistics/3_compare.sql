@@ -5,8 +5,8 @@
 
 -- A busy host only ever slows a run, so among repeats the best says most. Many are given a margin
 -- against one lucky run.
-create macro analysis.level_of(scores, is_best_of) as case
-    when is_best_of then list_reverse_sort(scores)[1 + (len(scores) - 1) // 8]
+create macro analysis.level_of(scores, uses_best) as case
+    when uses_best then list_reverse_sort(scores)[1 + (len(scores) - 1) // 8]
     else list_median(scores)
 end;
 
@@ -26,21 +26,23 @@ create macro analysis.gate_sigmas(comparisons, confidence_sigma) as
 
 -- Each row of `pairs` has two lists of scores, `before` and `after`; their noise, as `spread`,
 -- `low_frequency`, `slow_outlier` and `fast_outlier`; and the bar, as `min_size` and `sigmas`.
+-- Levels are medians, or the best runs if `near_best` says how near to one another run is like it.
 --
 -- A change is credible if it reaches min_size and so many standard errors, and outliers cannot
 -- explain it: it is beyond the worst of them, or too long a streak. `strength` is 1 where it just
 -- is.
-create macro analysis.compare(pairs) as table
+create macro analysis.compare(pairs, near_best := null::double) as table
 with levels as (
     select
         *,
-        analysis.level_of(before, is_best_of) as level_before,
-        analysis.level_of(after, is_best_of) as level_after,
+        near_best is not null as uses_best,
+        analysis.level_of(before, uses_best) as level_before,
+        analysis.level_of(after, uses_best) as level_after,
         level_after - level_before as size,
         greatest(spread * sqrt(1 / len(before) + 1 / len(after)), low_frequency) as error,
         -- The odd side is the one that chance may have made: the shorter, or else the slower.
         case
-            when is_best_of or len(after) = len(before) then size < 0
+            when uses_best or len(after) = len(before) then size < 0
             else len(after) < len(before)
         end as is_after_odd
     from query_table(pairs)
@@ -56,8 +58,7 @@ sides as (
         case when way < 0 then slow_outlier else fast_outlier end as outlier,
         -- A value resembles the odd side if it is this far out: past halfway. Among repeats a slow
         -- run is expected, and counts only if it is near the odd side's best.
-        greatest(abs(size) / 2, case when is_best_of then abs(size) - analysis.large_drop() end)
-            as far
+        greatest(abs(size) / 2, abs(size) - near_best) as far
     from levels
 ),
 
@@ -77,7 +78,8 @@ weighed as (
 
 select
     * exclude (
-        is_after_odd, odd, usual, usual_level, way, outlier, far, mildest, streak, least_size
+        uses_best, is_after_odd, odd, usual, usual_level, way, outlier, far, mildest, streak,
+        least_size
     ),
     greatest(least_size, case when streak is null then outlier end) as limit_size,
     least(
@@ -85,7 +87,7 @@ select
         greatest(mildest / greatest(outlier, least_size), sqrt(2 * streak) / sigmas)
     )::float as strength,
     -- Unlike a median, the best of many runs is hardly surer than the gap to the next best.
-    size - analysis.interval_sigmas() * greatest(error, is_best_of::integer * spread) as low,
+    size - analysis.interval_sigmas() * greatest(error, uses_best::integer * spread) as low,
     2 * size - low as high,
     case when strength < 1 then 'same' when size < 0 then 'worse' else 'better' end as outcome
 from weighed;

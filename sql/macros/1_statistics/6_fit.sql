@@ -51,32 +51,18 @@ with recursive rounds as (
         pairs as (
             select
                 track, first_step, before, after, min_size, is_lone,
-                false as is_best_of,
                 greatest(usual_spread, analysis.robust_sd(
                     [each - median_before for each in before]
                     || [each - median_after for each in after if not is_among_latest]
                 )) as spread,
-                -- It averages out, though slowly. And a level is at least as sure as one of its
-                -- runs.
-                least(
-                    sides.low_frequency * (
-                        analysis.dozen() / greatest(fewest, analysis.dozen())
-                    ) ** 0.25, spread
-                )
-                    as low_frequency,
+                -- A level is at least as sure as one of its runs.
+                least(sides.low_frequency, spread) as low_frequency,
                 -- The latest commits, or one at which the suite stepped far, are one place to look,
                 -- where a history has hundreds.
                 confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
-                if(
-                    is_latest, slow_outlier,
-                    greatest(1.5 * slow_outlier, analysis.brief_level_size())
-                )
-                    as slow_outlier,
-                if(
-                    is_latest, fast_outlier,
-                    greatest(1.5 * fast_outlier, analysis.brief_level_size())
-                )
-                    as fast_outlier
+                if(is_latest, 0, analysis.brief_level_size()) as least_outlier,
+                greatest(sides.slow_outlier, least_outlier) as slow_outlier,
+                greatest(sides.fast_outlier, least_outlier) as fast_outlier
             from sides
         ),
 
@@ -97,16 +83,14 @@ with recursive rounds as (
 select * exclude (is_settled) from rounds where is_settled;
 
 -- One row per track and level, where `sigma` and `spread` are the evidence for the step that starts
--- it. `tracks` has track, suite_key, is_timed, is_suite, scores, pair_differences, min_size,
--- confidence_sigma, the `suite_steps` at which its suite moved, and whether to allow for
--- low-frequency noise, `has_low_frequency`.
-create macro analysis.fit_levels(tracks) as table
+-- it. `tracks` has track, suite_key, is_timed, is_suite, scores, min_size, confidence_sigma, the
+-- `suite_steps` at which its suite moved, and whether to allow for low-frequency noise,
+-- `has_low_frequency`. `periods` is what measure_spreads gives for them.
+create macro analysis.fit_levels(tracks, periods) as table
 with with_spreads as materialized (
     from query_table(tracks)
     inner join (
-        select track, list(spread order by age) as spreads
-        from analysis.measure_spreads(tracks)
-        group by track
+        select track, list(spread order by age) as spreads from query_table(periods) group by track
     ) using (track)
 ),
 
@@ -174,7 +158,7 @@ inner join starts using (track);
 
 -- An aggregate: a track's levels as a list, with one for each of its points.
 create macro analysis.level_at_each_step(level, first_step, next_step) as
-    flatten(list(repeat([level], next_step - first_step) order by first_step));
+    flatten(list(list_resize([level], next_step - first_step, level) order by first_step));
 
 -- The commits by which a step may be misplaced. One that dwarfs the noise is placed exactly.
 create macro analysis.step_reach(size, spread) as

@@ -112,7 +112,6 @@ scatters as (
 pairs as materialized (
     select
         * exclude (spread, slow_outlier, fast_outlier, latest_scores),
-        false as is_best_of,
         0 as low_frequency,
         spread * coalesce(if(is_paired, paired_scatter, scatter), 1) as spread,
         if(is_paired, [score - paired], latest_scores) as before,
@@ -168,3 +167,25 @@ qualify row_number() over (
 -- Of the verdicts on a test's steadiest statistic and on its mean, the first in this order is told:
 -- the mean speaks only where it alone shows a regression.
 create macro analysis.telling_order(verdict, is_mean) as (verdict != 'regression', is_mean);
+
+-- Why a judged result is, or is not, to be believed.
+create macro analysis.run_reason(judged, min_change_pct) as case
+    when judged.verdict in ('regression', 'improved') then format(
+        '{:.1f}% {}, where noise explains at most {:.1f}%',
+        abs(analysis.pct(judged.size)),
+        case when judged.size < 0 then 'worse' else 'better' end,
+        abs(analysis.pct(sign(judged.size) * judged.limit_size))
+    )
+    when judged.measured < 0 and judged.stall > -judged.size / 2 and judged.verdict != 'unchanged'
+        then format('one stalled round can explain {:.0f}%', -analysis.pct(-judged.stall))
+    when judged.host < least(judged.measured / 2, -analysis.default_min_change_pct() / 100)
+        then format('the whole suite ran {:.0f}% slower', -analysis.pct(judged.host))
+    when judged.verdict = 'inconclusive' then format(
+        'noise could hide or explain a drop of {:.0f}%', -analysis.pct(-judged.limit_size)
+    )
+    when judged.against_baseline < -judged.limit_size
+        then 'the baseline was unusually fast, and the result is near the level of main'
+    when -analysis.pct(-judged.limit_size) <= min_change_pct
+        then format('below the minimum size of {:g}%', min_change_pct)
+    else format('within the {:.1f}% that noise explains', -analysis.pct(-judged.limit_size))
+end;

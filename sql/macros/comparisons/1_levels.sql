@@ -4,7 +4,9 @@
 -- One row per series and level, on which it stands from first_position to through_position.
 create macro analysis.level_stretches() as table
 with hosts as (
-    select runner_key, analysis.median_sd(host) as host_spread from analysis.hosts group by runner_key
+    select runner_key, analysis.median_sd(host) as host_spread
+    from analysis.hosts
+    group by runner_key
 ),
 
 -- A drift is no one level, so each of its segments is cut into pieces along its slope.
@@ -59,13 +61,13 @@ with pairs as materialized (
         analysis.interval_sigmas() as sigmas,
         -- A drift, or a step too small to find, leaves a slope within a level.
         sqrt(old.tilt ** 2 + new.tilt ** 2) as low_frequency,
-        false as is_best_of, 0 as slow_outlier, 0 as fast_outlier
+        0 as slow_outlier, 0 as fast_outlier
     from query_table(sides)
 )
 
 select
     * exclude (
-        old, new, before, after, spread, min_size, sigmas, is_best_of, low_frequency, slow_outlier,
+        old, new, before, after, spread, min_size, sigmas, low_frequency, slow_outlier,
         fast_outlier, level_before, level_after, size, error, limit_size, strength, low, high,
         outcome
     ),

@@ -21,23 +21,7 @@ replacements as (
     )
 ),
 
-steps as (
-    select
-        segments.runner_key, first_position as position,
-        sign(level - lag(level) over (partition by series_key order by first_position)) as direction
-    from analysis.segments
-    semi join (from analysis.series where is_timed) using (series_key)
-),
-
-suite_steps as (
-    select runner_key, position, count(*) as moved
-    from steps
-    where direction is not null
-    group by runner_key, position
-    having count(*) >= analysis.smallest_suite() / 2
-),
-
-changes as (
+kinds as (
     select
         runner_key, position, 'annotated' as kind,
         concat_ws(': ', 'its hosts changed', note) as description
@@ -49,18 +33,14 @@ changes as (
     union all
     select
         runner_key, position, 'suite_wide',
-        moved || ' of its ' || count(*)
-        || ' timed tests moved at once, which may be a change of hosts'
-    from suite_steps
-    inner join analysis.summaries using (runner_key)
-    semi join (from analysis.series where is_timed) using (series_key)
-    where position > first_position and position <= last_position
-    group by runner_key, position, moved
-    having count(*) >= analysis.smallest_suite() and 2 * moved > count(*)
+        count(*) || ' of its tests moved at once, which may be a change of hosts'
+    from analysis.changes
+    where is_suite_wide and is_shown and series_key > 0
+    group by runner_key, position
 )
 
 select runner_key, position, commit_sha, kind, description
-from changes
+from kinds
 inner join analysis.measured_commits using (runner_key, position)
 qualify row_number() over (partition by runner_key, position order by kind) = 1;
 

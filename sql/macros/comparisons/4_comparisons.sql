@@ -1,7 +1,8 @@
 -- Whole comparisons. Their `ends` have one row per `pair` of names that was asked for and runner,
 -- with `before` and `after`, each a row of nearest_measured, or NULL if the runner has none.
 
--- One commit that stands in for both ends would say "unchanged" of commits that were never measured.
+-- One commit that stands in for both ends would say "unchanged" of commits that were never
+-- measured.
 create macro analysis.are_comparable(one, other) as coalesce(
     one.runner_key != other.runner_key or one.position != other.position
     or one.ref = other.ref or (one.basis = 'exact' and other.basis = 'exact'),
@@ -15,13 +16,13 @@ with refs as materialized (
 ),
 
 found as materialized (
-    select project, runner, environment, ref, slot from analysis.nearest_measured('refs') as slot
+    select project, runner, environment, ref, place from analysis.nearest_measured('refs') as place
 )
 
 select
     found.project, [before_ref, after_ref] as pair, runner, environment,
-    first(slot) filter (ref = before_ref) as before,
-    first(slot) filter (ref = after_ref) as after
+    first(place) filter (ref = before_ref) as before,
+    first(place) filter (ref = after_ref) as after
 from (select *, unnest([before_ref, after_ref]) as ref from query_table(asked))
 inner join found using (project, ref)
 group by all;
@@ -49,8 +50,8 @@ refs as materialized (
 ),
 
 found as materialized (
-    select project, runner, environment, runner = before_runner as is_before, slot
-    from analysis.nearest_measured('refs') as slot
+    select project, runner, environment, runner = before_runner as is_before, place
+    from analysis.nearest_measured('refs') as place
     inner join refs using (project)
     where runner in (before_runner, after_runner)
 )
@@ -58,8 +59,8 @@ found as materialized (
 select
     project, [before.runner, after.runner] as pair,
     coalesce(after.runner, before.runner) as runner, environment, before, after
-from (select project, environment, slot as before from found where is_before)
-full join (select project, environment, slot as after from found where not is_before)
+from (select project, environment, place as before from found where is_before)
+full join (select project, environment, place as after from found where not is_before)
     using (project, environment);
 
 -- One row per test and metric that either of the `ends` has.
@@ -75,7 +76,7 @@ sides as materialized (
     from compared
     cross join (values (false), (true)) as either (is_after)
     inner join analysis.level_stretches() as stretches
-        on stretches.runner_key = case when is_after then after.runner_key else before.runner_key end
+        on stretches.runner_key = (case when is_after then after else before end).runner_key
     inner join analysis.series using (series_key)
     where case when is_after then after.position else before.position end
         between first_position and through_position

@@ -137,7 +137,9 @@ def test_a_recovery_names_its_commit_and_closes_the_incident(warehouse):
     assert incident["status"] == "recovered"
 
 
-@pytest.mark.parametrize(("project", "cause"), [("stall", "stall"), ("slow hosts", "whole suite")])
+@pytest.mark.parametrize(
+    ("project", "cause"), [("stall", "outlier"), ("slow hosts", "whole suite")]
+)
 def test_noise_is_listed_with_its_cause(warehouse, project, cause):
     dismissed = rows(warehouse, "regressions", project, "change_pct < -20")
 

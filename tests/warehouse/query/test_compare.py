@@ -145,7 +145,7 @@ def test_a_change_of_hosts_is_said(warehouse):
     text = " ".join(outcome.stdout.split())
     assert text.startswith("moved, 2024-01-10 to 2024-02-20: 30 worse.")
     assert f"ops on CPU, {sha(9)[:7]} to {sha(50)[:7]}: 30.0% worse" in text
-    assert f"crosses {sha(30)[:7]}, where 30 of its 30 timed tests moved at once" in text
+    assert f"crosses {sha(30)[:7]}, where 30 of its tests moved at once" in text
 
 
 def test_an_annotation_is_a_change_of_hosts_even_on_the_way_to_a_branch(released):

@@ -127,6 +127,19 @@ def test_five_pairs_with_no_history_catch_a_tenth_and_rarely_fail_in_vain(wareho
     )
 
 
+def test_six_pairs_of_noisy_means_catch_a_quarter(warehouse):
+    def noisy(generator):
+        return generator.gauss(0, 0.07)
+
+    write("prs.csv", *(pairs("new", pr, 6, {"t0": 0.76}, noise=noisy) for pr in range(1, 101)))
+
+    results = warehouse.check("prs.csv").results
+
+    assert (of(results, "t0")["verdict"] == "regression").mean() >= 0.85
+    unchanged = results.filter(pl.col("test_id") != "t0")
+    assert unchanged.filter(verdict="regression")["pr"].n_unique() <= 3
+
+
 def test_repeats_on_one_host_settle_a_move_of_the_whole_suite(warehouse):
     def stalled(rows):
         return [[*row[:6], row[6] / (2 if "T00" in row[4] else 1), *row[7:]] for row in rows]
@@ -185,7 +198,7 @@ def test_a_large_drop_within_the_noise_is_inconclusive_until_it_is_measured_agai
         "prs.csv", *(pairs("acme/lib", n, advised, {"t3": 0.89}, noise=busy) for n in range(1, 151))
     )
     again = of(warehouse.check("prs.csv").results, "t3")
-    assert (again["verdict"] == "regression").mean() > 0.4
+    assert (again["verdict"] == "regression").mean() > 0.7
     assert ((again["low_pct"] < -11) & (again["high_pct"] > -11)).mean() > 0.88
 
 

@@ -3,9 +3,6 @@ import shutil
 
 import pytest
 
-from benchhouse.config import Config
-from benchhouse.store import connecting
-from benchhouse.store.update import updating
 from tests.support import DATA, SHARED, run_ok
 
 pytest_plugins = ["tests.audits"]
@@ -43,24 +40,6 @@ def clean_environment(tmp_path_factory):
             patch.setenv(name, value)
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.chdir(tmp_path_factory.mktemp("cwd"))
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def define_once(tmp_path_factory, clean_environment):
-    """Defining the views is a third of a small ingest, so in this process new warehouses start as
-    copies of an empty one. Tests that run the command as a process still start from nothing."""
-    empty, attach = Config(tmp_path_factory.mktemp("empty") / "empty.duckdb"), connecting.attach
-    with updating(empty):
-        pass
-
-    def attach_defined(connection, path, options, *name):
-        if path.name == "copy.duckdb" and not path.exists():
-            shutil.copyfile(empty.db, path)
-        attach(connection, path, options, *name)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(connecting, "attach", attach_defined)
         yield
 
 

@@ -44,7 +44,9 @@ class Job:
 
 
 def current_job(environ: Mapping[str, str]) -> Job:
-    event = _read_event(environ.get("GITHUB_EVENT_PATH"))
+    event = None
+    with suppress(KeyError, OSError, ValueError):  # a container often has the variable alone
+        event = json.loads(Path(environ["GITHUB_EVENT_PATH"]).read_bytes())
     ref = environ.get("GITHUB_REF", "")
     job = Job(
         project=environ.get("GITHUB_REPOSITORY") or None,
@@ -56,10 +58,9 @@ def current_job(environ: Mapping[str, str]) -> Job:
         return _of_workflow_run(job, earlier)
     pull_ref = _PULL_REF.match(ref)
     if pr := pr_number_at(event, "pull_request", "number") or (pull_ref and int(pull_ref[1])):
-        is_target = environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
         job = of_pull_request(job, pr, value_at(event, "pull_request"))
-        head = job.commit or job.checkout
-        return replace(job, commit=head, starts_on_main=is_target)
+        is_target = environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
+        return replace(job, commit=job.commit or job.checkout, starts_on_main=is_target)
     if value_at(event, "issue", "pull_request") is not None:
         return replace(job, pr=pr_number_at(event, "issue", "number"), starts_on_main=True)
     if ref.startswith("refs/tags/"):
@@ -116,10 +117,3 @@ def of_commit(job: Job, commit: str | None, branch: str | None, event: Any) -> J
 
 def _is_side_branch(branch: str | None, job: Job) -> bool:
     return bool(branch and job.default_branch) and branch != job.default_branch
-
-
-def _read_event(path: str | None) -> Any:
-    """The job's event, or None: a container is often given the variable but not the file."""
-    with suppress(OSError, ValueError, RecursionError):
-        return json.loads(Path(path).read_bytes()) if path else None
-    return None

@@ -30,14 +30,6 @@ class LinkedPage(NamedTuple):
     end: int  # the number of items up to the end of this page
 
 
-class _Pass(NamedTuple):
-    """How far a pass over a listing that is newest first has got."""
-
-    page: int = 1  # the next, counted in pages of the largest size
-    done_to: str | None = None  # the latest change that the last whole pass saw
-    newest: str | None = None  # the latest change that this one has seen
-
-
 def comment_pages(client: Client, path: str, position: str | None) -> Pages:
     """The comments written or edited since `position`, oldest first.
 
@@ -86,22 +78,24 @@ def newest_first_pages(
 
     A change moves an item to the front, where the next pass finds it, and pushes the others back.
     So page numbers may repeat one but skip none, and an interrupted pass resumes by number.
+    A position has the next `page`, and the latest change that this pass has seen (`newest`) and
+    that the last whole one saw (`done_to`).
     """
-    state = _Pass(**json.loads(position)) if position else _Pass()
+    state = json.loads(position or '{"page": 1, "done_to": null, "newest": null}')
     while True:
-        start = (state.page - 1) * PAGE_SIZES[0]
-        cutoff = utc_time(state.done_to) - overlap if state.done_to else None
+        start = (state["page"] - 1) * PAGE_SIZES[0]
+        cutoff = utc_time(state["done_to"]) - overlap if state["done_to"] else None
         for page in linked_pages(client, path, query, key=key, start=start):
             times = times_of(page.items, time_field)
             if page.end == page.size and times:
-                state = state._replace(newest=_written(max(times)))
+                state["newest"] = _written(max(times))
+            state["page"] = page.end // PAGE_SIZES[0] + 1
             is_past = bool(cutoff and times and times[-1] < cutoff)
-            if page.is_last or is_past or is_exhausted(page.items):
-                state = _Pass(done_to=state.newest)
-                yield page.items, json.dumps(state._asdict())
+            if is_done := page.is_last or is_past or is_exhausted(page.items):
+                state = {"page": 1, "done_to": state["newest"], "newest": None}
+            yield page.items, json.dumps(state)
+            if is_done:
                 break
-            state = state._replace(page=page.end // PAGE_SIZES[0] + 1)
-            yield page.items, json.dumps(state._asdict())
         if start == 0:  # otherwise the front has moved on since this pass began
             return
 

@@ -37,7 +37,7 @@ class Posts:
 
     def put_comment(self, number: int, topic: str, text: str, *, may_create: bool = True) -> None:
         """Comment on an issue or a pull request, or edit the comment that has this topic."""
-        body = _marked(topic, text)
+        body = _marker(topic) + text
         comment = self._own(listed(self._client, f"{self._issues}/{number}/comments"), topic)
         if comment is None and may_create:
             self._client.write("POST", f"{self._issues}/{number}/comments", {"body": body})
@@ -55,7 +55,7 @@ class Posts:
         return None
 
     def open_issue(self, topic: str, title: str, text: str, labels: Iterable[str]) -> int:
-        fields = {"title": title, "body": _marked(topic, text), "labels": list(labels)}
+        fields = {"title": title, "body": _marker(topic) + text, "labels": list(labels)}
         if number := pr_number_at(
             self._client.write("POST", self._issues, fields).json(), "number"
         ):
@@ -65,7 +65,7 @@ class Posts:
     def edit_issue(
         self, number: int, topic: str, title: str, text: str, state: Mapping[str, str]
     ) -> None:
-        fields = {"title": title, "body": _marked(topic, text), **state}
+        fields = {"title": title, "body": _marker(topic) + text, **state}
         try:
             self._client.write("PATCH", f"{self._issues}/{number}", fields)
         except GitHubError as error:
@@ -75,7 +75,7 @@ class Posts:
     def _own(self, items: Iterable[Any], topic: str) -> dict[str, Any] | None:
         """Anyone can write a marker, so the author must be an app or the token's owner."""
         for item in items:
-            if isinstance(item, dict) and str(item.get("body")).startswith(_marker(topic)):
+            if isinstance(item, dict) and str(item.get("body")).startswith(_marker(topic).strip()):
                 author = author_of(item)
                 if author.endswith("[bot]") or author == self._login:
                     return item
@@ -93,8 +93,4 @@ class Posts:
 
 def _marker(topic: str) -> str:
     # Two hyphens could end the HTML comment.
-    return f"{_MARKER_START}{quote(topic, safe=' /').replace('--', '-%2D')} -->"
-
-
-def _marked(topic: str, text: str) -> str:
-    return f"{_marker(topic)}\n{text}"
+    return f"{_MARKER_START}{quote(topic, safe=' /').replace('--', '-%2D')} -->\n"

@@ -1,30 +1,16 @@
--- Results wait here until their runs are known to be new. A label is the text that describes a
--- test's metric, kept once rather than on each of its rows.
-create or replace temp table staged_labels (
-    label integer,
-    test_id varchar,
-    metric varchar,
-    unit varchar,
-    original_unit varchar,
-    higher_is_better boolean,
-    param_values varchar,
-    named_params varchar
-);
+-- Results wait here until their runs are known to be new. A label stands for the text that
+-- describes a test's metric, which is kept once rather than on each of its rows.
+create or replace temp table staged_labels as
+select 0::ubigint as label, * exclude (test_key, runner_key) replace ('' as param_values)
+from store.tests
+limit 0;
 
-create or replace temp table staged_results (
-    run integer,
-    label integer,
-    line bigint,
-    status varchar,
-    value double,
-    baseline_value double,
-    mean_s double,
-    max_s double,
-    spread double,
-    samples bigint,
-    median_s double,
-    min_s double,
-    baseline_mean_s double,
-    baseline_median_s double,
-    baseline_min_s double
+create or replace temp table staged_results as
+select 0 as run, 0::ubigint as label, * exclude (run_key, test_key)
+from store.measurements
+limit 0;
+
+-- One row per staged run that was read whole: the stored run that it is, or is a copy of.
+create or replace temp table placements (
+    run integer, run_key integer, runner_key integer, is_new boolean
 );

@@ -1,5 +1,4 @@
--- Moves the results of new runs from staging into the store. `placements` has one row per staged
--- run that was read whole: the stored run that it is (`is_new`) or is a copy of.
+-- Moves the results of new runs from staging into the store.
 
 -- One row per runner and label that was read. A direction that a flag once gave holds for later
 -- inputs too, so that their series does not split in two.

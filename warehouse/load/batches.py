@@ -58,14 +58,14 @@ def load(
     connection.execute("drop table staged_results")
     loaded = loaded or Loaded()
     loaded.runs += len(stored.new)
-    loaded.results += sum(run.result_count for run in stored.new)
+    loaded.results += sum(run["result_count"] for run in stored.new)
     loaded.known_runs += len(stored.runs) - len(stored.new)
-    loaded.forgotten_runs = sum(run.forgotten_at is not None for run in stored.runs)
+    loaded.forgotten_runs = sum(run["forgotten_at"] is not None for run in stored.runs)
     loaded.rejects, loaded.errors = batch.rejects, errors
     loaded.warnings += batch.warnings
     loaded.notes += dict.fromkeys(batch.notes)
     loaded.changed |= any(changed_rows)
-    loaded._run_keys = [run.run_key for run in stored.runs]
+    loaded._run_keys = [run["run_key"] for run in stored.runs]
     loaded._has_context = bool(batch.ci_failures or batch.pull_requests)
     return loaded
 

@@ -19,8 +19,8 @@ from ..engine.sqlfiles import sql_text
 from ..store import backup, connecting
 from ..store.update import RULE_TABLES, Update, transact
 from .batches import Loaded, load
-from .off_main import off_main_notes
 
+MOST_NOTES = 6
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
 
 _COUNTS = "select count(*), sum(result_count) from store.runs where forgotten_at is null"
@@ -58,7 +58,7 @@ def ingest(
     loaded, ambiguous_before = transact(config, store, progress)
     if loaded.changed or loaded.known_runs:
         with connecting.reading(config.db) as connection:
-            loaded.notes += off_main_notes(connection, loaded._run_keys)
+            loaded.notes += _off_main_notes(connection, loaded._run_keys)
             loaded.warnings += [
                 f"{test_id} fits more than one test of {project}, so its results are kept apart; "
                 "`benchhouse alias` joins it to one of them"
@@ -111,6 +111,14 @@ def _inputs(
     progress("Reading", 0, None)
     yield from map(counted, read_paths(paths, hints, environ=os.environ, progress=progress))
     progress("Storing", 0, None)
+
+
+def _off_main_notes(connection: DuckDBPyConnection, run_keys: list[int]) -> list[str]:
+    found = connection.execute(sql_text("load/off_main_notes"), {"run_keys": run_keys}).fetchall()
+    notes = [note for _, note in found[:MOST_NOTES]]
+    if rest := sum(size for size, _ in found[MOST_NOTES:]):
+        notes.append(f"Off main as well: {rest:,} more; see `is_on_trend` in the `runs` view.")
+    return notes
 
 
 def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:

@@ -7,12 +7,11 @@ would name the catalog after the file, which for `store.duckdb` hides the schema
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import gettempdir
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -70,15 +69,6 @@ def writing(
         attach(connection, file, WRITABLE if file.exists() else NEW_FILE)
         connection.execute(f"use {CATALOG}.main; detach memory")
         yield connection
-
-
-@contextmanager
-def throwaway(path: Path) -> Iterator[DuckDBPyConnection]:
-    """A connection to a copy of the warehouse, or to an empty one, whose changes are lost."""
-    with TemporaryDirectory(prefix="benchhouse-") as folder:
-        copy = Path(folder, "copy.duckdb")
-        with writing(shutil.copyfile(path, copy) if exists(path) else copy) as connection:
-            yield connection
 
 
 def damage(path: Path, error: Exception) -> BenchhouseError | None:

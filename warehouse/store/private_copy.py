@@ -19,6 +19,7 @@ from benchhouse.ingest.progress import Progress
 
 from ..config import Config
 from . import connecting
+from .blank import copy_warehouse
 from .connecting import CATALOG
 from .scratch import draft_folder
 
@@ -44,8 +45,7 @@ class PrivateCopy:
         self.original = None if is_new else closing.enter_context(connecting.connect())
         self._hold_original()
         self._copied_state = self._target_state()
-        if self.original:
-            self._copy_original()
+        self._copy_original()
         self.connection = closing.enter_context(
             connecting.writing(self._file, folder / "spill", config.memory_limit)
         )
@@ -78,8 +78,8 @@ class PrivateCopy:
             connecting.attach_warehouse(self.original, self._config.db, self._config.lock_wait_s)
 
     def _copy_original(self) -> None:
-        shutil.copyfile(self._target, self._file)
-        with suppress(FileNotFoundError):  # the commits of a client that crashed
+        copy_warehouse(self._target, self._file)
+        if self.original and _log_of(self._target).exists():  # the commits of a client that crashed
             shutil.copyfile(_log_of(self._target), _log_of(self._file))
         self._hold_original()
 

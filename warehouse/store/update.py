@@ -17,6 +17,7 @@ from ..build.phases import build, is_current
 from ..config import Config
 from ..engine.sqlfiles import sql_text
 from . import connecting
+from .blank import throwaway
 from .migrate import format_version, latest_version, migrate
 from .private_copy import PrivateCopy
 from .remote import repeated, synced
@@ -133,10 +134,10 @@ def analysed(config: Config) -> Iterator[DuckDBPyConnection]:
             f"{config.db} was analysed with other rules or by another release, so a copy is"
             " analysed anew; `benchhouse rebuild` spares each check that time."
         )
-    with connecting.throwaway(config.db) as connection:
+    with throwaway(config.db) as connection:
         migrate(connection)
         _store_rules(connection, config)
-        build(connection, publishes=False)
+        build(connection)
         yield connection
 
 

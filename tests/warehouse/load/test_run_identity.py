@@ -10,7 +10,7 @@ import pytest
 from benchhouse import Hints, Warehouse
 from benchhouse.ingest.read import read_paths
 from benchhouse.load.batches import load
-from benchhouse.load.run_identity import StoredRun, is_same_run, merged
+from benchhouse.load.copies import is_same_run, merged
 from benchhouse.store.migrate import migrate
 from tests.support import query, run, run_ok, sha
 from tests.warehouse.load.runs import day, measured, near, write_rows
@@ -21,9 +21,10 @@ NOON, LATER = datetime.fromisoformat("2024-01-01T12:00"), datetime.fromisoformat
 
 
 def stored_run(**fields):
-    flags = {name: False for name in StoredRun._fields if name.startswith("is_")}
-    blank = StoredRun(*[None] * len(StoredRun._fields))._replace(**flags)
-    return blank._replace(run_key=1, runner_key=1, figures_digest="d", **fields)
+    flags = ["is_dirty", "is_misdated", "is_author_date", "is_off_main", "is_commit_inferred"]
+    unknown = ["pr", "commit_sha", "base_sha", "run_at", "committed_at", "commit_title", "source"]
+    unknown += ["git_position", "same_host", "forgotten_at", "branch", "base_branch", "metadata"]
+    return dict.fromkeys([*unknown, "trailer_pr"]) | dict.fromkeys(flags, False) | fields
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """A warehouse that many machines share, on a git branch or in an object store.
 
 Each works on a copy in its cache. A save succeeds only if nobody else has saved since that copy was
-fetched, and otherwise the change is made again on the newer one.
+fetched, and otherwise the change is made again on the newer one. `latest` is None if nothing was
+ever saved, and `save` gives None if `parent` is no longer the newest. A lost history is an error.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
 
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
@@ -17,16 +17,6 @@ from ...config import Config
 from ..scratch import turn_at
 from .branch import Branch
 from .bucket import Bucket
-
-
-class Remote(Protocol):
-    def latest(self) -> str | None:
-        """The newest version, or None if nothing was ever saved. A lost history is an error."""
-
-    def fetch(self, version: str, db: Path) -> None: ...
-
-    def save(self, db: Path, parent: str | None, *, erases: bool) -> str | None:
-        """The new version, or None if `parent` is no longer the newest."""
 
 
 class LostRaceError(BenchhouseError):
@@ -53,7 +43,7 @@ def synced(config: Config) -> Iterator[Callable[[bool], None]]:
         return
     db, address = config.db, config.store
     db.parent.mkdir(parents=True, exist_ok=True)
-    remote: Remote = Branch(address, db.parent) if address.startswith("git:") else Bucket(address)
+    remote = Branch(address, db.parent) if address.startswith("git:") else Bucket(address)
 
     def save(erases: bool) -> None:
         _note(db).unlink(missing_ok=True)

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from ...build.phases import build
 from ...engine.quoting import literal
 from .. import connecting
+from ..blank import throwaway
 from ..migrate import migrate, require_known_format
 from ..users_tables import users_tables_kept
 
@@ -27,7 +28,7 @@ _READ_CSV = f"{_CSV}, auto_detect false, allow_quoted_nulls false, max_line_size
 def take_apart(db: Path, folder: Path) -> None:
     with (
         TemporaryDirectory(prefix="benchhouse-") as scratch,
-        connecting.throwaway(db) as connection,
+        throwaway(db) as connection,
     ):
         whole = Path(scratch)
         with users_tables_kept(connection, db):

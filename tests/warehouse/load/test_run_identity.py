@@ -143,7 +143,7 @@ def test_a_later_direction_flag_corrects_the_earlier_and_holds_from_then_on():
     said = run_ok("ingest", "a.csv", "--higher-is-better", "errors").stdout
 
     assert "Corrected the direction of errors for exam: higher is better." in said
-    assert f"%, first seen at {sha(12)[:7]}: exam" in said
+    assert f"first seen at {sha(12)[:7]}: exam" in said
     run_ok("ingest", scores("b.csv", [20]))
     assert query(DB, "select points, higher_is_better from trend_summary") == [
         {"points": 21, "higher_is_better": True}

@@ -1,107 +1,226 @@
-"""Collects a batch row by row, and keeps the promises that `Batch` makes."""
+"""What readers find, and how it becomes a batch: units, direction and repetitions."""
 
+import json
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isfinite
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple, Self
 from unicodedata import normalize
 
-from .batch import Batch, Reject, Result, Run, result_frame
+from msgspec import Struct, structs
 
-_SIDE_FIGURES = ("baseline_value", "mean_s", "max_s", "spread", "median_s", "min_s")
+from .batch import Batch, CiFailure, PullRequest, Reject, Result, Run, Status, result_frame
+from .hints import Hints
+from .values.direction import UnknownDirectionError, direction
+from .values.fields import optional_count, optional_number
+from .values.plausible import NEGATIVE, NEVER_NEGATIVE, is_failed_time
+from .values.units import convert, normalise, rate_spread
 
 
-def repeat_name(test_id: str, occurrence: int) -> str:
-    """The id of a name's second or later occurrence in one run. `analysis.unnumbered` undoes it."""
-    return f"{test_id} #{occurrence}"
+class Measurement(Struct, frozen=True):
+    """One metric of one test, in the printed unit.
+
+    The statistics beside the value are as the file has them: any that is no number is left out.
+    """
+
+    test_id: str
+    unit_text: str = ""
+    value: Any = None
+    metric: str | None = None  # else the unit's own
+    spread: Any = None
+    median: Any = None
+    minimum: Any = None
+    maximum: Any = None
+    samples: Any = None
+    status: Status = "ok"
+    params: Sequence[str] = ()
+    named_params: Mapping[str, str] = MappingProxyType({})
+    higher_is_better: bool | None = None  # else the unit's own
+    line: int | None = None
+    is_timed: bool = False  # the value is a rate, while `mean_s` and the statistics are seconds
+    mean_s: float | None = None
+
+    def but(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
+
+    def summary(self, row: Mapping[str, Any], value: str, *keys: str) -> Self:
+        """With the row's value, and what it has under the keys of spread, median, min and max."""
+        spread, median, low, high = map(row.get, keys)
+        return self.but(value=row[value], spread=spread, median=median, minimum=low, maximum=high)
+
+    def over(self, values: Sequence[float]) -> Self:
+        """This measurement as the mean of `values`, however many there are."""
+        if not all(map(isfinite, values)):
+            raise ValueError("a value is not a finite number")
+        values = [value for value in values if not self.is_failed_time(value)] or values
+        if len(values) == 1:
+            return self.but(value=values[0], samples=1)
+        return self.but(
+            value=statistics.mean(values),
+            spread=statistics.stdev(values),
+            median=statistics.median(values),
+            minimum=min(values),
+            maximum=max(values),
+            samples=len(values),
+        )
+
+    def with_settings(self, settings: Mapping[str, str]) -> Self:
+        """With these in its id. Pass all that are not the tool's defaults, even if the file has
+        no other test of this name, as the next file may."""
+        settings = dict(sorted(settings.items()))
+        if not settings:
+            return self
+        text = "-".join(f"{name}={value}" for name, value in settings.items())
+        is_bracketed = self.test_id.endswith("]")
+        return self.but(
+            test_id=f"{self.test_id[:-1]}-{text}]" if is_bracketed else f"{self.test_id}[{text}]",
+            params=[*self.params, *settings.values()],
+            named_params={**self.named_params, **settings},
+        )
+
+    @property
+    def metric_name(self) -> str:
+        return self.metric or normalise(self.unit_text).metric
+
+    def is_failed_time(self, value: float | None) -> bool:
+        return is_failed_time(self.metric_name, normalise(self.unit_text).name, value, self.test_id)
+
+    def fault(self) -> str | None:
+        """Why the value cannot be a measurement, if it cannot."""
+        value = self.value or 0
+        if not isfinite(value):
+            return "the value is not a finite number"
+        return NEGATIVE if value < 0 and self.metric_name in NEVER_NEGATIVE else None
+
+    def result(self, run: int, higher_is_better: bool) -> Result:
+        unit, metric = normalise(self.unit_text), self.metric_name
+        stated = (self.value, self.spread, self.median, self.minimum, self.maximum)
+        value, spread, median, low, high = [
+            None if each is None or self.status != "ok" else optional_number(each, unit.scale)
+            for each in stated
+        ]
+        mean_s = max_s = median_s = min_s = None
+        if self.is_timed:
+            mean_s, max_s, median_s, min_s = self.mean_s, high, median, low
+            spread = rate_spread(spread, value)
+        elif unit.name == "ops/s":
+            median_s, min_s = (1 / rate if rate else None for rate in (median, high))
+        elif unit.name == "s":
+            median_s, min_s = value if metric == "median_time" else median, low
+            mean_s, max_s = (value, high) if metric == "time" else (None, None)
+        return Result(
+            run, self.line, self.test_id, metric, unit.name, self.unit_text, higher_is_better,
+            value, None, mean_s, max_s, spread, optional_count(self.samples), self.status,
+            json.dumps(list(self.params)) if self.params else None, median_s, min_s,
+            json.dumps(dict(self.named_params)) if self.named_params else None,
+        )  # fmt: skip
 
 
-def repeat_warning(test_id: str) -> str:
-    return (
-        f"{test_id} appears more than once in a run; "
-        f"the repeats are kept apart as '{repeat_name(test_id, 2)}' and so on"
-    )
+class BadRow(NamedTuple):
+    line: int | None
+    text: str
+    reason: str
+
+
+Outcome = Measurement | BadRow
+# What a reader yields. Results and bad rows belong to the run before them.
+Finding = Run | Outcome | Result | PullRequest | CiFailure
+
+
+def with_params(name: str, params: Iterable[str]) -> str:
+    """The id of a test whose source lists its parameters. An id shows them once."""
+    listed = f"[{'-'.join(params)}]" if params else ""
+    return name if listed in name else name + listed
+
+
+def fold_repetitions(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """One measurement for each test and metric: the mean of its repetitions."""
+    groups: dict[tuple[str, str, str], list[Measurement]] = defaultdict(list)
+    for found in outcomes:
+        if isinstance(found, BadRow) or found.fault():
+            yield found
+        else:
+            groups[found.test_id, found.metric_name, normalise(found.unit_text).name].append(found)
+    for repetitions in groups.values():
+        measured = [each for each in repetitions if each.status == "ok"]
+        if not measured:
+            yield repetitions[0]
+            continue
+        first = measured[0]
+        yield first.over([convert(m.value or 0, m.unit_text, first.unit_text) for m in measured])
+        for each in repetitions:
+            if each.status != "ok":
+                reason = f"this repetition is marked {each.status}; the others are kept"
+                yield BadRow(each.line, each.test_id, reason)
+            elif each.is_failed_time(each.value) and any(other.value for other in measured):
+                reason = "this repetition has a time of exactly 0; the others are kept"
+                yield BadRow(each.line, each.test_id, reason)
 
 
 class BatchBuilder:
-    def __init__(self, source: str, first_key: int = 0) -> None:
-        """`first_key` keeps run keys apart where one input needs several builders."""
-        self.source = source
-        self.inferred_directions: dict[str, bool] = {}
-        self._first_key = first_key
-        self._runs: dict[int, Run] = {}
+    def __init__(self, source: str, hints: Hints | None = None) -> None:
+        self._source = source  # of the latest run
+        self._hints = hints or Hints()
+        self._batch = Batch()
+        self._run = -1
         self._results: list[Result] = []
-        self._rejects: list[Reject] = []
-        self._warnings: dict[str, None] = {}
-        self._notes: dict[str, None] = {}
-        self._occurrences: dict[tuple[int, str, str], int] = {}
+        self._undirected: dict[str, list[Measurement]] = defaultdict(list)
 
     def add_run(self, **run_fields: Any) -> int:
-        """Start a run with these fields of `Run`, and return the key for its results."""
-        key = self._first_key + len(self._runs)
-        self._runs[key] = Run(**{"source": self.source, **run_fields})
-        return key
+        """Start a run with these fields of `Run`, and return its key."""
+        self.add(Run(self._source, **run_fields))
+        return self._run
 
-    def add(self, result: Result) -> None:
-        """Keep a result, or reject it if it has no name or no finite value."""
-        # The same name may come with stray spaces or, from macOS, with its accents apart.
-        if (test_id := normalize("NFC", result.test_id.strip())) != result.test_id:
-            result = result._replace(test_id=test_id)
-        if not result.test_id:
-            return self.reject(result.line, str(result.value), "the benchmark has no name")
-        if result.status == "ok" and (result.value is None or not isfinite(result.value)):
-            text = f"{result.test_id}: {result.value}"
-            return self.reject(result.line, text, f"{result.metric} is not a finite number")
-        key = (result.run, result.test_id, result.metric)
-        if key in self._occurrences:
-            result = self._renamed(result)
-        else:
-            self._occurrences[key] = 1
-        return self._results.append(_with_finite_side_figures(result))
-
-    def reject(self, line: int | None, text: str, reason: str) -> None:
-        self._rejects.append(Reject(self.source, line, text, reason).shortened())
-
-    def warn(self, text: str) -> None:
-        """Note something about this input, once. The source is put before `text`."""
-        self._warnings[f"{self.source}: {text}"] = None
-
-    def note(self, text: str) -> None:
-        """Say something that holds for every input of this kind, though nothing is wrong."""
-        self._notes[text] = None
+    def add(self, found: Finding) -> None:
+        match found:
+            case Measurement():
+                self._add_measurement(found)
+            case Result():
+                self._add_result(Result(self._run, *found[1:]))
+            case BadRow():
+                self._batch.rejects.append(Reject(self._source, *found).shortened())
+            case Run():
+                self._run, self._source = len(self._batch.runs), found.source
+                self._batch.runs[self._run] = found
+            case PullRequest():
+                self._batch.pull_requests.append(found)
+            case CiFailure():
+                self._batch.ci_failures.append(found)
 
     def build(self) -> Batch:
         """The batch, without the runs that got no result."""
-        measured = {result.run for result in self._results}
-        return Batch(
-            runs={key: run for key, run in self._runs.items() if key in measured},
-            results=result_frame(self._results),
-            rejects=self._rejects,
-            warnings=list(self._warnings),
-            notes=list(self._notes),
-            inferred_directions=self.inferred_directions,
-        )
+        # A counter occurs in every test of its file, and one reject says as much as hundreds.
+        for reason, measurements in self._undirected.items():
+            tests = dict.fromkeys(each.test_id for each in measurements)
+            self.add(BadRow(measurements[0].line, ", ".join(tests), reason))
+        batch, measured = self._batch, {result.run for result in self._results}
+        batch.runs = {key: run for key, run in batch.runs.items() if key in measured}
+        batch.results = result_frame(self._results)
+        return batch
 
-    def _renamed(self, result: Result) -> Result:
-        """A repeated name is another test, so it is numbered in order of appearance."""
-        key = free_key = (result.run, result.test_id, result.metric)
-        while free_key in self._occurrences:
-            self._occurrences[key] += 1
-            free_key = (
-                result.run,
-                repeat_name(result.test_id, self._occurrences[key]),
-                result.metric,
-            )
-        self._occurrences[free_key] = 1
-        self.warn(repeat_warning(result.test_id))
-        return result._replace(test_id=free_key[1])
+    def _add_measurement(self, found: Measurement) -> None:
+        unit, metric = normalise(found.unit_text), found.metric_name
+        try:
+            way = direction(metric, found.test_id, unit, self._hints, found.higher_is_better)
+        except UnknownDirectionError as error:
+            self._undirected[str(error)].append(found)
+            return
+        if fault := found.fault():
+            self.add(BadRow(found.line, f"{found.test_id}: {found.value} {found.unit_text}", fault))
+        else:
+            self._add_result(found.result(self._run, way.is_higher))
+            if way.is_inferred:
+                self._batch.inferred_directions[metric] = way.is_higher
 
-
-def _with_finite_side_figures(result: Result) -> Result:
-    """A spread of NaN, as one sample gives, is no reason to lose the value."""
-    total = (result.baseline_value or 0) + (result.spread or 0)
-    total += (result.mean_s or 0) + (result.max_s or 0)
-    if isfinite(total + (result.median_s or 0) + (result.min_s or 0)):
-        return result
-    unknown: dict[str, Any] = {
-        name: None for name in _SIDE_FIGURES if not isfinite(getattr(result, name) or 0)
-    }
-    return result._replace(**unknown)
+    def _add_result(self, result: Result) -> None:
+        # The same name may come with stray spaces or, from macOS, with its accents apart.
+        if (test_id := normalize("NFC", result.test_id.strip())) != result.test_id:
+            result = result._replace(test_id=test_id)
+        if not test_id:
+            self.add(BadRow(result.line, str(result.value), "the benchmark has no name"))
+        elif result.status == "ok" and (result.value is None or not isfinite(result.value)):
+            self.add(BadRow(result.line, test_id, f"{result.metric} is not a finite number"))
+        else:
+            self._results.append(result)

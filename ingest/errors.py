@@ -21,8 +21,3 @@ class InputError(BenchhouseError):
         self.source = source
         self.problem = problem
         self.line = line
-
-
-def misshapen(source: str, format_name: str, error: Exception) -> InputError:
-    cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
-    return InputError(source, f"does not have the structure of the {format_name} format ({cause})")

@@ -25,7 +25,7 @@ class Hints:
     branch: str | None = None
     meta: tuple[tuple[str, str], ...] = ()  # keys and values
     columns: tuple[tuple[str, str], ...] = ()  # roles, and the headers that play them in a table
-    extra_metrics: tuple[str, ...] = ()  # patterns of further figures to store as metrics
+    extra_metrics: tuple[str, ...] = ()  # patterns of further numbers to store as metrics
     main_branch: str | None = None  # where neither git nor the usual names tell which it is
     ignore_dirty: bool = False  # the uncommitted changes are the build's own doing
     keep_metadata: tuple[str, ...] = ()  # globs of further keys of a file's metadata to store

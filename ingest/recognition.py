@@ -1,16 +1,21 @@
 """Decides which reader an input goes to, or explains why it goes to none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from .errors import InputError
+from polars.exceptions import PolarsError
+
+from .batch import Batch
+from .builder import BatchBuilder
+from .errors import RECORD_ERRORS
 from .near_misses import near_miss
 from .registry import FORMATS, Format, detect, format_named
+from .screening import screen
 from .source.document import Document
 from .source.jsontext import parse_values
 from .source.logs import json_blocks
-from .tables.advice import refuse_table
+from .tables.advice import table_advice
 
 Recognised = tuple[Document, Format]
 
@@ -27,50 +32,69 @@ def gathered(files: dict[str, Path]) -> dict[str, Path]:
     return criterion.gathered(benchmarkdotnet.gathered(files))
 
 
-def recognise(document: Document, chosen: Format | None) -> Recognised | None:
+def recognise(document: Document) -> Recognised | None:
     """The document, or the JSON that it holds if it is a log, with its format."""
-    formats = [chosen] if chosen else FORMATS
-    is_folder = document.path is not None and document.path.is_dir()
+    chosen = document.hints.input_format
+    formats = [format_named(chosen)] if chosen else FORMATS
     # Our own header spares loading every other reader.
-    is_own = not (chosen or is_folder) and _OWN_HEADER.match(document.head)
-    if is_own and (found := detect(document, [format_named("csv")])):
-        return document, found
-    if found := detect(document, formats):
-        is_doubtful = found.is_table and not chosen
+    is_own = not (chosen or (document.path and document.path.is_dir())) and _OWN_HEADER.match(
+        document.head
+    )
+    if found := detect(document, [format_named("csv"), *formats] if is_own else formats):
+        is_doubtful = found.is_table and not (chosen or is_own)
         return (
             None if is_doubtful and near_miss(document.head[:_TABLE_START]) else (document, found)
         )
-    return _json_in_log(document, [each for each in formats if each.is_json])
-
-
-def require_format(document: Document, chosen: Format | None) -> Recognised:
-    """As `recognise`, but the chosen format is tried in any case, and having none is an error."""
-    if found := recognise(document, chosen):
-        return found
-    if not document.head.strip():
-        raise InputError(document.source, "is empty")
-    advice = near_miss(document.head)
-    if chosen and (chosen.is_table or not advice):
-        return document, chosen
-    if advice:
-        raise InputError(document.source, advice)
-    if _JSON_START.match(document.head):
-        # A syntax error, or a limit, says more than "unknown format".
-        list(parse_values(document.source, document.text()))
-    refuse_table(document)
-    problem = "not in a known benchmark format; if it should be, pass --input-format to see why"
-    raise InputError(document.source, problem)
-
-
-def _json_in_log(log: Document, formats: Sequence[Format]) -> Recognised | None:
-    found = None
-    for line, block in json_blocks(log) if formats else ():
+    in_log = None
+    for line, block in json_blocks(document) if any(each.is_json for each in formats) else ():
         if not _REPORT_KEY.search(block):  # a structured log has JSON on every line
             continue
-        if input_format := detect(Document.from_text(log.source, block), formats):
-            if found:
+        if found := detect(Document.from_text("", block), [e for e in formats if e.is_json]):
+            if in_log:
                 problem = "a second JSON report starts here; save each in a file of its own"
-                raise InputError(log.source, problem, line)
+                raise document.error(problem, line)
             # Blank lines keep the log's line numbers.
-            found = Document.from_text(log.source, "\n" * (line - 1) + block), input_format
-    return found
+            report = Document.from_text(document.source, "\n" * (line - 1) + block)
+            report.hints, in_log = document.hints, (report, found)
+    return in_log
+
+
+def require_format(document: Document) -> Recognised:
+    """As `recognise`, but the chosen format is tried in any case, and having none is an error."""
+    if found := recognise(document):
+        return found
+    if not document.head.strip():
+        raise document.error("is empty")
+    advice, chosen = near_miss(document.head), document.hints.input_format
+    if chosen and (format_named(chosen).is_table or not advice):
+        return document, format_named(chosen)
+    if not advice and _JSON_START.match(document.head):
+        # A syntax error, or a limit, says more than "unknown format".
+        list(parse_values(document.source, document.text()))
+    unknown = "not in a known benchmark format; if it should be, pass --input-format to see why"
+    raise document.error(advice or table_advice(document) or unknown)
+
+
+def read_as(document: Document, input_format: Format) -> Iterator[Batch]:
+    """The batches of a document, with None for whatever it does not say about its runs."""
+    try:
+        yield from screen(document, batches_of(document, input_format), input_format.is_table)
+    except (*RECORD_ERRORS, OSError, PolarsError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+        problem = f"does not have the structure of the {input_format.name} format ({cause})"
+        raise document.error(problem) from error
+
+
+def batches_of(document: Document, input_format: Format) -> Iterator[Batch]:
+    builder = BatchBuilder(document.source, document.hints)
+    for found in input_format.reader.read(document):
+        if isinstance(found, Batch):
+            yield found
+        else:
+            builder.add(found)
+    if not input_format.is_table:
+        batch = builder.build()
+        if not (batch.runs or input_format.may_be_empty):
+            causes = ((each.reason, each.line) for each in batch.rejects)
+            raise document.error(*next(causes, ("holds no benchmark results", None)))
+        yield batch

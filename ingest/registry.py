@@ -1,7 +1,6 @@
 """The input formats, and which of them a document is in. Importing this loads no reader."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
@@ -9,7 +8,7 @@ from .errors import BenchhouseError
 
 if TYPE_CHECKING:
     from .batch import Batch
-    from .hints import Hints
+    from .builder import Finding
     from .source.document import Document
 
 
@@ -19,32 +18,28 @@ class Reader(Protocol):
     def recognises(self, document: "Document") -> bool:
         """Whether the document looks like this format. Cheap, and raises only past a limit."""
 
-    def read(self, document: "Document", hints: "Hints") -> Iterator["Batch"]:
-        """The document's runs, with None for whatever it does not say about them."""
+    def read(self, document: "Document") -> Iterator["Finding | Batch"]:
+        """Each run, followed by its results. A table, which can be of any size, gives batches."""
 
 
 class Format(NamedTuple):
     name: str
     is_table: bool = False  # of any size, and its project and runner are stated, not inferred
     needs_pr: bool = False  # only ever describes a pull request
+    may_be_empty: bool = False  # of results
     is_json: bool = False  # of one run, which its tool may print into a log
 
     @property
     def reader(self) -> Reader:
-        return _reader(self.name)
-
-
-@cache
-def _reader(name: str) -> Reader:
-    return cast(Reader, import_module(f".formats.{name.replace('-', '_')}", __package__))
+        return cast(Reader, import_module(f"{__package__}.formats.{self.name.replace('-', '_')}"))
 
 
 # In order of detection: formats with a distinctive mark come before those that accept much.
 FORMATS = (
     Format("criterion"),
-    Format("thread", needs_pr=True),
-    Format("github-comments", needs_pr=True),
-    Format("data-js"),
+    Format("thread", needs_pr=True, may_be_empty=True),
+    Format("github-comments", needs_pr=True, may_be_empty=True),
+    Format("data-js", may_be_empty=True),
     Format("pytest-benchmark", is_json=True),
     Format("asv"),
     Format("benchmarkdotnet", is_json=True),

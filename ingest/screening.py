@@ -1,14 +1,14 @@
 """Checks that hold for every format, made on what its reader returns."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 import polars as pl
 
 from .batch import SMALL_BATCH, Batch, Reject, Run
-from .errors import InputError
-from .source.limits import LONGEST_NAME, LONGEST_PARAMETERS
+from .source.document import Document
+from .source.limits import LONGEST_NAME, LONGEST_PARAMETERS, MOST_REPEATS
 from .values.plausible import is_failed_time
 
 _LIMITS = {
@@ -16,93 +16,142 @@ _LIMITS = {
     **dict.fromkeys(("param_values", "named_params"), LONGEST_PARAMETERS),
 }
 _RUN_NAMES = ("project", "runner", "environment", "branch", "commit_sha", "base_sha")
-_FIGURES = ("value", "mean_s", "max_s", "median_s", "min_s", "spread")
-_COMPARED = ("value", "baseline_value")
-_SHOWN_LENGTH = 80
+_STATISTICS = ("value", "mean_s", "max_s", "median_s", "min_s", "spread")
+_TOO_LONG = "its {} is longer than the limit of {:,} bytes; shorten it"
+_DAMAGE = "\N{REPLACEMENT CHARACTER}"
+_DAMAGED = "its {} has bytes that are not valid UTF-8; save the whole file as UTF-8"
+_MOST_REPEAT_WARNINGS = 5
 
 
-def screen(source: str, batches: Iterable[Batch]) -> Iterator[Batch]:
-    """The batches of one input, without over-long names or times of zero."""
-    waiting: dict[int, Run] = {}  # runs whose results so far were all rejected
+def screen(document: Document, batches: Iterable[Batch], is_table: bool = False) -> Iterator[Batch]:
+    """The batches of one input, without bad names, repeated names or times of zero."""
+    waiting: dict[int, Run] = {}  # runs that have no result so far
+    repeats = _Repeats(document, is_table)
     for batch in batches:
-        _check_names(source, batch.runs.values())
-        if not waiting and _is_small_and_sound(batch.results):
-            yield batch
-            continue
-        results, rejects = _without_long_names(source, batch.results)
-        if rejects or waiting:
+        _check_runs(document, batch)
+        if document.encoding == "cp1252":
+            _note_code_page(document, batch)
+        if is_table or not _is_small_and_sound(batch.results):
+            _reject_bad_names(document, batch)
+            _fail_zero_times(document, batch)
+            batch.results = repeats.numbered(batch.results)
             waiting |= batch.runs
-            runs = {key: waiting.pop(key) for key in results["run"].unique() if key in waiting}
-            batch = replace(batch, runs=runs, results=results, rejects=batch.rejects + rejects)
-        yield _with_zero_times_failed(source, batch)
+            keys = batch.results["run"].unique().sort()
+            batch.runs = {key: waiting.pop(key) for key in keys if key in waiting}
+        batch.warnings, document.warnings = list(dict.fromkeys(document.warnings)), []
+        batch.notes, document.notes = document.notes, []
+        yield batch
 
 
 def _is_small_and_sound(results: pl.DataFrame) -> bool:
-    """Spares each of thousands of small files a dozen queries. A character is at most 4 bytes."""
+    """Spares each of thousands of small files a dozen queries."""
     if results.height > SMALL_BATCH:
         return False
-    values = {name: results.get_column(name).to_list() for name in (*_LIMITS, *_COMPARED)}
-    return not any(0 in values[name] for name in _COMPARED) and all(
-        4 * max(map(len, filter(None, values[name])), default=0) <= limit
-        for name, limit in _LIMITS.items()
-    )
+    cells = {name: results[name].to_list() for name in ("run", "value", "baseline_value", *_LIMITS)}
+    texts = {text for name in _LIMITS for text in cells[name] if text}
+    series = set(zip(cells["run"], cells["test_id"], cells["metric"], strict=True))
+    has_plain_names = all(4 * len(text) <= LONGEST_NAME and _DAMAGE not in text for text in texts)
+    has_zero = 0 in cells["value"] or 0 in cells["baseline_value"]
+    return has_plain_names and not has_zero and len(series) == results.height
 
 
-def _check_names(source: str, runs: Collection[Run]) -> None:
+def _check_runs(document: Document, batch: Batch) -> None:
     for field in _RUN_NAMES:
-        if max(map(len, filter(None, map(attrgetter(field), runs))), default=0) > LONGEST_NAME:
-            raise InputError(source, _too_long(field, LONGEST_NAME))
+        for name in filter(None, set(map(attrgetter(field), batch.runs.values()))):
+            if len(name) > LONGEST_NAME:
+                raise document.error(_TOO_LONG.format(field, LONGEST_NAME))
+            if _DAMAGE in name:
+                raise document.error(_DAMAGED.format(f"{field} {name!r}"))
 
 
-def _without_long_names(source: str, results: pl.DataFrame) -> tuple[pl.DataFrame, list[Reject]]:
-    rejects = []
-    for name, limit in _LIMITS.items():
-        is_long = (results[name].str.len_bytes() > limit).fill_null(False)
-        if is_long.any():
-            shown = results.filter(is_long).select(
-                "line", pl.col("test_id").str.head(_SHOWN_LENGTH)
-            )
-            rejects += [
-                Reject(source, line, text, _too_long(name, limit))
-                for line, text in shown.iter_rows()
-            ]
-            results = results.filter(~is_long)
-    return results, rejects
+def _reject_bad_names(document: Document, batch: Batch) -> None:
+    """A name that was misread would start a series of its own."""
+    faults = {
+        _TOO_LONG.format(name, limit): pl.col(name).str.len_bytes() > limit
+        for name, limit in _LIMITS.items()
+    }
+    if document.encoding:
+        faults |= {_DAMAGED.format(name): pl.col(name).str.contains(_DAMAGE) for name in _LIMITS}
+    reason = pl.coalesce(pl.when(fault).then(pl.lit(text)) for text, fault in faults.items())
+    if batch.results.select(pl.any_horizontal(faults.values()).any()).item():
+        bad = batch.results.select("line", pl.col("test_id").str.head(80), reason)
+        batch.rejects += [Reject(document.source, *row) for row in bad.iter_rows() if row[2]]
+        batch.results = batch.results.filter(reason.is_null())
 
 
-def _too_long(name: str, limit: int) -> str:
-    return f"its {name} is longer than the limit of {limit:,} bytes; shorten it"
+def _note_code_page(document: Document, batch: Batch) -> None:
+    """Nothing tells Windows-1252 from plain text in which a byte was damaged."""
+    for name in batch.results.filter(pl.col("test_id").str.contains("[^[:ascii:]]"))["test_id"][:1]:
+        taken = f"{document.source} is not valid UTF-8, so it was read as Windows-1252."
+        document.notes.append(f"{taken} Check that this name is right: {name}")
 
 
-def _with_zero_times_failed(source: str, batch: Batch) -> Batch:
-    results = batch.results
-    if not ((results["value"] == 0).any() or (results["baseline_value"] == 0).any()):
-        return batch
-    value, baseline = pl.col("value"), pl.col("baseline_value")
+def _fail_zero_times(document: Document, batch: Batch) -> None:
+    is_zero, has_zero_baseline = pl.col("value") == 0, pl.col("baseline_value") == 0
     series = ("metric", "unit", "test_id")
-    zeros = results.filter((value == 0) | (baseline == 0)).select(series).unique()
+    zeros = batch.results.filter(is_zero | has_zero_baseline).select(series).unique()
     takes_time = [is_failed_time(metric, unit, 0, test) for metric, unit, test in zeros.iter_rows()]
-    zeros = zeros.with_columns(takes_time=pl.Series(takes_time, dtype=pl.Boolean))
-    marked = results.join(zeros, on=series, how="left", maintain_order="left")
-    has_no_time = (pl.col("takes_time") & (value == 0)).fill_null(False)
+    if not any(takes_time):
+        return
+    zeros = zeros.with_columns(takes_time=pl.Series(takes_time))
+    marked = batch.results.join(zeros, on=series, how="left", maintain_order="left")
+    has_no_time = pl.col("takes_time") & is_zero
     # The script that wrote 0 for the time wrote it for the rate too.
-    has_no_rate = (value == 0) & pl.col("higher_is_better") & pl.col("unit").str.ends_with("/s")
-    is_failed = has_no_time | (has_no_rate & has_no_time.any().over("run")).fill_null(False)
-    has_no_baseline = (pl.col("takes_time") & (baseline == 0)).fill_null(False)
-    failed = marked.filter(has_no_time | has_no_baseline)
-    if failed.is_empty():
-        return batch
-    results = marked.with_columns(
-        pl.when(~is_failed).then(pl.col(_FIGURES)).name.keep(),
-        baseline_value=pl.when(~has_no_baseline).then(baseline),
+    has_no_rate = is_zero & pl.col("higher_is_better") & pl.col("unit").str.ends_with("/s")
+    is_failed = has_no_time | (has_no_rate & has_no_time.any().over("run"))
+    has_no_baseline = pl.col("takes_time") & has_zero_baseline
+    batch.results = marked.with_columns(
+        pl.when(is_failed.ne_missing(True)).then(pl.col(_STATISTICS)).name.keep(),
+        baseline_value=pl.when(has_no_baseline.ne_missing(True)).then("baseline_value"),
         status=pl.when(is_failed).then(pl.lit("failed")).otherwise("status"),
     ).drop("takes_time")
-    return replace(batch, results=results, warnings=[*batch.warnings, _warning(source, failed)])
+    (line, test_id), *others = marked.filter(has_no_time | has_no_baseline)[
+        "line", "test_id"
+    ].rows()
+    more = {0: "", 1: ", as does 1 more result"}.get(len(others), ", as do {:,} more results")
+    problem = f"{test_id} has a time of exactly 0{more.format(len(others))}"
+    document.warn(f"{problem}; that is taken for a failed run", line)
 
 
-def _warning(source: str, failed: pl.DataFrame) -> str:
-    line, test_id = failed.select("line", "test_id").row(0)
-    others = f", as do {failed.height - 1:,} more results" if failed.height > 2 else ""
-    others = ", as does 1 more result" if failed.height == 2 else others
-    problem = f"{test_id} has a time of exactly 0{others}; that is taken for a failed run"
-    return str(InputError(source, problem, line))
+class _Repeats:
+    """A name that a run repeats is another test: `name #2`. `analysis.unnumbered` undoes that."""
+
+    def __init__(self, document: Document, is_table: bool) -> None:
+        self._document = document
+        self._is_table = is_table
+        self._seen: list[tuple[int, pl.Series]] = []  # each batch's last run, and its hashes
+        self._copies: Counter[tuple[int, str, str]] = Counter()
+        self._reported: set[str] = set()
+        self._count = 0
+
+    def numbered(self, printed: pl.DataFrame) -> pl.DataFrame:
+        if printed.is_empty():
+            return printed
+        first_run, last_run = printed.select(first=pl.min("run"), last=pl.max("run")).row(0)
+        earlier = [hashes for run, hashes in self._seen if run >= first_run]
+        results = printed
+        while True:  # again only where `name #2` is itself taken
+            hashes = results[["run", "test_id", "metric"]].hash_rows()
+            if (known := pl.concat([*earlier, hashes])).n_unique() == len(known):
+                self._seen.append((last_run, hashes))
+                return results
+            repeated = (~known.is_first_distinct()).tail(len(hashes)).arg_true()
+            rows = printed[repeated].select("run", "test_id", "metric", "line").iter_rows()
+            names = [self._next_name(*row) for row in rows]
+            results = results.with_columns(results["test_id"].clone().scatter(repeated, names))
+
+    def _next_name(self, run: int, test_id: str, metric: str, line: int | None) -> str:
+        advice = (
+            "if a column tells them apart, pass --column param=HEADER or --column run_id=HEADER"
+        )
+        if (count := self._count + 1) > MOST_REPEATS:
+            problem = f"more rows than the limit of {MOST_REPEATS:,} repeat a test within its run"
+            raise self._document.error(f"{problem}; {advice}", line)
+        if test_id not in self._reported and len(self._reported) < _MOST_REPEAT_WARNINGS:
+            self._reported.add(test_id)
+            problem = f"{test_id} appears more than once in a run"
+            remedy = f"the repeats are kept apart as '{test_id} #2' and so on"
+            self._document.warn(f"{problem}; {remedy}" + f"; {advice}" * self._is_table, line)
+        self._count = count
+        self._copies[run, test_id, metric] += 1
+        return f"{test_id} #{self._copies[run, test_id, metric] + 1}"

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -11,76 +12,73 @@ import polars as pl
 
 from .batch import Batch
 from .errors import InputError
-from .recognition import recognise
+from .hints import Hints
+from .recognition import read_as, recognise
 from .registry import Format
-from .source.document import HEAD_SIZE, Document
-from .tables.columns import partition_values
-
-Read = Callable[[Document, Format], Iterable[Batch]]
+from .source.document import Document
+from .tables.runs import partition_values
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
 _FEWEST_FILES = 8
-_MOST_BYTES = 32 * 2**20
-_KEY = re.compile(rb'"[^"]*"\s*:')
+_MOST_CHARACTERS = 32 * 2**20
+_KEY = re.compile(r'"[^"]*"\s*:')
 
 
-def read_together(
-    files: Mapping[str, Path], column_roles: tuple[tuple[str, str], ...], read: Read
-) -> dict[str, tuple[Format, Batch]]:
+def read_together(files: Mapping[str, Path], hints: Hints) -> dict[str, tuple[Format, Batch]]:
     """What each file holds, by source. Where anything is amiss, files are left to be read alone,
     so that what is said names the right file and line."""
     found: dict[str, tuple[Format, Batch]] = {}
     for header, bodies in _groups(files):
-        source = next(iter(bodies))
-        joined = Document(source, b"".join([header, *bodies.values()]))
-        joined.column_roles = column_roles
-        counts = (body.count(b"\n") for body in bodies.values())
-        joined.file_starts = list(accumulate(counts, initial=2 if header else 1))
+        joined = Document.from_text(next(iter(bodies)), "".join([header, *bodies.values()]))
+        counts = (body.count("\n") for body in bodies.values())
+        joined.hints, joined.file_starts = (
+            hints,
+            list(accumulate(counts, initial=2 if header else 1)),
+        )
         with suppress(InputError):
-            if (known := recognise(joined, None)) and known[1].is_table:
-                parts = _apart(list(read(*known)), list(bodies), joined.file_starts)
+            if (known := recognise(joined)) and known[1].is_table:
+                parts = _apart(list(read_as(*known)), list(bodies), joined.file_starts)
                 found |= {source: (known[1], batch) for source, batch in parts}
     return found
 
 
-def _groups(files: Mapping[str, Path]) -> Iterator[tuple[bytes, dict[str, bytes]]]:
+def _groups(files: Mapping[str, Path]) -> Iterator[tuple[str, dict[str, str]]]:
     """A header, and the rest of each file that has it. In JSON Lines the keys must agree."""
-    groups: dict[tuple[bytes, bool], dict[str, bytes]] = defaultdict(dict)
+    groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     size = 0
     for source, path in files.items():
-        if path.suffix not in _SUFFIXES or size > _MOST_BYTES or partition_values(path):
+        if path.suffix not in _SUFFIXES or size > _MOST_CHARACTERS or partition_values(path):
             continue
-        with suppress(OSError), path.open("rb") as file:
-            content = file.read(HEAD_SIZE)
-            first, _, rest = content.partition(b"\n")
+        with suppress(InputError):
+            document = Document(source, path)
+            first, _, rest = document.head.partition("\n")
             # An export states its own lines.
-            if len(content) < HEAD_SIZE and content.isascii() and b"source_line" not in first:
-                is_json = first.startswith(b"{")
-                shape, body = (b"".join(_KEY.findall(first)), content) if is_json else (first, rest)
-                groups[shape, is_json][source] = body.rstrip(b"\r\n") + b"\n"
-                size += len(content)
+            if document.is_short and document.encoding != "cp1252" and "source_line" not in first:
+                is_json = first.startswith("{")
+                shape = "".join(_KEY.findall(first)) if is_json else first
+                groups[shape, is_json][source] = (document.head if is_json else rest).rstrip(
+                    "\n"
+                ) + "\n"
+                size += len(document.head)
     for (shape, is_json), bodies in groups.items():
         if len(bodies) >= _FEWEST_FILES:
-            yield b"" if is_json else shape + b"\n", bodies
+            yield "" if is_json else f"{shape}\n", bodies
 
 
 def _apart(
     batches: list[Batch], sources: list[str], starts: list[int]
 ) -> Iterator[tuple[str, Batch]]:
-    first = batches[0]
-    warnings = (text for batch in batches for text in batch.warnings)
-    if any(batch.rejects for batch in batches) or any(re.search(r":\d+:", w) for w in warnings):
+    if any(each.rejects or re.search(r":\d+:", "".join(each.warnings)) for each in batches):
         return
     runs = {key: run for batch in batches for key, run in batch.runs.items()}
     inferred = {key: way for batch in batches for key, way in batch.inferred_directions.items()}
+    shared = replace(batches[0], inferred_directions=inferred)
     results = pl.concat(batch.results for batch in batches)
     files = pl.Series("file", starts).search_sorted(results["line"], "right") - 1
     results = results.with_columns(
         files, line=pl.col("line") - pl.Series(starts)[files] + starts[0]
     )
     for (at,), rows in results.partition_by("file", as_dict=True, include_key=False).items():
-        own = {key: runs[key]._replace(source=sources[at]) for key in rows["run"].to_list()}
-        said = first.warnings if at == 0 else []
-        batch = Batch(own, rows, warnings=said, inferred_directions=inferred)
-        batch.headings = first.headings
-        yield sources[at], batch
+        own = {key: runs[key]._replace(source=sources[at]) for key in set(rows["run"].to_list())}
+        yield sources[at], replace(shared, runs=dict(sorted(own.items())), results=rows)
+        shared = replace(shared, warnings=[])

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..batch import CiFailure
-from .quotes import search_unquoted
 
 _HUD_URL = r"hud\.pytorch\.org/pr/(?:([\w.-]{1,100}/[\w.-]{1,100})/)?(\d{1,9})\b"
 _ANY_LINK = re.compile(_HUD_URL)
@@ -40,8 +38,7 @@ class FailedJob(NamedTuple):
     message: str | None
 
 
-@dataclass(frozen=True)
-class DrCi:
+class DrCi(NamedTuple):
     project: str | None = None
     pr: int | None = None
     commit_sha: str | None = None
@@ -51,6 +48,22 @@ class DrCi:
 
     def ci_failures(self, project: str, pr: int) -> list[CiFailure]:
         return [CiFailure(project, pr, self.commit_sha, *failure) for failure in self.failures]
+
+
+def search_unquoted(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """The first match outside Markdown's quotes, since a reply may repeat a bot's whole comment."""
+    position = 0
+    while match := pattern.search(text, position):
+        line_start = text.rfind("\n", 0, match.start()) + 1
+        if not text[line_start : match.start()].lstrip().startswith(">"):
+            return match
+        position = text.find("\n", match.end()) + 1 or len(text)
+    return None
+
+
+def drci_report(body: str) -> DrCi | None:
+    """What a comment says, if it is Dr. CI's."""
+    return read_drci(body) if is_drci(body) else None
 
 
 def is_drci(text: str) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Protocol, TypeVar
 
-from .drci import DrCi, is_drci, read_drci
+from .drci import DrCi, is_drci
+from .drci import drci_report as drci_report
 
 
 class Version(Protocol):
@@ -53,10 +54,3 @@ def pair(versions: Iterable[AnyVersion]) -> Iterator[tuple[AnyVersion, str | Non
         partner = reports[digest][1] if digest and digest in reports else None
         commits.add(partner.commit_sha if partner else None)
         yield version, digest, partner
-
-
-def drci_report(body: str) -> DrCi | None:
-    try:
-        return read_drci(body) if is_drci(body) else None
-    except Exception:  # reading the comment itself meets the same failure, and records it
-        return None

@@ -1,171 +1,100 @@
 """The columns of a bot's table, and the results in its rows."""
 
+import html
 import re
 from collections.abc import Sequence
-from itertools import repeat
-from typing import NamedTuple, Self
+from decimal import Decimal
 
 from ..batch import Result
-from ..values.numbers import parse_number
-from ..values.rates import rate_spread
-from ..values.units import normalise
-from .markdown import rendered
+from ..values.units import normalise, rate_spread
 
 _NAME_COLUMNS = ("fullname", "name", "benchmark")
-_BASELINE_SUFFIX = " on repo head"
-_RANKED_COLUMNS = {"pr ops": "ops", "main ops": f"ops{_BASELINE_SUFFIX}"}
-_NOT_AVAILABLE = ("n/a", "nan", "-", "")
-_QUANTITY = re.compile(r"([0-9][0-9.,]*(?:e[+-]?[0-9]+)?)(.*)")
-
-# The commenter's own spellings. Any other goes through `units`.
-_EXPONENTS = {
-    "s": "", "ms": "e-3", "μs": "e-6", "ns": "e-9", "Ops/s": "", "KOps/s": "e3", "MOps/s": "e6",
-}  # fmt: skip
-_PLAIN_CELLS = {
-    "s": re.compile(r"^ *+([0-9]++\.[0-9]++)([mμn]?s) *+$", re.MULTILINE),
-    "ops/s": re.compile(r"^ *+([0-9]++\.[0-9]++) ([KM]?Ops/s) *+$", re.MULTILINE),
-}
-
-Row = tuple[int, Sequence[str]]  # its line, and its cells
-
-
-class _Metric(NamedTuple):
-    name: str
-    unit: str
-
-
+_BASELINE = " on repo head"
+_RANKED_COLUMNS = {"pr ops": "ops", "main ops": f"ops{_BASELINE}"}
 # The metric that each statistic gives, in order of preference.
 _METRICS = {
-    "ops": _Metric("ops", "ops/s"),
-    "mean": _Metric("ops", "ops/s"),
-    "median": _Metric("median_ops", "ops/s"),
-    "min": _Metric("min_time", "s"),
-    "max": _Metric("max_time", "s"),
+    "ops": "ops",
+    "mean": "ops",
+    "median": "median_ops",
+    "min": "min_time",
+    "max": "max_time",
 }
-
-
-class _Column(NamedTuple):
-    position: int
-    unit: str  # what its cells must measure
-    implied_unit: str = ""  # where its cells are bare numbers
-
-
-class _Series(NamedTuple):
-    metric: _Metric
-    value: _Column
-    baseline: _Column | None
+_NOT_AVAILABLE = ("n/a", "nan", "-", "")
+_QUANTITY = re.compile(r"([0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]*)?(?:e[+-]?[0-9]{1,2})?) *(.*)")
+_CODE = re.compile(r"(`+)(.*?)\1")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,30};")
 
 
 class Columns:
     """What each cell of a row means."""
 
-    def __init__(self, headings: Sequence[str], is_median: bool, is_markdown: bool) -> None:
-        self._name_in = rendered if is_markdown else lambda cell: cell.strip().strip("`")
-        self.count = len(headings)
+    def __init__(self, header: Sequence[str], is_median: bool) -> None:
+        headings = [" ".join(cell.replace("`", "").strip("* ").lower().split()) for cell in header]
+        self.headings = [_RANKED_COLUMNS.get(each, each) for each in headings]
         self.is_ranked = "pr ops" in headings
-        self.has_baseline = self.is_ranked or any(_BASELINE_SUFFIX in each for each in headings)
-        positions = {_RANKED_COLUMNS.get(each, each): at for at, each in enumerate(headings)}
-        self._name = next(positions[each] for each in _NAME_COLUMNS if each in positions)
-        self._rounds = positions.get("rounds")
-        implied_unit = "ops/sec" if self.is_ranked else ""
-        columns = {
-            heading: _Column(at, "ops/s" if heading.startswith("ops") else "s", implied_unit)
-            for heading, at in positions.items()
+        self.has_baseline = any(_BASELINE in each for each in self.headings)
+        self.name = next((each for each in _NAME_COLUMNS if each in headings), "")
+        # The best statistic that the table prints, and the compared one if that is another.
+        baselines = {
+            _METRICS[each]: each + _BASELINE
+            for each in _METRICS
+            if each + _BASELINE in self.headings
         }
-        self._times = [columns.get(each) for each in ("mean", "max", "stddev")]
-        self._series = _series_in(columns)
-        if self.is_ranked and is_median:
-            self._series = [each._replace(metric=_METRICS["median"]) for each in self._series]
+        self.metrics: dict[str, tuple[str, str]] = {}
+        for statistic, metric in _METRICS.items():
+            if statistic in self.headings and (not self.metrics or metric in baselines):
+                name = "median_ops" if self.is_ranked and is_median else metric
+                self.metrics.setdefault(name, (statistic, baselines.get(metric, "")))
 
-    @classmethod
-    def of_header(cls, cells: Sequence[str], is_median: bool, is_markdown: bool) -> Self | None:
-        """None unless the cells head a column of test names and a column of figures."""
-        headings = [" ".join(cell.replace("`", "").strip("* ").lower().split()) for cell in cells]
-        if not any(each in headings for each in _NAME_COLUMNS):
-            return None
-        columns = cls(headings, is_median, is_markdown)
-        return columns if columns._series else None
-
-    def results(self, rows: Sequence[Row], run: int) -> list[Result]:
-        """The rows' results, or ValueError with the cause if any row is bad."""
-        lines, cells_by_row = zip(*rows, strict=True)
-        if wrong := set(map(len, cells_by_row)) - {self.count}:
-            raise ValueError(f"expected {self.count} cells but found {wrong.pop()}")
-        cells = list(zip(*cells_by_row, strict=True))
-        names = list(map(self._name_in, cells[self._name]))
-        means, maxima, stddevs = (_figures(cells, each, "s")[0] for each in self._times)
-        counts = map(_count, cells[self._rounds]) if self._rounds is not None else repeat(None)
-        facts = list(zip(lines, names, means, maxima, stddevs, counts, strict=False))
+    def results(self, line: int, cells: Sequence[str], is_markdown: bool) -> list[Result]:
+        """The row's results, or ValueError with the cause."""
+        if len(cells) != len(self.headings):
+            raise ValueError(f"expected {len(self.headings)} cells but found {len(cells)}")
+        row = dict(zip(self.headings, map(str.strip, cells), strict=True))
+        name = _rendered(row[self.name]) if is_markdown else row[self.name].strip("`")
+        mean, longest, stddev = [
+            self._value(row, each, "s")[0] if each in row else None
+            for each in ("mean", "max", "stddev")
+        ]
+        rounds = row.get("rounds", "").replace(",", "")
+        samples = int(rounds) if rounds.isdecimal() and len(rounds) < 19 else None
         results = []
-        for (metric, unit), column, baseline_column in self._series:
-            is_rate = unit != "s"
-            values, printed_units = _figures(cells, column, unit)
-            baselines = _figures(cells, baseline_column, unit)[0]
-            results += [
+        for metric, (column, baseline_column) in self.metrics.items():
+            unit = "ops/s" if (is_rate := metric.endswith("ops")) else "s"
+            value, printed_unit = self._value(row, column, unit)
+            baseline, _ = self._value(row, baseline_column, unit)
+            spread = rate_spread(stddev, value) if stddev and is_rate else stddev
+            results.append(
                 Result(
-                    run, line, name, metric, unit, printed_unit, is_rate, value, baseline,
-                    mean_s, max_s, rate_spread(stddev, value) if stddev and is_rate else stddev,
-                    samples, "skipped" if value is None else "ok",
+                    0, line, name, metric, unit, printed_unit, is_rate, value, baseline, mean,
+                    longest, spread, samples, "skipped" if value is None else "ok",
                 )
-                for (line, name, mean_s, max_s, stddev, samples), value, printed_unit, baseline
-                in zip(facts, values, printed_units, baselines, strict=True)
-            ]  # fmt: skip
+            )  # fmt: skip
         return results
 
-
-def _series_in(columns: dict[str, _Column]) -> list[_Series]:
-    """The best statistic that the table prints, and the compared one if that is another."""
-    baselines = {
-        metric: columns[statistic + _BASELINE_SUFFIX]
-        for statistic, metric in _METRICS.items()
-        if statistic + _BASELINE_SUFFIX in columns
-    }
-    series: dict[_Metric, _Series] = {}
-    for statistic, metric in _METRICS.items():
-        if statistic in columns and (not series or metric in baselines):
-            series.setdefault(metric, _Series(metric, columns[statistic], baselines.get(metric)))
-    return list(series.values())
-
-
-def _figures(
-    cells: Sequence[Sequence[str]], column: _Column | None, unit: str
-) -> tuple[Sequence[float | None], Sequence[str]]:
-    """A column's values in `unit`, and their units as printed."""
-    if column is None:
-        return [None] * len(cells[0]), ()
-    values, printed_units = _quantities(cells[column.position], column)
-    return values if column.unit == unit else list(map(_inverse, values)), printed_units
+    def _value(self, row: dict[str, str], column: str, unit_name: str) -> tuple[float | None, str]:
+        """A cell's value in that unit, and its unit as printed."""
+        own_unit = "ops/s" if column.startswith("ops") else "s"
+        implied_unit = "ops/sec" if self.is_ranked else ""
+        if (cell := row.get(column, "")).lower() in _NOT_AVAILABLE:
+            return None, implied_unit or own_unit
+        match = _QUANTITY.fullmatch(cell)
+        if not match or (unit := normalise(printed := match[2] or implied_unit)).name != own_unit:
+            kind = "a time, such as 1.5ms" if own_unit == "s" else "a rate, such as 12.5 Ops/s"
+            raise ValueError(f"{cell[:40]!r} is not {kind}")
+        value = float(Decimal(match[1].replace(",", "")) * unit.factor)
+        if own_unit != unit_name and value == 0:
+            raise ValueError("a time of zero gives no rate")
+        return value if own_unit == unit_name else 1 / value, printed
 
 
-def _quantities(
-    cells: Sequence[str], column: _Column
-) -> tuple[Sequence[float | None], Sequence[str]]:
-    plain = _PLAIN_CELLS[column.unit].findall("\n".join(cells))
-    if len(plain) == len(cells):
-        # Adding an exponent to the text keeps the printed digits exact, and is fast.
-        values = [float(digits + _EXPONENTS[printed]) for digits, printed in plain]
-        return values, [printed for _, printed in plain]
-    quantities = [_quantity(cell.strip(), column) for cell in cells]
-    return [value for value, _ in quantities], [printed for _, printed in quantities]
+def _rendered(cell: str) -> str:
+    """A name as GitHub shows it, so that a comment and its saved page name the same tests.
 
-
-def _quantity(cell: str, column: _Column) -> tuple[float | None, str]:
-    if cell.lower() in _NOT_AVAILABLE:
-        return None, column.implied_unit or column.unit
-    match = _QUANTITY.fullmatch(cell) if len(cell) < 100 else None
-    printed_unit = (match[2].strip() or column.implied_unit) if match else ""
-    if not match or (unit := normalise(printed_unit)).name != column.unit:
-        kind = "a time, such as 1.5ms" if column.unit == "s" else "a rate, such as 12.5 Ops/s"
-        raise ValueError(f"{cell[:40]!r} is not {kind}")
-    return unit.scale(parse_number(match[1], ".")), printed_unit
-
-
-def _inverse(value: float | None) -> float | None:
-    if value == 0:
-        raise ValueError("a time of zero gives no rate")
-    return None if value is None else 1 / value
-
-
-def _count(cell: str) -> int | None:
-    digits = cell.strip().replace(",", "")
-    return int(digits) if digits.isdecimal() and len(digits) < 19 else None
+    Underscores and asterisks stay, as no bot means emphasis by those in a test's name.
+    """
+    if cell.startswith("**") and cell.endswith("**"):
+        cell = cell[2:-2]
+    if cell.startswith("`") and (code := _CODE.fullmatch(cell)):
+        return code[2].strip().replace("\\|", "|")  # the one escape that a table undoes in code
+    return _ESCAPE.sub(lambda found: found[1] or html.unescape(found[0]), cell.strip("`"))

@@ -7,8 +7,9 @@ pytorch/rl's own posts a table per runner, ranked by change, under a heading wit
 import re
 from dataclasses import dataclass, field
 
+from ..batch import Result
 from ..values.runners import runner_in
-from .quotes import search_unquoted
+from .drci import search_unquoted
 from .rows import Columns
 
 _HEADING_LENGTHS = range(len("Name|Ops"), 5000)
@@ -28,51 +29,40 @@ _WIDE_GAP = re.compile(r"\s{2,}")
 
 
 @dataclass
-class Preamble:
-    """What the text before a table says about it."""
+class Table:
+    """A table, and what the text before it says. One with no `columns` was only announced."""
 
-    line: int | None = None
-    runner: str | None = None
-    announced: int | None = None
-    is_introduced: bool = False
-    has_default_title: bool = False
+    # These hold for the next table of a ranked comment too.
     project: str | None = None
     commit_sha: str | None = None
     base_sha: str | None = None
     is_median: bool = False
+
+    line: int | None = None
+    title: str | None = None
+    announced: int = 0
+    shown: int = 0  # where the bot says that it left rows out
     same_host: bool | None = None
-
-    def next_section(self) -> "Preamble":
-        """What still holds for the next table of a ranked comment."""
-        return Preamble(
-            project=self.project,
-            commit_sha=self.commit_sha,
-            base_sha=self.base_sha,
-            is_median=self.is_median,
-        )
-
-
-@dataclass
-class Table:
-    """A table with no `columns` was announced but is not there."""
-
-    preamble: Preamble
     columns: Columns | None = None
     separator: str = ""
     rows: list[tuple[int, str]] = field(default_factory=list)
-    shown: int | None = None  # where the bot says that it left rows out
 
-    def cells(self, row: str, expected: int) -> list[str]:
-        cells = _split(row, self.separator)
-        surplus = len(cells) - expected
-        if surplus > 0 and cells[surplus].rstrip("` ").endswith("]"):
-            # The bots do not escape a separator inside a test's parameters.
-            return [self.separator.join(cells[: surplus + 1]), *cells[surplus + 1 :]]
-        return cells
+    @property
+    def runner(self) -> str | None:
+        return runner_in(self.title or "")
 
     @property
     def is_short(self) -> bool:
-        return len(self.rows) < (self.shown or self.preamble.announced or 0)
+        return len(self.rows) < (self.shown or self.announced)
+
+    def results(self, line: int, row: str) -> list[Result]:
+        assert self.columns
+        cells = _split(row, self.separator)
+        surplus = len(cells) - len(self.columns.headings)
+        if surplus > 0 and cells[surplus].rstrip("` ").endswith("]"):
+            # The bots do not escape a separator inside a test's parameters.
+            cells[: surplus + 1] = [self.separator.join(cells[: surplus + 1])]
+        return self.columns.results(line, cells, is_markdown=self.separator == "|")
 
 
 def has_table(text: str) -> bool:
@@ -85,102 +75,96 @@ def find_tables(text: str, first_line: int = 1) -> list[Table]:
     for number, line in enumerate(text.split("\n"), start=first_line):
         if (line := line.strip()) and line[0] != ">":
             scanner.feed(number, line)
-    scanner.close_preamble()
+    scanner.close_announced()
     return scanner.tables
 
 
 class _Scanner:
     def __init__(self) -> None:
         self.tables: list[Table] = []
-        self._table: Table | None = None
-        self._preamble = Preamble()
+        self._open: Table | None = None  # which takes the rows
+        self._next = Table()  # which the text between tables describes
         self._previous = ""
 
     def feed(self, number: int, line: str) -> None:
-        table = self._table
+        table = self._open
         if table and "test_" in line and table.separator in line:  # most lines, so settled first
             table.rows.append((number, line))
         elif len(line) not in _HEADING_LENGTHS or not self._take_heading(number, line):
             self._take_other(number, line)
         self._previous = line
 
-    def close_preamble(self) -> None:
-        if self._preamble.announced:
-            self.tables.append(Table(self._preamble))
-            self._preamble = self._preamble.next_section()
+    def close_announced(self) -> None:
+        if self._next.announced:
+            self._close()
+
+    def _close(self) -> None:
+        self.tables.append(table := self._next)
+        self._next = Table(table.project, table.commit_sha, table.base_sha, table.is_median)
 
     def _take_heading(self, number: int, line: str) -> bool:
         if match := _ANNOUNCEMENT.search(line):
-            if self._preamble.announced or not self._preamble.has_default_title:
+            if self._next.announced or not _DEFAULT_TITLE.search(self._next.title or ""):
                 self._introduce(number, self._previous)
-            self._preamble.announced = int(match[1] or match[2])
+            self._next.announced = int(match[1] or match[2])
         elif "Expand to view detailed results" in line:
-            if not self._preamble.is_introduced:
+            if self._next.title is None:
                 self._introduce(number, self._previous)
         elif match := _DEFAULT_TITLE.search(line):
             self._introduce(number, match[0])
-            self._preamble.has_default_title = True
         elif match := _RANKED_HEADING.search(line):
-            self.close_preamble()
-            self._preamble = Preamble(commit_sha=match[1].lower(), base_sha=match[2].lower())
+            self.close_announced()
+            self._next = Table(commit_sha=match[1].lower(), base_sha=match[2].lower())
         else:
             return self._take_header(number, line)
-        self._table = None
+        self._open = None
         return True
 
     def _introduce(self, number: int, title: str) -> None:
-        self.close_preamble()
+        self.close_announced()
         # The commenter puts a status, in LaTeX, before the title.
-        title = title.rpartition("}$")[2].strip("#* \t")
-        self._preamble.line, self._preamble.runner = number, runner_in(title)
-        self._preamble.is_introduced = True
+        self._next.line, self._next.title = number, title.rpartition("}$")[2].strip("#* \t")
 
     def _take_header(self, number: int, line: str) -> bool:
-        separator = next((each for each in ("|", "\t", "  ") if each in line), None)
-        if separator is None:
+        if not (separator := next((each for each in ("|", "\t", "  ") if each in line), "")):
             return False
-        preamble = self._preamble
-        cells = _split(line, separator)
+        table, cells = self._next, _split(line, separator)
         if "on repo" in cells[-1].lower():
             cells.append("Change")  # which some pages wrap onto the next line
-        columns = Columns.of_header(cells, preamble.is_median, is_markdown=separator == "|")
-        if columns is None or not (preamble.is_introduced or columns.has_baseline):
+        columns = Columns(cells, table.is_median)
+        is_expected = table.title is not None or columns.has_baseline
+        if not (columns.name and columns.metrics and is_expected):
             return False
-        self._preamble = preamble.next_section()
-        preamble.line = preamble.line or number
+        self._close()
+        table.line, table.columns, table.separator = table.line or number, columns, separator
         if not columns.is_ranked:
-            preamble.project = preamble.commit_sha = preamble.base_sha = None
-            preamble.same_host = True if columns.has_baseline else None
-        self._table = Table(preamble, columns, separator)
-        self.tables.append(self._table)
+            table.project = table.commit_sha = table.base_sha = None
+            table.same_host = True if columns.has_baseline else None
+        self._open = table
         return True
 
     def _take_other(self, number: int, line: str) -> None:
-        table = self._table
+        table = self._open
         if table and (table.separator in line or (table.is_short and line.startswith("test"))):
-            self._add_row(table, number, line)
+            if match := _SHOWING.search(line):
+                table.shown = int(match[1])
+            elif line.strip("|-: \t") not in ("", "Change"):
+                table.rows.append((number, line))
             return
         if table and _ends(table, line):
-            self._table = None
+            self._open = None
         if match := _RUN_LINK.match(line):
-            self._preamble.project = match[1]
+            self._next.project = match[1]
         elif "inverse median" in line:
-            self._preamble.is_median = True
+            self._next.is_median = True
         elif "separate pinned runner" in line or "same-runner confirmations" in line:
-            self._preamble.same_host = False
-
-    def _add_row(self, table: Table, number: int, line: str) -> None:
-        if "Showing " in line and (match := _SHOWING.search(line)):
-            table.shown = int(match[1])
-        elif line.strip("|-: \t") not in ("", "Change"):
-            table.rows.append((number, line))
+            self._next.same_host = False
 
 
 def _ends(table: Table, line: str) -> bool:
     """A stray line does not end a table that may have more rows, but the next comment does."""
-    if table.preamble.announced is None:
-        return line.startswith(("[", "![", "</details>"))
-    return not table.is_short or line.startswith("</details>")
+    is_whole = not table.is_short if table.announced else line.startswith(("[", "!["))
+    return is_whole or line.startswith("</details>")
 
 
 def _split(line: str, separator: str) -> list[str]:

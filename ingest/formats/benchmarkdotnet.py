@@ -12,26 +12,16 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
+from ..batch import Run
+from ..builder import Finding, Measurement
 from ..errors import InputError
-from ..hints import Hints
 from ..source.document import Document
-from ..values.fields import text_at, time_at, value_at
+from ..tables.table import Table
+from ..values.fields import string, text_at, time_at, value_at
 from ..values.numbers import DecimalMark, evident_mark, parse_number
 from ..values.units import convert
-from .shared.measurements import Finding, Measurement, one_run
 from .shared.metadata import from_local, metadata
-from .shared.records import (
-    listed_records,
-    measure_each,
-    number,
-    opens_with,
-    optional_count,
-    optional_number,
-    string,
-)
-from .shared.sheets import Header, find_header, sheet_records
+from .shared.records import find_sheet, listed_records, measure_each, measure_rows, opens_with
 
 _HOST = {
     "ProcessorName": "cpu", "LogicalCoreCount": "cpu_count", "OsVersion": "os",
@@ -53,7 +43,7 @@ _COMMIT_COLUMN = re.compile(
     r"(?:git.?)?(?:commit|sha|revision)(?:.?(?:sha|hash|id))?", re.IGNORECASE
 )
 _CELL = re.compile(r"(.*\d)\s*(\D*)")
-_UNIT_IN_HEADER = re.compile(r"(.*?)(?: \[(.*)\])?")
+_STATISTICS = ("Mean", "StdDev", "Median", "Min", "Max")
 _BINARY_UNITS = {"KB": "KiB", "MB": "MiB", "GB": "GiB", "TB": "TiB"}
 _ON_BY_DEFAULT = ("Concurrent", "Force")
 # Settings of how long to measure, and those that the CSV fills in from the machine.
@@ -62,27 +52,21 @@ _NO_VALUE = ("", "?", "NA", "N/A")
 
 
 def recognises(document: Document) -> bool:
-    return _is_json(document) or bool(_header(document))
+    is_json = opens_with(document, "{", "Benchmarks", "HostEnvironmentInfo|FullName")
+    return is_json or bool(_sheet(document))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    builder = BatchBuilder(document.source)
-    if header := _header(document):
-        yield one_run(builder, _csv_findings(document, header), hints)
+def read(document: Document) -> Iterator[Finding]:
+    if sheet := _sheet(document):
+        yield Run(document.source)
+        yield from _csv_findings(sheet)
         return
     report = document.json()
     records = listed_records(document, value_at(report, "Benchmarks"), "DisplayInfo")
-    started = _STARTED.search(text_at(report, "Title") or "")
-    clock = time_at(["".join(started.groups())], 0) if started else None
-    yield one_run(
-        builder,
-        measure_each(records, _measure_json),
-        hints,
-        run_at=from_local(clock, builder, hints),
-        metadata=metadata(
-            {key: value_at(report, "HostEnvironmentInfo", name) for name, key in _HOST.items()}
-        ),
-    )
+    clock = time_at(["".join(each) for each in _STARTED.findall(text_at(report, "Title") or "")], 0)
+    host = {key: value_at(report, "HostEnvironmentInfo", name) for name, key in _HOST.items()}
+    yield Run(document.source, run_at=from_local(document, clock), metadata=metadata(host))
+    yield from measure_each(records, _measure_json)
 
 
 def gathered(files: dict[str, Path]) -> dict[str, Path]:
@@ -104,25 +88,16 @@ def gathered(files: dict[str, Path]) -> dict[str, Path]:
     return {source: path for source, path in files.items() if source not in copies}
 
 
-def _is_json(document: Document) -> bool:
-    return opens_with(document, "{", "Benchmarks", "HostEnvironmentInfo") or opens_with(
-        document, "{", "Benchmarks", "FullName", "Statistics"
-    )
-
-
-def _header(document: Document) -> Header | None:
+def _sheet(document: Document) -> Table | None:
     """People keep tables with columns called Method and Mean too, but add a commit or a date."""
-    if not (header := find_header(document, "Method", "Mean")):
+    sheet = find_sheet(document, "Method", "Mean")
+    names = [name.partition(" [")[0] for name in sheet.header] if sheet else []
+    before = list(takewhile(lambda name: name != "Mean", names))
+    if "Method" not in before or any(map(_COMMIT_COLUMN.fullmatch, names)):
         return None
-    before = list(takewhile(lambda name: not name.startswith("Mean"), header.names))
-    if "Method" not in before or any(map(_COMMIT_COLUMN.fullmatch, header.names)):
-        return None
-    if _LAST_JOB_COLUMN in before:
-        return header
-    statistics = {name.partition(" [")[0] for name in header.names} & {"Error", "StdDev"}
-    is_dated = any(name.lower() in ("date", "time", "timestamp") for name in header.names)
-    is_whole = len(statistics) == 2 and not is_dated
-    return header if is_whole else None
+    is_dated = any(name.lower() in ("date", "time", "timestamp") for name in names)
+    is_whole = {"Error", "StdDev"} <= set(names) and not is_dated
+    return sheet if is_whole or _LAST_JOB_COLUMN in before else None
 
 
 def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
@@ -130,22 +105,16 @@ def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
     params = {name: value for name, _, value in pairs if name}
     test = _test(string(row["FullName"]), params, _job(text_at(row, "DisplayInfo") or ""))
     if not (times := row.get("Statistics")):
-        yield test._replace(status="failed")
+        yield test.but(status="failed")
         return
-    yield test._replace(
-        value=number(times["Mean"]),
-        spread=optional_number(times.get("StandardDeviation")),
-        maximum=optional_number(times.get("Max")),
-        median=optional_number(times.get("Median")),
-        minimum=optional_number(times.get("Min")),
-        samples=optional_count(times.get("N")),
-    )
+    timed = test.summary(times, "Mean", "StandardDeviation", "Median", "Min", "Max")
+    yield timed.but(samples=times.get("N"))
     if (allocated := value_at(row, "Memory", "BytesAllocatedPerOperation")) is not None:
-        yield test._replace(unit_text="B", value=number(allocated))
+        yield test.but(unit_text="B", value=allocated)
 
 
 def _test(test_id: str, params: dict[str, str], job: dict[str, str]) -> Measurement:
-    test = Measurement(test_id, "ns", None, params=list(params.values()), named_params=params)
+    test = Measurement(test_id, "ns", params=list(params.values()), named_params=params)
     return test.with_settings(
         {
             name: text
@@ -165,42 +134,26 @@ def _job(display_info: str) -> dict[str, str]:
     return {"Job": job[1]} if job[1] else settings
 
 
-def _csv_findings(document: Document, header: Header) -> Iterator[Finding]:
+def _csv_findings(sheet: Table) -> Iterator[Finding]:
     """Only the file's name says which class a report is of, unless it joins several."""
-    records = list(sheet_records(document, header))
-    report = _REPORT_NAME.fullmatch(document.name)
-    figures = (
-        cell[1]
-        for _, row in records
-        for column, text in row.items()
-        if column.startswith(("Mean", "Error", "StdDev")) and (cell := _CELL.fullmatch(text))
-    )
-    mark = evident_mark(figures) or "."
-    width = len(set(header.names))
-    return measure_each(records, partial(_measure_csv, report[1] if report else "", width, mark))
+    report = _REPORT_NAME.fullmatch(sheet.document.name)
+    times = (each for each in sheet.columns if each.heading.startswith(("Mean", "Error", "StdDev")))
+    cells = (_CELL.fullmatch(text) for column in times for text in column.cells)
+    mark = evident_mark(cell[1] for cell in cells if cell) or "."
+    return measure_rows(sheet, partial(_measure_csv, report[1] if report else "", mark))
 
 
-def _measure_csv(
-    class_name: str, width: int, mark: DecimalMark, row: dict[str, str]
-) -> Iterator[Measurement]:
+def _measure_csv(class_name: str, mark: DecimalMark, row: dict[str, str]) -> Iterator[Measurement]:
     test = _csv_test(class_name, row)
-    figure = partial(_figure, row, mark)
-    if len(row) < width:
-        raise ValueError("the row is cut short")
-    if not (mean := figure("Mean")):
-        yield test._replace(status="failed")
+    cells = dict(_quantities(row, mark))
+    if "Mean" not in cells:
+        yield test.but(status="failed")
         return
-    value, unit_text = mean
-    spread, maximum, median, minimum = (
-        convert(*found, unit_text) if (found := figure(name)) else None
-        for name in ("StdDev", "Max", "Median", "Min")
-    )
-    yield test._replace(
-        unit_text=unit_text, value=value, spread=spread, maximum=maximum, median=median,
-        minimum=minimum,
-    )  # fmt: skip
-    if allocated := figure("Allocated"):
-        yield test._replace(value=allocated[0], unit_text=allocated[1] or "B")
+    unit_text = cells["Mean"][1]
+    times = {name: convert(*cell, unit_text) for name, cell in cells.items()}
+    yield test.summary(times, *_STATISTICS).but(unit_text=unit_text)
+    if allocated := cells.get("Allocated"):
+        yield test.but(value=allocated[0], unit_text=allocated[1] or "B")
 
 
 def _csv_test(class_name: str, row: dict[str, str]) -> Measurement:
@@ -221,14 +174,12 @@ def _csv_test(class_name: str, row: dict[str, str]) -> Measurement:
     return _test(f"{method}({arguments})" if params else method, params, job)
 
 
-def _figure(row: dict[str, str], mark: DecimalMark, name: str) -> tuple[float, str] | None:
-    """A statistic's value and unit, which is in its cell or its header. A dash is zero."""
+def _quantities(row: dict[str, str], mark: DecimalMark) -> Iterator[tuple[str, tuple[float, str]]]:
+    """Each statistic's value and unit, which is in its cell or its header. A dash is zero."""
     for column, text in row.items():
-        header = _UNIT_IN_HEADER.fullmatch(column)
-        if header and header[1] == name and text not in _NO_VALUE:
+        name, _, header_unit = column.removesuffix("]").partition(" [")
+        if name in (*_STATISTICS, "Allocated") and text not in _NO_VALUE:
             cell = _CELL.fullmatch("0" if text == "-" else text)
-            if not cell or not (cell[2] or header[2] or text == "-"):
+            if not cell or not ((unit_text := cell[2] or header_unit) or text == "-"):
                 raise ValueError(f"{name} is {text[:40]!r}, and not a number with a unit")
-            unit_text = cell[2] or header[2] or ""
-            return parse_number(cell[1], mark), _BINARY_UNITS.get(unit_text, unit_text)
-    return None
+            yield name, (parse_number(cell[1], mark), _BINARY_UNITS.get(unit_text, unit_text))

@@ -1,15 +1,14 @@
-"""Bencher Metric Format: JSON of benchmarks, their measures, and each measure's figures."""
+"""Bencher Metric Format: JSON of benchmarks, their measures, and each measure's values."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..batch import Run
+from ..builder import Finding, Measurement
 from ..source.document import Document
-from .shared.measurements import Measurement, one_run
-from .shared.records import keyed_records, measure_each, number, optional_number, parametrized
+from ..values.fields import number, optional_number
+from .shared.records import keyed_records, measure_each, parametrized
 
 _KEY = r'\s*"(?:[^"\\]|\\.)*+"\s*:\s*'
 _OPENING = re.compile(
@@ -23,9 +22,9 @@ def recognises(document: Document) -> bool:
     return bool(_OPENING.match(document.head))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    records = keyed_records(document, document.json())
-    yield one_run(BatchBuilder(document.source), measure_each(records, _measure), hints)
+def read(document: Document) -> Iterator[Finding]:
+    yield Run(document.source)
+    yield from measure_each(keyed_records(document, document.json()), _measure)
 
 
 def _measure(benchmark: tuple[str, Any]) -> Iterator[Measurement]:
@@ -33,23 +32,23 @@ def _measure(benchmark: tuple[str, Any]) -> Iterator[Measurement]:
     name, content = benchmark
     for variant in content if isinstance(content, list) else [{"measures": content}]:
         test = parametrized(name, variant.get("parameters"))
-        for label, figures in variant["measures"].items():
+        for label, stated in variant["measures"].items():
             slug = label.lower().replace(" ", "-")
             metric = slug if slug in _BUILT_IN_UNITS else label
             unit_text = _BUILT_IN_UNITS.get(slug, "")
-            yield from _statistics(test._replace(unit_text=unit_text, metric=metric), dict(figures))
+            yield from _statistics(test.but(unit_text=unit_text, metric=metric), dict(stated))
 
 
-def _statistics(test: Measurement, figures: dict[str, Any]) -> Iterator[Measurement]:
-    """The measure's `value`, and any figure named otherwise, such as p99, as its own metric."""
-    low, high = (optional_number(figures.pop(key, None)) for key in ("lower_value", "upper_value"))
-    if not figures:
+def _statistics(test: Measurement, stated: dict[str, Any]) -> Iterator[Measurement]:
+    """The measure's `value`, and any number named otherwise, such as p99, as its own metric."""
+    low, high = (optional_number(stated.pop(key, None)) for key in ("lower_value", "upper_value"))
+    if not stated:
         raise KeyError("value")
-    for statistic, figure in figures.items():
-        value = number(figure)
+    for statistic, each in stated.items():
+        value = number(each)
         if statistic != "value":
-            yield test._replace(metric=f"{test.metric}:{statistic}", value=value)
+            yield test.but(metric=f"{test.metric}:{statistic}", value=value)
         elif low is not None and high is not None and low <= value <= high:
-            yield test._replace(value=value, spread=(high - low) / 2)
+            yield test.but(value=value, spread=(high - low) / 2)
         else:
-            yield test._replace(value=value)
+            yield test.but(value=value)

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..batch import Run
+from ..builder import BadRow, Finding, Measurement
 from ..source.document import Document
-from ..source.logs import Lines, log_has, tidy_lines
+from ..source.logs import Lines, searched_text, tidy_lines
 from ..values.numbers import parse_number
 from ..values.units import convert, normalise
-from .shared.measurements import BadRow, Finding, Measurement, one_run
 
 _SIGNATURE = re.compile(
     r"bench: ++[\d,.]++ \S++ \(\+/-|time:[ \t]++\[[\d.]++ ?[^\s%\]]++ \d|: Warming up for \d"
@@ -25,21 +22,20 @@ _BENCH = re.compile(
 )
 
 _ESTIMATE = re.compile(r"(time|thrpt):\s*+\[")
-_FIGURE = r"\s*+([\d.]++)\s*+([^\s\]]++)"
-_INTERVAL = re.compile(rf"{_FIGURE * 3}\s*+\]")
+_QUANTITY = r"\s*+([\d.]++)\s*+([^\s\]]++)"
+_INTERVAL = re.compile(rf"{_QUANTITY * 3}\s*+\]")
 _STAGE = re.compile(r": (?:Warming up for|Collecting (\d{1,9}) samples|Analyzing)")
 
 
 def recognises(document: Document) -> bool:
-    return log_has(document, _SIGNATURE)
+    return bool(_SIGNATURE.search(searched_text(document)))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    findings = (
-        chain(_harness_findings(crate, section), _criterion_findings(section))
-        for crate, section in _executables(tidy_lines(document))
-    )
-    yield one_run(BatchBuilder(document.source), chain.from_iterable(findings), hints)
+def read(document: Document) -> Iterator[Finding]:
+    yield Run(document.source)
+    for crate, section in _executables(tidy_lines(document)):
+        yield from _harness_findings(crate, section)
+        yield from _criterion_findings(section)
 
 
 def _executables(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
@@ -77,7 +73,7 @@ def _tests(lines: Lines) -> list[tuple[int, str, str, str]]:
 
 
 def _harness_findings(crate: str | None, lines: Lines) -> Iterator[Finding]:
-    """Lines such as `test name ... bench: 1,234 ns/iter (+/- 56)`, whose figure is a median."""
+    """Lines such as `test name ... bench: 1,234 ns/iter (+/- 56)`, whose value is a median."""
     tests = _tests(lines)
     outcomes = {outcome.partition(":")[0] for *_, outcome in tests}
     for number, text, name, outcome in tests:
@@ -90,16 +86,16 @@ def _harness_findings(crate: str | None, lines: Lines) -> Iterator[Finding]:
                 yield BadRow(number, text, str(error))
         # Unit tests are listed too: `cargo test` passes some, and `cargo bench` ignores them all.
         elif outcome == "FAILED" and "ok" not in outcomes:
-            yield test._replace(status="failed")
+            yield test.but(status="failed")
         elif outcome.startswith("ignored") and "bench" in outcomes:
-            yield test._replace(status="skipped")
+            yield test.but(status="skipped")
 
 
 def _measure_bench(test: Measurement, outcome: str) -> list[Measurement]:
     bench = _BENCH.fullmatch(outcome)
     if not bench:
         raise ValueError("expected `bench: VALUE UNIT (+/- RANGE)`; the line may be cut short")
-    measured = test._replace(
+    measured = test.but(
         unit_text=bench["unit"],
         value=parse_number(bench["value"], "."),
         metric=test.metric if normalise(bench["unit"]).name == "s" else None,
@@ -108,7 +104,7 @@ def _measure_bench(test: Measurement, outcome: str) -> list[Measurement]:
     if not bench["rate"]:
         return [measured]
     rate = parse_number(bench["rate"], ".")
-    return [measured, test._replace(unit_text=bench["rate_unit"], value=rate, metric=None)]
+    return [measured, test.but(unit_text=bench["rate_unit"], value=rate, metric=None)]
 
 
 def _criterion_findings(lines: Lines) -> Iterator[Finding]:
@@ -130,9 +126,7 @@ def _criterion_findings(lines: Lines) -> Iterator[Finding]:
             if estimate[1] == "time":
                 name, above, running = text[: estimate.start()].strip() or above, "", ""
             try:
-                yield _measure_interval(name, interval)._replace(
-                    samples=samples.get(name), line=number
-                )
+                yield _measure_interval(name, interval).but(samples=samples.get(name), line=number)
             except ValueError as error:
                 yield BadRow(number, text, str(error))
 

@@ -9,14 +9,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
+from ..batch import Run
+from ..builder import BadRow, Finding, Measurement
 from ..errors import InputError
-from ..hints import Hints
 from ..source.document import Document, source_name
-from ..values.fields import text_at, value_at
-from .shared.measurements import BadRow, Finding, Measurement, one_run
-from .shared.records import measure_each, number, optional_count, optional_number, string
+from ..values.fields import number, string, text_at, value_at
+from .shared.records import measure_each
 
 _ESTIMATES = "estimates.json"
 _DESCRIPTION = "benchmark.json"
@@ -30,21 +28,21 @@ def recognises(document: Document) -> bool:
     return any(_latest(document))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     if not recognises(document):
-        raise InputError(document.source, "is not criterion's folder; pass target/criterion")
-    builder = BatchBuilder(document.source)
+        raise document.error("is not criterion's folder; pass target/criterion")
     times = {path: path.stat().st_mtime for path in _latest(document)}
     # criterion keeps the results of benchmarks that it did not run again.
     ends = pairwise(sorted(times.values()))
     start = max((later for end, later in ends if later - end > _LONGEST_BENCHMARK_S), default=0)
-    results = [path for path, time in times.items() if time >= start]
     if stale := [path for path, time in times.items() if time < start]:
-        builder.warn(
+        document.warn(
             f"left out {len(stale)} of {len(times)} benchmarks, such as "
             f"{stale[0].parent.parent.name}, whose results are those of an earlier run"
         )
-    yield one_run(builder, (found for path in results for found in _findings(path.parent)), hints)
+    yield Run(document.source)
+    for path in (path for path, time in times.items() if time >= start):
+        yield from _findings(path.parent)
 
 
 def gathered(files: dict[str, Path]) -> dict[str, Path]:
@@ -105,25 +103,25 @@ def _findings(folder: Path) -> Iterator[Finding]:
 
 def _measure(benchmark: Any, estimates: Any, sample: Any) -> Iterator[Measurement]:
     # Before version 0.3.2 the statistics were spelt Mean and StdDev.
-    estimates = {name.lower().replace("_", ""): figures for name, figures in estimates.items()}
+    estimates = {name.lower().replace("_", ""): each for name, each in estimates.items()}
     typical = estimates.get("slope") or estimates["mean"]
     counts, totals = (value_at(sample, key) or () for key in ("iters", "times"))
     times = [number(total) / number(count) for total, count in zip(totals, counts, strict=True)]
     name, value = string(benchmark["full_id"]), benchmark.get("value_str")
     nanoseconds = number(typical["point_estimate"])
-    test = Measurement(name, "ns", None, params=name.split("/")[1:])
+    test = Measurement(name, "ns", params=name.split("/")[1:])
     if value is not None:
-        test = test._replace(named_params={"value": string(value)})
-    yield test._replace(
+        test = test.but(named_params={"value": string(value)})
+    yield test.but(
         value=nanoseconds,
-        spread=optional_number(value_at(estimates, "stddev", "point_estimate")),
-        median=optional_number(value_at(estimates, "median", "point_estimate")),
+        spread=value_at(estimates, "stddev", "point_estimate"),
+        median=value_at(estimates, "median", "point_estimate"),
         minimum=min(times, default=None),
         maximum=max(times, default=None),
-        samples=optional_count(len(times)),
+        samples=len(times),
     )
     amounts = benchmark.get("throughput") or {}
     for kind, amount in amounts.get("ElementsAndBytes", amounts).items():
         if kind.lower() in _RATE_UNITS and nanoseconds:
             rate = number(amount) / nanoseconds * 1e9
-            yield test._replace(unit_text=_RATE_UNITS[kind.lower()], value=rate)
+            yield test.but(unit_text=_RATE_UNITS[kind.lower()], value=rate)

@@ -4,34 +4,32 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..batch import Batch
-from ..errors import InputError
-from ..hints import Hints
 from ..source.document import Document
-from ..tables.advice import refuse_table
-from ..tables.delimited import delimited_table, find_layout
-from ..tables.dialect import Dialect
-from ..tables.layout import Layout
+from ..tables.advice import table_advice
+from ..tables.delimited import csv_tables, is_table
+from ..tables.layout import holds_results, laid_out, may_have_roles
 from ..tables.reading import read_table
+from ..tables.table import Table
 
 
 def recognises(document: Document) -> bool:
-    found = find_layout(document, _is_long)
-    return found is not None and found[1].holds_results
+    return bool((table := _long_table(document)) and holds_results(table))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    found = find_layout(document, _is_long) or find_layout(document, _holds_results)
-    if found is None:
-        refuse_table(document)
-        problem = "no header row was found; it needs test_id and either ops, or value and unit"
-        raise InputError(document.source, problem)
-    dialect, layout = found
-    yield from read_table(document, layout, partial(delimited_table, document, dialect), hints)
+def read(document: Document) -> Iterator[Batch]:
+    others = (each for each in tables(document) if is_table(each) and holds_results(each))
+    if not (table := _long_table(document) or next(others, None)):
+        needs = "no header row was found; it needs test_id and either ops, or value and unit"
+        raise document.error(table_advice(document) or needs)
+    return read_table(table)
 
 
-def _is_long(dialect: Dialect, layout: Layout) -> bool:
-    return layout.is_long and ("test_id" in layout.roles or dialect.is_table)
+def tables(document: Document, as_wide: bool = False) -> Iterator[Table]:
+    """Each way to read the file, from the earliest header on."""
+    for table in csv_tables(document, partial(may_have_roles, document.hints.columns)):
+        yield laid_out(table, as_wide)
 
 
-def _holds_results(dialect: Dialect, layout: Layout) -> bool:
-    return dialect.is_table and layout.holds_results
+def _long_table(document: Document) -> Table | None:
+    long = (table for table in tables(document) if table.is_long)
+    return next((table for table in long if table.having("test_id") or is_table(table)), None)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..batch import Run
+from ..builder import Finding, Measurement
 from ..source.document import Document
 from ..values.direction import flagged_direction
+from ..values.fields import number, string
 from ..values.units import convert, normalise
-from .shared.measurements import Measurement, one_run
-from .shared.records import listed_records, measure_each, number, opens_with, string
+from .shared.records import listed_records, measure_each, opens_with
 
 _RANGE = re.compile(r"(?:±|\+/?-|stddev:)?\s*+(\d++(?:\.\d+)?(?:[eE][+-]?\d+)?)\s*+(.*)")
 
@@ -24,15 +23,15 @@ def recognises(document: Document) -> bool:
     return not has_run_columns(document)
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     def measure_as_flagged(entry: dict[str, Any]) -> list[Measurement]:
         """The action is told the direction, as free memory needs, so here flags outrank units."""
         found = measure(entry)
-        higher = flagged_direction(normalise(found.unit_text).metric, found.test_id, hints)
-        return [found._replace(higher_is_better=higher)]
+        higher = flagged_direction(found.metric_name, found.test_id, document.hints)
+        return [found.but(higher_is_better=higher)]
 
-    records = listed_records(document, document.json(), "name")
-    yield one_run(BatchBuilder(document.source), measure_each(records, measure_as_flagged), hints)
+    yield Run(document.source)
+    yield from measure_each(listed_records(document, document.json(), "name"), measure_as_flagged)
 
 
 def measure(entry: dict[str, Any]) -> Measurement:

@@ -6,25 +6,22 @@ tells the runs of `-cpu 1,4` apart.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
-from typing import Any
 
-from ..batch import Batch, Status
-from ..builder import BatchBuilder
+from ..batch import Run, Status
+from ..builder import BadRow, Finding, Measurement, Outcome, fold_repetitions
 from ..errors import InputError
-from ..hints import Hints
 from ..near_misses import near_miss
 from ..source.document import Document
 from ..source.jsontext import parse_value
-from ..source.logs import Lines, log_has, tidy_lines
+from ..source.logs import Lines, searched_text, tidy_lines
 from ..values.fields import text_at
 from ..values.numbers import parse_number
 from ..values.units import normalise
-from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
-from .shared.metadata import metadata, stated_commit
-from .shared.records import parts_as_params
+from .shared.metadata import metadata, stated_run
+from .shared.records import with_parts
 
 _NAME = r"Benchmark(?![a-z])\S*+"
 _SIGNATURE = re.compile(
@@ -33,10 +30,10 @@ _SIGNATURE = re.compile(
     re.MULTILINE,
 )
 _BENCHMARK = re.compile(rf"({_NAME})\s*+(.*)")
-_FIGURES = re.compile(r"\d++\s++(\S++\s++\S.*)")  # after the number of iterations
-# Other output can run into a name or into its figures, but Go's own tabs still mark them out.
+_VALUES = re.compile(r"\d++\s++(\S++\s++\S.*)")  # after the number of iterations
+# Other output can run into a name or into its values, but Go's own tabs still mark them out.
 _LATE_NAME = re.compile(rf"(?>.*?({_NAME})) *+\t(.*)")
-_LATE_FIGURES = re.compile(r"\d\t *+([\d.]++ ns/op.*)")
+_LATE_VALUES = re.compile(r"\d\t *+([\d.]++ ns/op.*)")
 _RESULT_LIKE = re.compile(r"\s\d++\s++[\d.]++ ns/op")
 _OUTCOME = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
 _HEADER = re.compile(r"pkg:\s++(\S++)")
@@ -54,40 +51,29 @@ _RENAMED_CONFIGURATION = {"goos": "os", "goarch": "arch"}
 def recognises(document: Document) -> bool:
     """benchstat repeats Go's header lines above its summary, which has no results to read."""
     is_summary = "goos: " in document.head and "ns/op" not in document.head
-    return not (is_summary and near_miss(document.head)) and log_has(document, _SIGNATURE)
+    if is_summary and near_miss(document.head):
+        return False
+    return bool(_SIGNATURE.search(searched_text(document)))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     lines = _unwrapped(tidy_lines(document))
-    findings = [
-        found._replace(test_id=full_id(found.test_id, package), **params(found.test_id))
-        if isinstance(found, Measurement)
-        else found
-        for package, section in _packages(lines)
-        for found in _findings(section)
-    ]
-    findings += [
-        Measurement(full_id("(build)", unbuilt[1]), "ns/op", None, status="failed", line=number)
-        for number, text in lines
-        if (unbuilt := _UNBUILT.fullmatch(text))
-    ]
-    builder = BatchBuilder(document.source)
-    stated = _stated(lines, builder)
-    yield one_run(builder, fold_repetitions(_directed(findings, lines)), hints, **stated)
+    yield _run(document, lines)
+    yield from fold_repetitions(_outcomes(lines))
+    for number, text in lines:
+        if unbuilt := _UNBUILT.fullmatch(text):
+            yield Measurement(f"{unbuilt[1]}::(build)", "ns/op", status="failed", line=number)
 
 
-def full_id(name: str, package: str | None) -> str:
-    return f"{package}::{name}" if package else name
+def in_package(test: Measurement, package: str | None) -> Measurement:
+    """With its full id, and its parameters: `BenchmarkSum/size=8/fast-4` has 8 and fast."""
+    test = with_parts(test, _PROCS.sub("", test.test_id).split("/")[1:], _NAMED_PART)
+    return test.but(test_id=f"{package}::{test.test_id}") if package else test
 
 
-def params(name: str) -> dict[str, Any]:
-    """The values in the names of sub-benchmarks: `BenchmarkSum/size=8/fast-4` has 8 and fast."""
-    return parts_as_params(_PROCS.sub("", name).split("/")[1:], _NAMED_PART)
-
-
-def measure(name: str, figures: str) -> list[Measurement]:
-    """Each `value unit` pair of `figures`, such as `53.5 ns/op  16 B/op`; or ValueError."""
-    fields = figures.split()
+def measure(name: str, values: str) -> list[Measurement]:
+    """Each `value unit` pair of `values`, such as `53.5 ns/op  16 B/op`; or ValueError."""
+    fields = values.split()
     if len(fields) % 2:
         raise ValueError("expected pairs of value and unit; the line may be cut short")
     if len(fields) > 2 * _MOST_METRICS:
@@ -110,8 +96,8 @@ def _value(text: str) -> float:
     return float(text) if text in ("NaN", "+Inf", "-Inf") else parse_number(text)
 
 
-def _stated(lines: Lines, builder: BatchBuilder) -> dict[str, Any]:
-    """The run's fields from `key: value` lines. In a log, only those next to Go's own count."""
+def _run(document: Document, lines: Lines) -> Run:
+    """The run, from `key: value` lines. In a log, only those next to Go's own count."""
     stated: dict[str, str] = {}
     pairs = ((number, _CONFIGURATION.fullmatch(text)) for number, text in lines if text)
     for _, group in groupby(pairs, key=lambda pair: pair[1] is None):
@@ -120,10 +106,10 @@ def _stated(lines: Lines, builder: BatchBuilder) -> dict[str, Any]:
             for key, (number, value) in block.items():
                 if stated.setdefault(key, value) != value and key == "commit":
                     problem = "a second commit starts here; save each in a file of its own"
-                    raise InputError(builder.source, problem, number)
+                    raise document.error(problem, number)
     stated.pop("pkg", None)
     machine = {_RENAMED_CONFIGURATION.get(key, key): value for key, value in stated.items()}
-    return {"metadata": metadata(machine), **stated_commit(stated, builder.warn)}
+    return stated_run(document, stated)._replace(metadata=metadata(machine))
 
 
 def _unwrapped(lines: Lines) -> Lines:
@@ -170,29 +156,29 @@ def _packages(lines: Lines) -> Iterator[tuple[str | None, Lines]]:
     yield package, section
 
 
-def _findings(lines: Lines) -> list[Finding]:
-    """What a benchmark prints comes between its name and its figures, and may look like either."""
-    findings: list[Finding] = []
+def _findings(lines: Lines) -> list[Outcome]:
+    """What a benchmark prints comes between its name and its values, and may look like either."""
+    findings: list[Outcome] = []
     running = None
-    settled = 0  # findings past this many give way if the running benchmark's figures follow
+    settled = 0  # findings past this many give way if the running benchmark's values follow
     for number, text in lines:
         benchmark = _BENCHMARK.fullmatch(text) or _LATE_NAME.match(text)
         rest = benchmark[2] if benchmark else text
-        figures = _FIGURES.fullmatch(rest) or _LATE_FIGURES.search(rest)
-        if benchmark and not (running and rest and not figures and "\t" not in text):
+        values = _VALUES.fullmatch(rest) or _LATE_VALUES.search(rest)
+        if benchmark and not (running and rest and not values and "\t" not in text):
             running, settled = benchmark[1], len(findings)
-        is_final = bool(figures) and "/op" in rest
+        is_final = bool(values) and "/op" in rest
         if outcome := _OUTCOME.search(rest):
             status: Status = "failed" if outcome[1] == "FAIL" else "skipped"
-            found = [Measurement(outcome[2], "ns/op", None, status=status, line=number)]
+            found = [Measurement(outcome[2], "ns/op", status=status, line=number)]
             findings[settled:], is_final = found, True
         elif running and rest.startswith("panic: "):
-            found = [Measurement(running, "ns/op", None, status="failed", line=number)]
+            found = [Measurement(running, "ns/op", status="failed", line=number)]
             findings[settled:], is_final = found, True
-        elif running and figures and (benchmark or is_final):
+        elif running and values and (benchmark or is_final):
             try:
-                measured = measure(running, figures[1])
-                findings[settled:] = [each._replace(line=number) for each in measured]
+                measured = measure(running, values[1])
+                findings[settled:] = [each.but(line=number) for each in measured]
             except ValueError as error:
                 findings[settled:], is_final = [BadRow(number, text, str(error))], False
         elif benchmark and (rest[:1].isdigit() or "ns/op" in rest):
@@ -202,31 +188,23 @@ def _findings(lines: Lines) -> list[Finding]:
             running, is_final = None, True
         if is_final:
             running, settled = None, len(findings)
-    return list(_with_outcomes_named_in_full(findings))
+    return findings
 
 
-def _with_outcomes_named_in_full(findings: list[Finding]) -> Iterator[Finding]:
-    """Go leaves the suffix off a benchmark that fails at once, and fails its parents with it."""
-    measurements = [found for found in findings if isinstance(found, Measurement)]
-    parents = {each.test_id.rpartition("/")[0] for each in measurements}
-    suffixes = {_suffix(each.test_id) for each in measurements if each.status == "ok"}
-    suffix = suffixes.pop() if len(suffixes) == 1 else ""
-    for found in findings:
-        if isinstance(found, BadRow) or found.status == "ok":
-            yield found
-        elif found.test_id not in parents:
-            yield found._replace(test_id=found.test_id.removesuffix(suffix) + suffix)
-
-
-def _suffix(name: str) -> str:
-    return match[0] if (match := _PROCS.search(name)) else ""
-
-
-def _directed(findings: Iterable[Finding], lines: Lines) -> Iterator[Finding]:
-    """Apply the format's metadata lines, such as `Unit hits/op better=higher`."""
+def _outcomes(lines: Lines) -> Iterator[Outcome]:
+    # The format has lines such as `Unit hits/op better=higher`.
     stated = {m[1]: m[2] == "higher" for _, text in lines if (m := _DIRECTION.fullmatch(text))}
-    for found in findings:
-        if isinstance(found, Measurement) and found.unit_text in stated:
-            yield found._replace(higher_is_better=stated[found.unit_text])
-        else:
-            yield found
+    for package, section in _packages(lines):
+        findings = _findings(section)
+        tests = [found for found in findings if isinstance(found, Measurement)]
+        # Go leaves the suffix off a benchmark that fails at once, and fails its parents with it.
+        parents = {test.test_id.rpartition("/")[0] for test in tests}
+        suffixes = {"".join(_PROCS.findall(each.test_id)) for each in tests if each.status == "ok"}
+        suffix = suffixes.pop() if len(suffixes) == 1 else ""
+        for found in findings:
+            if isinstance(found, BadRow):
+                yield found
+            elif found.status == "ok" or found.test_id not in parents:
+                name = found.test_id.removesuffix(suffix) + suffix
+                found = found.but(test_id=name, higher_is_better=stated.get(found.unit_text))
+                yield in_package(found, package)

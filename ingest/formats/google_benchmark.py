@@ -6,25 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..batch import Batch, Status
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..builder import BadRow, Finding, Measurement, fold_repetitions
 from ..source.document import Document
-from ..values.fields import text_at, time_at, value_at
+from ..values.fields import mapping_at, string, text_at, time_at, value_at
 from ..values.headings import read_heading
 from ..values.units import normalise
-from .shared.measurements import BadRow, Finding, Measurement, fold_repetitions, one_run
-from .shared.metadata import from_local, mapping, metadata, stated_commit
-from .shared.records import (
-    Record,
-    listed_records,
-    measure_each,
-    number,
-    opens_with,
-    optional_count,
-    parts_as_params,
-    string,
-)
+from .shared.metadata import from_local, metadata, stated_run
+from .shared.records import Record, listed_records, measure_each, opens_with, with_parts
 
 # Every other number in a row is a counter.
 _BOOKKEEPING = {
@@ -52,35 +40,29 @@ _REPETITION = ""  # in place of an aggregate's name
 
 
 def recognises(document: Document) -> bool:
-    return opens_with(document, "{", "benchmarks", "real_time") or opens_with(
-        document, "{", "context", "mhz_per_cpu"
-    )
+    has_results = opens_with(document, "{", "benchmarks", "real_time")
+    return has_results or opens_with(document, "{", "context", "mhz_per_cpu")
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     report = document.json()
-    records = listed_records(document, value_at(report, "benchmarks"), "name")
-    findings = (found for name, rows in _benchmarks(records) for found in _findings(name, rows))
-    builder = BatchBuilder(document.source)
-    context = mapping(value_at(report, "context"))
+    context = mapping_at(report, "context")
     lasting = {key: value for key, value in context.items() if key not in _PASSING_CONTEXT}
-    run_at = time_at(context, "date", warn=builder.warn)
+    run_at = time_at(context, "date", warn=document.warn)
     is_local = _ZONELESS.fullmatch(text_at(context, "date") or "")
-    yield one_run(
-        builder,
-        findings,
-        hints,
-        run_at=from_local(run_at, builder, hints) if is_local else run_at,
+    yield stated_run(document, context)._replace(
+        run_at=from_local(document, run_at) if is_local else run_at,
         host=text_at(context, "host_name"),
         metadata=metadata({_RENAMED_CONTEXT.get(key, key): lasting[key] for key in lasting}),
-        **stated_commit(context, builder.warn),
     )
+    for name, rows in _benchmarks(listed_records(document, value_at(report, "benchmarks"), "name")):
+        yield from _findings(name, rows)
 
 
-def params(name: str) -> dict[str, Any]:
+def with_arguments(test: Measurement) -> Measurement:
     """The arguments in a name: `BM_Copy/size:64/8/real_time` has 64, which is named, and 8."""
-    parts = [part for part in name.split("/")[1:] if not _SETTING.fullmatch(part)]
-    return parts_as_params(parts, _NAMED_ARGUMENT)
+    parts = [part for part in test.test_id.split("/")[1:] if not _SETTING.fullmatch(part)]
+    return with_parts(test, parts, _NAMED_ARGUMENT)
 
 
 def _benchmarks(records: list[Record]) -> Iterator[tuple[str, dict[str, list[Record]]]]:
@@ -119,10 +101,10 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
             for found in measure_each(rows[aggregate], measure)
             if isinstance(found, Measurement)
         }
-        samples = optional_count(value_at(rows["mean"][0][1], "repetitions"))
+        samples = value_at(rows["mean"][0][1], "repetitions")
         for found in measure_each(rows["mean"], measure):
             if isinstance(found, Measurement):
-                found = found._replace(
+                found = found.but(
                     spread=aggregates.get(("stddev", found.metric)),
                     median=aggregates.get(("median", found.metric)),
                     minimum=aggregates.get(("min", found.metric)),
@@ -135,19 +117,18 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
 
 
 def _measure(name: str, row: dict[str, Any]) -> Iterator[Measurement]:
-    time = Measurement(name, string(row.get("time_unit", "ns")), None, "time", **params(name))
+    time = with_arguments(Measurement(name, string(row.get("time_unit", "ns")), metric="time"))
     if normalise(time.unit_text).name != "s":
         raise ValueError(f"{time.unit_text!r} is not a unit of time")
     if row.get("error_occurred") or row.get("skipped") is True:
-        status: Status = "failed" if row.get("error_occurred") else "skipped"
-        yield time._replace(status=status)
+        yield time.but(status="failed" if row.get("error_occurred") else "skipped")
         return
-    yield time._replace(value=number(row["real_time"]))
+    yield time.but(value=row["real_time"])
     if "cpu_time" in row:
-        yield time._replace(value=number(row["cpu_time"]), metric="cpu_time")
+        yield time.but(value=row["cpu_time"], metric="cpu_time")
     for key, value in row.items():
         if key not in _BOOKKEEPING and type(value) in (int, float):
             own_name = f"custom:{key}" if key == time.metric else key
             own_unit = read_heading(key).unit if "/" in key else ""  # as in `FOM: GB/s`
             metric, unit_text = _COUNTERS.get(key, (own_name, own_unit))
-            yield time._replace(value=number(value), metric=metric, unit_text=unit_text)
+            yield time.but(value=value, metric=metric, unit_text=unit_text)

@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..builder import Finding, Measurement
 from ..source.document import Document
-from ..values.fields import text_at, time_at, value_at
-from .shared.measurements import Measurement, one_run
-from .shared.metadata import from_local, mapping, metadata, stated_commit
-from .shared.records import listed_records, measure_each, number, opens_with, string
+from ..values.fields import mapping_at, number, text_at, time_at, value_at
+from .shared.metadata import from_local, metadata, stated_run
+from .shared.records import listed_records, measure_each, opens_with
 
 # The rest changes from run to run, as the load does, or comes from environment variables.
 _KEPT = {
@@ -23,33 +20,23 @@ _KEPT = {
 
 
 def recognises(document: Document) -> bool:
-    return any(
-        opens_with(document, "{", "benchmarks", "runs", key)
-        for key in ("values", "warmups", "samples")
-    )
+    return opens_with(document, "{", "benchmarks", "runs", "values|warmups|samples")
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     suite = document.json()
     records = listed_records(document, value_at(suite, "benchmarks"), "runs")
-    shared = mapping(value_at(suite, "metadata"))
-    builder = BatchBuilder(document.source)
-    read_time = partial(time_at, warn=builder.warn)
+    shared = mapping_at(suite, "metadata")
+    read_time = partial(time_at, warn=document.warn)
     dates = [read_time(benchmark, "runs", 0, "metadata", "date") for _, benchmark in records]
-    started = min(filter(None, dates), default=read_time(shared, "date"))
-    yield one_run(
-        builder,
-        measure_each(records, partial(_measure, shared)),
-        hints,
-        run_at=from_local(started, builder, hints),
+    python = (text_at(shared, "python_version") or "").partition(" ")[0]
+    # pyperformance adds commit_id, commit_date and commit_branch when it builds Python itself.
+    yield stated_run(document, shared)._replace(
+        run_at=from_local(document, min(filter(None, dates), default=read_time(shared, "date"))),
         host=text_at(shared, "hostname"),
-        metadata=metadata(
-            {"python": (text_at(shared, "python_version") or "").partition(" ")[0]},
-            {key: shared.get(name) for name, key in _KEPT.items()},
-        ),
-        # pyperformance adds commit_id, commit_date and commit_branch when it builds Python itself.
-        **stated_commit(shared, builder.warn),
+        metadata=metadata({"python": python}, {key: shared.get(old) for old, key in _KEPT.items()}),
     )
+    yield from measure_each(records, partial(_measure, shared))
 
 
 def _measure(shared: dict[str, Any], benchmark: dict[str, Any]) -> list[Measurement]:
@@ -62,5 +49,4 @@ def _measure(shared: dict[str, Any], benchmark: dict[str, Any]) -> list[Measurem
     ]
     if not values:
         raise ValueError("the benchmark has no values, only warm-ups")
-    test = Measurement(string(own["name"]), string(own.get("unit", "second")), None)
-    return [test.over(values)]
+    return [Measurement(own["name"], own.get("unit", "second")).over(values)]

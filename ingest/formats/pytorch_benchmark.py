@@ -8,17 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..hints import Hints
+from ..batch import Run
+from ..builder import Finding, Measurement, with_params
 from ..source.document import Document
 from ..source.jsontext import key_lines, parse_values
-from ..values.fields import text_at, time_at, value_at
+from ..values.fields import mapping_at, number, string, text_at, time_at, value_at
 from ..values.headings import read_heading
-from ..values.ids import with_params
-from .shared.measurements import Measurement, add_findings, with_results
-from .shared.metadata import branch_name, mapping, metadata
-from .shared.records import Record, measure_each, number, opens_with, string
+from .shared.metadata import branch_name, metadata
+from .shared.records import Record, measure_each, opens_with
 
 _PARAMETERS = {
     "mode": ("benchmark", "mode"),
@@ -36,24 +33,21 @@ _LONGEST_SETTING = 60
 
 
 def recognises(document: Document) -> bool:
-    keys = ("metric", "benchmark_values")
-    return opens_with(document, "[", *keys) or opens_with(document, "{", *keys)
+    return opens_with(document, "[{", "metric", "benchmark_values")
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     text = document.text()
     values = parse_values(document.source, text)
     rows = [row for value in values for row in (value if isinstance(value, list) else [value])]
     jobs: dict[str, list[Record]] = defaultdict(list)
     for line, row in zip(key_lines(text, "metric", len(rows)), rows, strict=True):
         jobs[str([_runner(row), *(value_at(row, key) for key in _RUN_KEYS)])].append((line, row))
-    builder = BatchBuilder(document.source)
     for records in jobs.values():
-        times = [time_at(row, "timestamp", warn=builder.warn) for _, row in records]
-        run_at = min(filter(None, times), default=None)
-        run = builder.add_run(run_at=run_at, **_run_fields(records[0][1]))
-        add_findings(builder, run, measure_each(records, _measure), hints)
-    yield with_results(builder)
+        times = [time_at(row, "timestamp", warn=document.warn) for _, row in records]
+        run = _run(document.source, records[0][1])
+        yield run._replace(run_at=min(filter(None, times), default=None))
+        yield from measure_each(records, _measure)
 
 
 def _runner(row: Any) -> str | None:
@@ -64,30 +58,26 @@ def _runner(row: Any) -> str | None:
     return kind
 
 
-def _run_fields(row: Any) -> dict[str, Any]:
+def _run(source: str, row: Any) -> Run:
     branch = text_at(row, "head_branch")
     pull = _PULL_REQUEST.fullmatch(branch or "")
-    machine = mapping(value_at(row, "runners", 0))
+    machine = mapping_at(row, "runners", 0)
     cpu = text_at(machine, "cpu_info") or ""
     versions = {
         f"dependency.{name}": text_at(each, "version") or text_at(each, "sha")
-        for name, each in mapping(value_at(row, "dependencies")).items()
+        for name, each in mapping_at(row, "dependencies").items()
     }
-    return {
-        "project": text_at(row, "repo"),
-        "runner": _runner(row),
-        "commit_sha": text_at(row, "head_sha"),
-        "pr": int(pull[1]) if pull else None,
-        "branch": None if pull else branch_name(branch),
-        "metadata": metadata(
-            {
-                "arch" if _ARCHITECTURE.fullmatch(cpu) else "cpu": cpu,
-                "gpu": machine.get("gpu_info"),
-            },
-            {key: machine.get(key) or None for key in ("cpu_count", "gpu_count")},
-            versions,
-        ),
-    }
+    chips = {"arch" if _ARCHITECTURE.fullmatch(cpu) else "cpu": cpu, "gpu": machine.get("gpu_info")}
+    counts = {key: machine.get(key) or None for key in ("cpu_count", "gpu_count")}
+    return Run(
+        source,
+        project=text_at(row, "repo"),
+        runner=_runner(row),
+        commit_sha=text_at(row, "head_sha"),
+        pr=int(pull[1]) if pull else None,
+        branch=None if pull else branch_name(branch),
+        metadata=metadata(chips, counts, versions),
+    )
 
 
 def _measure(row: dict[str, Any]) -> list[Measurement]:
@@ -98,31 +88,26 @@ def _measure(row: dict[str, Any]) -> list[Measurement]:
     params = list(named.values())
     test_id = with_params("::".join(filter(None, names)), params) if any(names) else ""
     heading = read_heading(name)
-    unit_text = text_at(metric, "unit") or text_at(metric, "extra_info", "unit")
-    test = Measurement(
-        test_id,
-        unit_text or ("" if heading.rate_unit else heading.unit),
-        None,
-        name,
-        params=params,
-        named_params=named,
-    ).with_settings({key: text for key, text in _settings(row).items() if key not in named})
+    stated_unit = text_at(metric, "unit") or text_at(metric, "extra_info", "unit")
+    unit_text = stated_unit or ("" if heading.rate_unit else heading.unit)
+    test = Measurement(test_id, unit_text, metric=name, params=params, named_params=named)
+    test = test.with_settings(
+        {key: text for key, text in _settings(row).items() if key not in named}
+    )
     values = metric.get("benchmark_values")
     # An outcome that is no number, such as an accuracy check's, is only in extra_info.
     if values is None and value_at(metric, "extra_info", "benchmark_values") is not None:
         return []
     if not isinstance(values, list):
         raise ValueError("metric.benchmark_values is not a list")
-    return [test.over(list(map(number, values))) if values else test._replace(status="failed")]
+    return [test.over(list(map(number, values))) if values else test.but(status="failed")]
 
 
 def _settings(row: dict[str, Any]) -> dict[str, str]:
     """What else the record says of its test. A long fraction there is a further result."""
-    extras = [
-        mapping(value_at(row, part, "extra_info")) for part in ("benchmark", "model", "metric")
-    ]
-    inputs = {name: value_at(each, "dtype") for name, each in mapping(row.get("inputs")).items()}
-    arguments = mapping(extras[0].get("args"))
+    extras = [mapping_at(row, part, "extra_info") for part in ("benchmark", "model", "metric")]
+    inputs = {name: value_at(each, "dtype") for name, each in mapping_at(row, "inputs").items()}
+    arguments = mapping_at(extras, 0, "args")
     return {
         name: str(value).removesuffix(".0")
         for source in (*extras, arguments, inputs, {"type": text_at(row, "model", "type")})

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..batch import DEFAULT_NAME, Batch, CiFailure, PullRequest
-from ..bots.comments import add_tables
+from ..batch import DEFAULT_NAME, PullRequest, Result, Run
+from ..bots.comments import table_findings
 from ..bots.drci import OWN_LINK, DrCi, is_drci, read_drci
 from ..bots.tables import find_tables, has_table
-from ..builder import BatchBuilder
-from ..errors import InputError
-from ..hints import NO_PULL_REQUEST, Hints
+from ..builder import BadRow, Finding
+from ..hints import NO_PULL_REQUEST
 from ..source.decoding import strip_log_marks
 from ..source.document import Document
 from ..source.limits import MOST_LOG_LINES, PAGE_LIMIT
-from ..source.logs import log_has
+from ..source.logs import searched_text
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
 # Mirror sites put the repository's name, the page's age and the owner, twice, above the title.
@@ -31,37 +30,38 @@ def recognises(document: Document) -> bool:
     head = _plain(document.head)
     if is_drci(head) or (has_table(head) and find_tables(head)):
         return True
-    return log_has(document, _LATE_TABLE)
+    return bool(_LATE_TABLE.search(searched_text(document)))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     text = _plain(document.text(PAGE_LIMIT, MOST_LOG_LINES))
     if _HTML_START.match(text):
-        problem = "is HTML; save the page as text, or use `gh pr view NUMBER --json comments`"
-        raise InputError(document.source, problem)
-    builder = BatchBuilder(document.source)
-    failures: list[CiFailure] = []
-    pulls: list[PullRequest] = []
-    for first_line, page in _pages(text):
-        drci = read_drci(page) or DrCi()
-        add_tables(
-            builder, page, project=drci.project, pr=drci.pr, drci=drci, first_line=first_line
+        raise document.error(
+            "is HTML; save the page as text, or use `gh pr view N --json comments`"
         )
-        project, pr = drci.project or hints.project or DEFAULT_NAME, drci.pr or hints.pr
-        if pr:
-            failures += drci.ci_failures(project, pr)
-        elif drci.failures and not has_table(page):  # a table's run is asked for it if stored
-            raise InputError(document.source, NO_PULL_REQUEST)
-        if drci.pr and first_line == 1 and (title := _title(page)):
-            pulls.append(PullRequest(project, drci.pr, title))
-    batch = builder.build()
-    batch.ci_failures, batch.pull_requests = failures, pulls
-    if not batch.runs and not is_drci(text):
-        why = "".join(f" (line {each.line}: {each.reason})" for each in batch.rejects[:1])
-        raise InputError(document.source, f"holds no rows of a bot's benchmark table{why}")
-    if not (batch.runs or batch.rejects):
-        batch.warnings.append(f"{document.source}: has no benchmark table")
-    yield batch
+    findings = [each for page in _pages(text) for each in _read_page(document, *page)]
+    if not any(isinstance(each, Result) for each in findings):
+        why = [
+            f" (line {each.line}: {each.reason})" for each in findings if isinstance(each, BadRow)
+        ]
+        if not is_drci(text):
+            raise document.error(f"holds no rows of a bot's benchmark table{''.join(why[:1])}")
+        if not why:
+            document.warn("has no benchmark table")
+    yield from findings
+
+
+def _read_page(document: Document, first_line: int, page: str) -> Iterator[Finding]:
+    drci = read_drci(page) or DrCi()
+    run = Run(document.source, drci.project, pr=drci.pr)
+    yield from table_findings(document, page, run, drci, first_line)
+    project = drci.project or document.hints.project or DEFAULT_NAME
+    if pr := drci.pr or document.hints.pr:
+        yield from drci.ci_failures(project, pr)
+    elif drci.failures and not has_table(page):  # a table's run is asked for it if stored
+        raise document.error(NO_PULL_REQUEST)
+    if drci.pr and first_line == 1 and (title := _title(page)):
+        yield PullRequest(project, drci.pr, title)
 
 
 def _plain(text: str) -> str:

@@ -7,42 +7,27 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..batch import Batch
-from ..builder import BatchBuilder
-from ..errors import RECORD_ERRORS, misshapen
-from ..hints import Hints
+from ..batch import Run
+from ..builder import Finding, Measurement
 from ..source.document import Document
 from ..source.jsontext import key_lines
-from ..values.fields import time_at, value_at
-from .shared.measurements import Measurement, one_run
-from .shared.records import (
-    measure_each,
-    number,
-    opens_with,
-    optional_count,
-    optional_number,
-    string,
-)
+from ..values.fields import string, time_at, value_at
+from .shared.records import measure_each, opens_with
 
 _NESTING = " > "
 
 
 def recognises(document: Document) -> bool:
-    return opens_with(document, "{", "files", "filepath", "groups") or opens_with(
-        document, "{", "testResults", "benchmarks", "latency"
-    )
+    is_output = opens_with(document, "{", "files", "filepath", "groups")
+    return is_output or opens_with(document, "{", "testResults", "benchmarks", "latency")
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
+def read(document: Document) -> Iterator[Finding]:
     report = document.json()
-    try:
-        tasks = list(_reported_tasks(report) if "testResults" in report else _output_tasks(report))
-    except RECORD_ERRORS as error:
-        raise misshapen(document.source, "vitest", error) from error
-    lines = key_lines(document.text(), "rank", len(tasks))
-    builder = BatchBuilder(document.source)
-    findings = measure_each(zip(lines, tasks, strict=True), _measure)
-    yield one_run(builder, findings, hints, run_at=time_at(report, "startTime", warn=builder.warn))
+    tasks = list(_output_tasks(report) if value_at(report, "files") else _reported_tasks(report))
+    lines = key_lines(document.json_text, "rank", len(tasks))
+    yield Run(document.source, run_at=time_at(report, "startTime", warn=document.warn))
+    yield from measure_each(zip(lines, tasks, strict=True), _measure)
 
 
 def _output_tasks(report: Any) -> Iterator[tuple[str, Any]]:
@@ -56,7 +41,7 @@ def _output_tasks(report: Any) -> Iterator[tuple[str, Any]]:
 
 def _reported_tasks(report: Any) -> Iterator[tuple[str, Any]]:
     """The reporter gives only absolute paths, which vary, so a file goes by its name."""
-    for file in report["testResults"]:
+    for file in value_at(report, "testResults") or ():
         path = re.split(r"[/\\]", file["name"])[-1]
         if file.get("status") == "failed" and not file["assertionResults"]:
             yield f"{path}::", {"name": "(import)"}
@@ -71,18 +56,10 @@ def _reported_tasks(report: Any) -> Iterator[tuple[str, Any]]:
 
 def _measure(named: tuple[str, Any]) -> list[Measurement]:
     start, task = named
-    test = Measurement(start + string(task["name"]).strip(), "ms", None)
+    test = Measurement(start + string(task["name"]).strip(), "ms")
     times = task.get("latency", task)
     if times.get("mean") is None:  # all that is left of a benchmark that threw
-        return [test._replace(status="failed")]
+        return [test.but(status="failed")]
     count = times.get("sampleCount") or times.get("samplesCount") or len(times.get("samples", ()))
-    return [
-        test._replace(
-            value=number(times["mean"]),
-            spread=optional_number(times.get("sd")),
-            maximum=optional_number(times.get("max")),
-            median=optional_number(times.get("median", times.get("p50"))),
-            minimum=optional_number(times.get("min")),
-            samples=optional_count(count),
-        )
-    ]
+    median = "median" if "median" in times else "p50"
+    return [test.summary(times, "mean", "sd", median, "min", "max").but(samples=count)]

@@ -3,37 +3,30 @@
 from collections.abc import Iterator
 
 from ..batch import Batch
-from ..errors import InputError
-from ..hints import Hints
 from ..source.document import Document
-from ..tables.advice import refuse_table
-from ..tables.delimited import delimited_table, find_layout
-from ..tables.dialect import Dialect
-from ..tables.layout import Layout
-from ..tables.reading import Names, read_table
+from ..tables.advice import table_advice
+from ..tables.delimited import is_table
+from ..tables.layout import PLACES, holds_results
+from ..tables.reading import read_table
 from ..tables.table import Table
+from .csv import tables
 
 
 def recognises(document: Document) -> bool:
-    found = find_layout(document, _is_wide, as_wide=True)
-    return found is not None and found[1].holds_results
+    return bool((table := _wide_table(document)) and holds_results(table))
 
 
-def read(document: Document, hints: Hints) -> Iterator[Batch]:
-    found = find_layout(document, _is_wide, as_wide=True)
-    if found is None:
-        refuse_table(document)
-        problem = "no header row was found; it needs a time or commit column, and one per metric"
-        raise InputError(document.source, problem)
-    dialect, layout = found
-
-    def open_table(names: Names) -> Table:
-        return delimited_table(document, dialect, names, results_per_row=len(names))
-
-    yield from read_table(document, layout, open_table, hints)
+def read(document: Document) -> Iterator[Batch]:
+    if not (table := _wide_table(document)):
+        needs = "no header row was found; it needs a time or commit column, and one per metric"
+        raise document.error(table_advice(document) or needs)
+    return read_table(table)
 
 
-def _is_wide(dialect: Dialect, layout: Layout) -> bool:
-    """A README's table of timings has no commit either, but is not a file of its own."""
-    is_whole_file = dialect.header_line == 1 and dialect.delimiter != "|"
-    return dialect.is_table and (layout.is_placed or layout.is_chosen or is_whole_file)
+def _wide_table(document: Document) -> Table | None:
+    for table in filter(is_table, tables(document, as_wide=True)):
+        # A README's table of timings has no commit either, but is not a file of its own.
+        is_whole_file = table.header_line == 1 and table.delimiter != "|"
+        if table.having(*PLACES) or table.is_chosen or is_whole_file:
+            return table
+    return None

@@ -24,14 +24,17 @@ _LOG_PREFIX = re.compile(
 )
 
 
-def detect_encoding(head: bytes) -> str:
-    """The codec of a file that begins with `head`."""
-    found = chardet.detect(head, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    return "utf-8" if found in (None, "ascii") else str(found)
+def detect_encoding(data: bytes) -> str:
+    """The codec of a text. One with any character in UTF-8 is UTF-8, however damaged elsewhere."""
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    is_damaged = found == "cp1252" and not data.decode(errors="ignore").isascii()
+    return "utf-8" if is_damaged or found in (None, "ascii") else str(found)
 
 
 def decode(data: bytes) -> str:
-    """Clean text. Bytes that make no sense become U+FFFD, so they cannot pass for a figure."""
+    """Clean text. Bytes that make no sense become U+FFFD, so they cannot pass for a name."""
     return clean(data.decode(detect_encoding(data), "replace"))
 
 

@@ -2,20 +2,26 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO, Self, cast
+from typing import IO, Any, Self, cast
 
 from ..errors import InputError
-from .decoding import decode, detect_encoding, strip_log_marks
+from ..hints import Hints
+from .decoding import clean, detect_encoding
 from .jsontext import parse_value
-from .limits import MEGABYTE, MOST_LOG_LINES, MOST_VALUES, TEXT_LIMIT, excess
+from .limits import LONGEST_ROW, MEGABYTE, MOST_LINES_IN_BLOCK, MOST_VALUES, TEXT_LIMIT, excess
 
 HEAD_SIZE = 64 * 1024
+BLOCK_SIZE = 4 * MEGABYTE
+LONE_RETURN = re.compile(r"\r(?!\n)")  # which ends a line too
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_MOST_LINES_IN_CELL = 50  # a quote that stays open for longer is a stray one
 
 
 class Document:
@@ -25,10 +31,13 @@ class Document:
         self.source = source
         self.path = content if isinstance(content, Path) else None
         self.name = Path(source).name.removesuffix(".gz")
-        self.column_roles: tuple[tuple[str, str], ...] = ()  # as the user gave them, for a table
+        self.hints = Hints()
+        self.is_compressed = False  # known once it is opened
+        self.encoding: str | None = None  # until something other than ASCII is seen
         self.file_starts: list[int] = []  # the first line of each file, if it joins several
+        self.warnings: list[str] = []  # not yet passed on in a batch
+        self.notes: list[str] = []  # likewise
         self._content = content
-        self._limits_met: set[tuple[int, int]] = set()
 
     @classmethod
     def from_path(cls, path: str | Path, source: str | None = None) -> Self:
@@ -45,73 +54,95 @@ class Document:
     def from_text(cls, source: str, text: str) -> Self:
         return cls(source, text.encode(errors="replace"))
 
-    def open(self) -> BinaryIO:
-        """The decompressed bytes, as a stream for the caller to close."""
-        if self.is_compressed:
-            return cast(BinaryIO, gzip.open(self.path or self._open_stored()))
-        return self._open_stored()
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        return InputError(self.source, problem, line)
 
-    @cached_property
-    def is_compressed(self) -> bool:
-        with self._open_stored() as stream:
-            return stream.read(2) == _GZIP_MAGIC
+    def warn(self, problem: str, line: int | None = None) -> None:
+        self.warnings.append(str(self.error(problem, line)))
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The decompressed bytes."""
+        content = self._content
+        try:
+            with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
+                self.is_compressed = file.read(2) == _GZIP_MAGIC
+                file.seek(0)
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if self.is_compressed else file
+        except (OSError, EOFError, zlib.error) as error:
+            raise unreadable(self.source, error) from None
 
     @cached_property
     def head_bytes(self) -> bytes:
-        return b"".join(self._chunks(HEAD_SIZE))
+        with self.open() as stream:
+            return stream.read(HEAD_SIZE)
 
     @cached_property
     def head(self) -> str:
         """The start of the text: enough to recognise a format by."""
-        return decode(self.head_bytes)
+        return clean(self._decode(self.head_bytes))
 
-    @cached_property
-    def encoding(self) -> str:
-        """The codec, judged by the head."""
-        return detect_encoding(self.head_bytes)
+    @property
+    def is_short(self) -> bool:
+        """Whether the head is all of it."""
+        return len(self.head_bytes) < HEAD_SIZE
 
     def text(self, limit: int = TEXT_LIMIT, most_lines: int = MOST_VALUES) -> str:
         """The whole text, with plain line ends and no byte order mark."""
-        if len(self.head_bytes) < min(HEAD_SIZE, limit):
+        if self.is_short:
             return self.head
-        if (limit, most_lines) not in self._limits_met:
+        with self.open() as stream:
             # Counting first keeps a decompression bomb out of memory.
             size = self.path.stat().st_size if self.path else 0
-            if problem := excess(self._chunks(limit + 1), limit, most_lines, size):
-                when = " once decompressed" if self.is_compressed else ""
-                raise InputError(self.source, f"{problem}{when}; split it into smaller files")
-            self._limits_met.add((limit, most_lines))
-        return decode(b"".join(self._chunks(limit)))
-
-    def log_lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number, without colour codes or CI timestamps."""
-        text = strip_log_marks(self.text(most_lines=MOST_LOG_LINES))
-        return enumerate(text.split("\n"), start=1)
-
-    def json(self) -> Any:
-        return self._json
+            if problem := excess(iter(lambda: stream.read(MEGABYTE), b""), limit, most_lines, size):
+                raise self.error(f"{problem}; split it into smaller files")
+            stream.seek(0)
+            return clean(self._decode(stream.read()))
 
     @cached_property
-    def _json(self) -> Any:
-        return parse_value(self.source, self.text())
+    def json_text(self) -> str:
+        return self.text()
 
-    def _chunks(self, size: int) -> Iterator[bytes]:
-        """The first `size` decompressed bytes."""
-        try:
-            with self.open() as stream:
-                while chunk := stream.read(min(size, MEGABYTE)):
-                    size -= len(chunk)
-                    yield chunk
-        except (OSError, EOFError, zlib.error) as error:
-            raise unreadable(self.source, error) from None
+    def json(self) -> Any:
+        return parse_value(self.source, self.json_text)
 
-    def _open_stored(self) -> BinaryIO:
-        if isinstance(self._content, bytes):
-            return io.BytesIO(self._content)
-        try:
-            return self._content.open("rb")
-        except OSError as error:
-            raise unreadable(self.source, error) from None
+    def first_lines(self, count: int) -> list[str]:
+        """Whole lines of the head, numbered as `blocks` numbers them."""
+        lines = re.split(r"\r\n|\r|\n", self._decode(self.head_bytes), maxsplit=count)
+        return lines if self.is_short and len(lines) <= count else lines[:-1] or lines
+
+    def blocks(self, skip_lines: int = 0) -> Iterator[tuple[int, str]]:
+        """A text of any size in pieces that end with a row, each with its first line's number."""
+        line = skip_lines + 1
+        self._decode(self.head_bytes)
+        codec = self.encoding or "latin-1"  # which leaves the bytes to be decoded later
+        with self.open() as stream, io.TextIOWrapper(stream, codec, "replace", newline="") as text:
+            for _ in range(skip_lines):
+                text.readline(LONGEST_ROW)
+            while block := text.read(BLOCK_SIZE):
+                block += text.readline(LONGEST_ROW)
+                is_in_quotes = '"' in block and block.count('"') % 2
+                for _ in range(_MOST_LINES_IN_CELL):
+                    if is_in_quotes and len(block) < BLOCK_SIZE + LONGEST_ROW:
+                        block += (more := text.readline(LONGEST_ROW))
+                        is_in_quotes ^= more.count('"') % 2
+                count = block.count("\n") + (
+                    len(LONE_RETURN.findall(block)) if "\r" in block else 0
+                )
+                if count > MOST_LINES_IN_BLOCK:
+                    problem = f"more lines than the limit of {MOST_LINES_IN_BLOCK:,} in 4 MB"
+                    raise self.error(f"{problem} start here; remove the empty ones", line)
+                if len(block) - max(block.rfind(end, 0, -2) for end in "\n\r") > LONGEST_ROW:
+                    problem = f"this line is longer than the limit of {LONGEST_ROW // MEGABYTE} MB"
+                    raise self.error(f"{problem}; write one result to a line", line + count)
+                is_decoded = codec != "latin-1" or block.isascii()
+                yield line, block if is_decoded else self._decode(block.encode(codec))
+                line += count
+
+    def _decode(self, data: bytes) -> str:
+        if not self.encoding and (not data.isascii() or b"\0" in data):
+            self.encoding = detect_encoding(data)
+        return data.decode(self.encoding or "ascii", "replace")
 
 
 def source_name(path: Path) -> str:

@@ -10,7 +10,7 @@ from ..errors import InputError
 MAX_NESTING = 100
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste raw tabs into strings
-# What C, Go and MSVC print for a figure that is not finite. Strings match too, to be passed over.
+# What C, Go and MSVC print for a number that is not finite. Strings match too, to be passed over.
 _NOT_FINITE = r"[+-]?(?:q?nan(?:\(\w*\))?|inf(?:inity)?|1\.#[a-z]+0*)(?!\w)"
 _STRING_OR_NOT_FINITE = re.compile(
     rf'("(?:[^"\\]|\\.)*+")|{_NOT_FINITE}', re.IGNORECASE | re.DOTALL
@@ -96,6 +96,8 @@ def _decode(source: str, text: str, start: int, is_mended: bool = False) -> tupl
 
 def _is_too_deep(valid_json: str) -> bool:
     """Works on the brackets alone, as a walk over the values would take half as long as parsing."""
+    if len(valid_json) < 2 * MAX_NESTING:
+        return False
     data = valid_json.encode(errors="replace")
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")

@@ -1,77 +1,103 @@
-"""Reads the single cells that describe a run or a test. A bad one raises ValueError."""
+"""Reads the cells that describe a run or a test, at the cost of the distinct rows only.
+
+Runs and tests are few beside results, so each can be read with care without slowing the whole.
+"""
 
 import json
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
-from ..batch import Status
-from ..source.jsontext import without_lone_surrogates
-from ..values.numbers import GROUPING_SPACE
+import polars as pl
+
+from ..errors import InputError
+from ..source.jsontext import parse_value
+from ..values.numbers import WHOLE_NUMBER
+from .table import LINE, Table
+
+Texts = dict[str, str | None]  # a row's cells, by name
 
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "dirty"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "clean"), False),
 }
-_STATUSES: dict[str, Status] = {
-    **dict.fromkeys(("ok", "pass", "passed", "success", "succeeded", "completed", "done"), "ok"),
-    **dict.fromkeys(("failed", "fail", "failure", "error", "crash", "timeout", "oom"), "failed"),
-    **dict.fromkeys(("skipped", "skip"), "skipped"),
-}
 _LARGEST_INTEGER = 2**31 - 1
 
-# What people and tools write for "nothing", in lower case.
-MISSING = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n")
-UNKNOWN = "unknown"  # what scripts write for a commit or a branch when git fails
-# A data frame writes 12.0 when the column has gaps, and a spreadsheet may write 1,234.
-_GROUPED = f"[1-9][0-9]{{0,2}}(?:(?:[.,]|{GROUPING_SPACE})[0-9]{{3}}){{1,5}}"
-WHOLE_NUMBER = f"^#?([0-9]{{1,18}}|{_GROUPED})(?:[.,]00?)?$"
+
+class Lookup:
+    """Applies `interpret` to the named cells of each row, and the line where they first occur."""
+
+    def __init__(
+        self,
+        table: Table,
+        names: Sequence[str],
+        interpret: Callable[[Texts, int], tuple[object, ...]],
+        schema: dict[str, Any],
+    ) -> None:
+        self._table, self._names, self._interpret, self._schema = table, names, interpret, schema
+        self._known: dict[tuple[object, ...], tuple[object, ...]] = {}
+
+    def apply(self, cells: pl.DataFrame) -> pl.DataFrame:
+        names = [name for name in self._names if name in cells]
+        firsts, indexes = _distinct(cells.select(LINE, *names), names)
+        outcomes = []
+        for first in firsts.iter_rows():
+            if (row := first[1:]) not in self._known:
+                texts = dict(zip(names, map(self._table.text, row), strict=True))
+                self._known[row] = self._interpret(texts, first[0])
+            outcomes.append(self._known[row])
+        frame = pl.DataFrame(outcomes, schema=self._schema, orient="row")
+        # polars can store a column that holds one value throughout as just that value.
+        return pl.DataFrame(
+            column.new_from_index(0, cells.height) if column.n_unique() == 1 else column[indexes]
+            for column in frame
+        )
 
 
-def parse_integer(name: str, text: str | None) -> int | None:
-    if text is None:
-        return None
+def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:
+    """The first of each set of rows that agree in those columns, and each row's index in them."""
+    position = pl.int_range(pl.len(), dtype=pl.UInt32)
+    # Neighbouring rows tend to share their run, and comparing them is cheaper than hashing them.
+    differs = (pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
+    starts = cells.select(pl.any_horizontal(position == 0, *differs)).to_series()
+    cells = cells.filter(starts)
+    first = cells.with_row_index("at").select(pl.first("at").over(names or pl.lit(0))).to_series()
+    is_first = cells.select(position == first).to_series()
+    return cells.filter(is_first), (is_first.cum_sum() - 1).gather(first).gather(
+        starts.cum_sum() - 1
+    )
+
+
+def parse_integer(name: str, text: str) -> int:
     match = re.match(WHOLE_NUMBER, text)
     if match and (number := int(re.sub("[^0-9]", "", match[1]))) <= _LARGEST_INTEGER:
         return number
     raise ValueError(f"{name} {text[:40]!r} is not a whole number up to {_LARGEST_INTEGER}")
 
 
-def parse_flag(name: str, text: str | None) -> bool | None:
-    if text is None:
-        return None
+def parse_flag(name: str, text: str) -> bool:
     if text.lower() not in _FLAGS:
         raise ValueError(f"{name} {text[:40]!r} is neither true nor false")
     return _FLAGS[text.lower()]
 
 
-def parse_status(text: str | None) -> Status:
-    if text is None:
-        return "ok"
-    if text.lower() not in _STATUSES:
-        raise ValueError(f"status {text[:40]!r} is not ok, failed or skipped")
-    return _STATUSES[text.lower()]
+def parse_list(name: str, text: str) -> list[str]:
+    """A JSON array of plain values, each as text."""
+    with suppress(InputError):
+        values = parse_value("", text)
+        if isinstance(values, list) and not any(isinstance(each, list | dict) for each in values):
+            return list(map(json_text, values))
+    raise ValueError(f"{name} {text[:40]!r} is not a JSON array of strings")
 
 
-def parse_param_values(text: str | None) -> str | None:
-    """A JSON array of plain values, as an array of strings."""
-    if text is None:
-        return None
-    with suppress(ValueError, RecursionError):
-        values = json.loads(without_lone_surrogates(text), parse_int=str, parse_float=str)
-        if isinstance(values, list) and not any(isinstance(v, list | dict) for v in values):
-            return json.dumps([v if isinstance(v, str) else json.dumps(v) for v in values])
-    raise ValueError(f"param_values {text[:40]!r} is not a JSON array of strings")
-
-
-def parse_mapping(name: str, text: str | None) -> dict[str, str]:
+def parse_mapping(name: str, text: str) -> dict[str, str]:
     """A JSON object, with each value as text. A key with no value is left out."""
-    if text is None:
-        return {}
-    with suppress(ValueError, RecursionError):
-        if isinstance(pairs := json.loads(without_lone_surrogates(text)), dict):
-            return {
-                key: value if isinstance(value, str) else json.dumps(value)
-                for key, value in pairs.items()
-                if value is not None
-            }
+    with suppress(InputError):
+        if isinstance(pairs := parse_value("", text), dict):
+            return {key: json_text(value) for key, value in pairs.items() if value is not None}
     raise ValueError(f'{name} {text[:40]!r} is not a JSON object, such as {{"size": "8"}}')
+
+
+def json_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

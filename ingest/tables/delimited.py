@@ -1,201 +1,159 @@
-"""Streams the rows of a CSV file, with their real line numbers.
+"""Finds the header of a CSV file, and streams its rows with their real line numbers.
 
-The file is read in blocks. polars splits a block in which every line is one whole row, which is
-nearly always. Any other block goes through Python's csv module, which can say what is wrong where.
+polars parses the rows. It can neither number nor skip a bad one, so those are set aside first.
 """
 
-import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
-from typing import NamedTuple
+from pathlib import PurePath
 
 import polars as pl
 
-from ..batch import Reject
-from ..source.blocks import line_blocks
-from ..source.document import Document
-from ..source.limits import MOST_BAD_ROWS
-from .columns import is_export
-from .dialect import Dialect, candidates
-from .layout import Layout, layout_of
-from .roles import may_have_roles
-from .table import LINE, PIECE_ROWS, Piece, Table, too_many_bad_rows
+from ..source.document import LONE_RETURN, Document
+from .table import LINE, PROBLEM, SAMPLE_ROWS, TEXT, Column, Table, limit_columns, piece_rows
 
-# A quote that stays open for longer is taken to be a stray one.
-_MOST_LINES_IN_ROW = 50
-# polars takes a block that starts like a compressed file for one, and fails with OSError.
-_REFUSALS = (pl.exceptions.PolarsError, OSError)
-_LONE_RETURN = re.compile(rb"\r(?!\n)")
-_COMMENT = re.compile(r"#(?![0-9])")  # but #123 is a pull request
+_DELIMITERS = ",;\t|"
+_HEADER_LINES = 50
+_WIDTH = " width"  # None where the quotes are wrong
+_FILLER = r'^(?:#(?: |$)|```|[\s,;|"\x1a\ufeff]*$)'
+_NO_NAME = re.compile(r'["{]|^\s*\d[\d\s.,:/+TZ-]*$')
 
 
-def find_layout(
-    document: Document, accepts: Callable[[Dialect, Layout], bool], as_wide: bool = False
-) -> tuple[Dialect, Layout] | None:
-    """The first line that heads a table of the wanted kind."""
-    is_header = partial(may_have_roles, choices=document.column_roles)
-    for dialect in candidates(document, is_header):
-        layout = layout_of(dialect.sample, document.column_roles, as_wide)
-        if accepts(dialect, layout):
-            return dialect, layout
-    return None
+def csv_tables(document: Document, is_header: Callable[[list[str]], bool]) -> Iterator[Table]:
+    """The table under each of the first lines that `is_header`, given its names roughly."""
+    lines = document.first_lines(_HEADER_LINES + SAMPLE_ROWS)
+    for number, line in enumerate(lines[:_HEADER_LINES], start=1):
+        if PurePath(document.name).suffix.lower() in (".csv", ".tsv"):
+            limit_columns(document, max(map(line.count, _DELIMITERS)) + 1, number)
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            names = [name.strip('" \t') for name in line.split(delimiter)]
+            if len(names) > 1 and not line.startswith('{"') and is_header(names):
+                text = "\n".join(lines[number - 1 : number + SAMPLE_ROWS])
+                yield from _table(document, _rows(text, delimiter, number)[0], delimiter)
 
 
-def delimited_table(
-    document: Document, dialect: Dialect, names: Sequence[str | None], results_per_row: int = 1
-) -> Table:
-    """`names` has one for each column, or None for a column that is not read."""
-    columns = [name or f" {position}" for position, name in enumerate(names)]
-    splitter = _Splitter(document.source, dialect, columns)
-    return Table(
-        document.source,
-        partial(_pieces, document, splitter, PIECE_ROWS // results_per_row),
-        is_export=is_export(dialect.header),
-        escapes_formulas=True,
-        expects_decimal_comma=dialect.delimiter == ";",
-    )
+def is_table(table: Table) -> bool:
+    """Unlike prose, or a title such as `Date,2024-03-01`, a header has rows like it."""
+    return bool(table.rows) and not any(map(_NO_NAME.search, table.header))
 
 
-class _Rows(NamedTuple):
-    cells: pl.DataFrame
-    rejects: list[Reject]
-    line_count: int
-    unfinished: bytes = b""  # the start of a row that the next block may complete
+def _table(document: Document, lines: pl.DataFrame, delimiter: str) -> Iterator[Table]:
+    number, title, width = lines.row(0)
+    if width is None:
+        return
+    limit_columns(document, width, number)
+    header = [name or "" for name in _cells(_joined(lines.head(1)), delimiter, width).row(0)]
+    rows = _sifted(lines.slice(1), title, width)
+    # Allow for a writer that ends either the header or the rows with a delimiter, but not both.
+    whole = rows.head(max(rows.height - 1, 1))  # the file may end in the middle of a row
+    if set(whole[_WIDTH]) == {width + 1} and whole[TEXT].str.ends_with(delimiter).all():
+        header.append("")
+    elif set(whole[_WIDTH]) == {width - 1} and not header[-1]:
+        header.pop()
+    fitting = rows.filter(pl.col(_WIDTH) == len(header))
+    sample = _cells(_joined(fitting), delimiter, len(header)).fill_null("").rows()
+    pieces = partial(_pieces, document, delimiter, number, title, len(header))
+    is_regular = len(sample) * 2 >= rows.height
+    yield Table(document, header, sample if is_regular else [], pieces, number, delimiter)
 
 
-def _pieces(document: Document, splitter: "_Splitter", piece_rows: int) -> Iterator[Piece]:
+def _pieces(
+    document: Document,
+    delimiter: str,
+    above: int,
+    title: str,
+    width: int,
+    columns: Sequence[Column],
+) -> Iterator[pl.DataFrame]:
     frames: list[pl.DataFrame] = []
-    rejects: list[Reject] = []
-    line, unfinished = splitter.dialect.header_line + 1, b""
-    for block in chain(line_blocks(document, line - 1), [b""]):
-        is_last = not block
-        rows = splitter.split(unfinished + block, line, is_last)
-        line, unfinished = line + rows.line_count, rows.unfinished
-        frames.append(rows.cells)
-        rejects += rows.rejects
-        if is_last or sum(map(len, frames)) + len(rejects) >= piece_rows:
-            yield Piece(pl.concat(frames), splitter.row_text(), rejects)
-            frames, rejects = [], []
+    for line, block in document.blocks(skip_lines=above):
+        lines, data = _rows(block, delimiter, line, width)
+        rows = _sifted(lines, title, width).drop(_WIDTH)
+        if not data or rows[PROBLEM].null_count() < lines.height:
+            frames.append(rows.drop_nulls(PROBLEM))
+            data = _joined(rows := rows.filter(pl.col(PROBLEM).is_null()))
+        cells = _cells(data, delimiter, width)
+        frames.append(rows.hstack([cells[:, each.position].alias(each.name) for each in columns]))
+        if sum(map(len, frames)) >= piece_rows(columns):
+            yield pl.concat(frames, how="diagonal")
+            frames = []
+    if frames:
+        yield pl.concat(frames, how="diagonal")
 
 
-class _Splitter:
-    def __init__(self, source: str, dialect: Dialect, columns: list[str]) -> None:
-        self.source = source
-        self.dialect = dialect
-        self._is_padded = not is_export(dialect.header)
-        self.schema = pl.Schema(dict.fromkeys(columns, pl.String))
+def _rows(
+    text: str, delimiter: str, first_line: int, expected: int = 1
+) -> tuple[pl.DataFrame, bytes]:
+    """Each row's LINE, TEXT and number of cells; and the text for `_cells`, if it is standard."""
+    data = f"\n{text}".encode()  # the empty line keeps polars from taking it for a compressed file
+    rows = pl.read_lines(data, name=TEXT).slice(1)
+    row, lines = pl.col(TEXT), pl.int_range(pl.len()) + first_line
+    mark = f"\\x{ord(delimiter):02x}"
+    cell = f'(?:[^"{mark}]*|"(?:[^"]|"")*")'
+    is_standard = row.str.contains(f"^{cell}(?:{mark}{cell})*$")
+    has_returns = "\r" in text and LONE_RETURN.search(text)
+    if not has_returns and '"' not in text:
+        width = row.str.count_matches(delimiter, literal=True) + 1
+    elif (
+        not has_returns
+        and rows[TEXT].str.contains(f"^{cell}(?:{mark}{cell}){{{expected - 1}}}$").all()
+    ):
+        width = pl.lit(expected)  # that test is far quicker than counting around quotes
+    else:
+        if has_returns or not rows.select(is_standard.all()).item():
+            rows, data = pl.DataFrame({TEXT: _in_standard_form(text, mark)}), b""
+        lines += row.str.count_matches("\n").cum_sum().shift(fill_value=0)
+        unquoted = row.str.replace_all('"[^"]*"', "")
+        width = pl.when(is_standard).then(unquoted.str.count_matches(mark) + 1)
+    return rows.select(lines.alias(LINE), TEXT, width.alias(_WIDTH)), data
 
-    def split(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
-        cells = self._split_regular(block)
-        if cells is None:
-            return self._split_irregular(block, first_line, is_last)
-        lines = pl.int_range(first_line, first_line + cells.height, dtype=pl.Int64)
-        return _Rows(cells.with_columns(lines.alias(LINE)), [], cells.height)
 
-    def row_text(self) -> pl.Expr:
-        delimiter = self.dialect.delimiter
-        cell = pl.col(self.schema.names()).fill_null("")
-        quoted = '"' + cell.str.replace_all('"', '""') + '"'
-        needs_quotes = cell.str.contains_any([delimiter, '"', "\n", "\r"])
-        return pl.concat_str(
-            pl.when(needs_quotes).then(quoted).otherwise(cell), separator=delimiter
-        )
+def _in_standard_form(text: str, mark: str) -> list[str]:
+    """The rows of a text that has cells of several lines, padded quotes, or quotes within cells."""
+    plain = rf"[^{mark}\r\n]"
+    cell = re.compile(rf' *"(?:[^"]++|"")*+" *(?!{plain})|{plain}++')
 
-    def _split_regular(self, block: bytes) -> pl.DataFrame | None:
-        """The block's cells, or None unless each of its lines is a plain row of the right width."""
-        delimiter = self.dialect.delimiter
-        has_quotes = b'"' in block
-        if not block[:1].strip() or (b"\r" in block and _LONE_RETURN.search(block)):
-            return None
-        if has_quotes and not self._has_plain_quotes(block):
-            return None
-        try:
-            cells = pl.read_csv(block, has_header=False, separator=delimiter, schema=self.schema)
-        except _REFUSALS:
-            return None
-        first, last = cells.to_series(0), cells.to_series(-1)
-        title = self.dialect.header[0]
-        if (first.str.starts_with("#") | (first == title) | (first == f"\ufeff{title}")).any():
-            return None
-        if not last.has_nulls():
-            return cells
-        # polars pads a short row with nulls, so count the delimiters.
-        between = block.count(delimiter.encode())
-        if has_quotes:
-            within = pl.all().str.count_matches(delimiter, literal=True).sum()
-            between -= cells.select(pl.sum_horizontal(within)).item()
-        is_blank = pl.all_horizontal(pl.all().is_null())
-        if between != cells.height * (cells.width - 1) or cells.select(is_blank.any()).item():
-            return None
-        return cells
+    def requoted(found: re.Match[str]) -> str:
+        if (bare := found[0].strip(" ")).startswith('"'):
+            return bare
+        return '"' + bare.replace('"', '""') + '"' if '"' in bare else found[0]
 
-    def _has_plain_quotes(self, block: bytes) -> bool:
-        """Whether quotes only enclose whole cells, within one line."""
-        delimiter = f"\\x{ord(self.dialect.delimiter):02x}"
-        cell = f'(?:[^"{delimiter}]*|"(?:[^"]|"")*")'
-        try:
-            lines = pl.read_lines(block).to_series()
-        except _REFUSALS:
-            return False
-        return lines.str.contains(f"^{cell}(?:{delimiter}{cell})*\r?$").all()
+    rows = re.findall(rf"(?!\Z)((?:{cell.pattern}|{mark})*)(?:\r\n|\r|\n|\Z)", text)
+    return [cell.sub(requoted, row) if '"' in row and row[0] != "#" else row for row in rows]
 
-    def _split_irregular(self, block: bytes, first_line: int, is_last: bool) -> _Rows:
-        raw_lines = block.splitlines(keepends=True)
-        lines = [line.decode(errors="replace") for line in raw_lines]
-        rows: list[list[str | int | None]] = []
-        rejects = []
-        at = 0
-        while at < len(lines):
-            number, line = first_line + at, lines[at].rstrip("\r\n")
-            cells, taken = self._next_row(lines, at)
-            if cells is None and not is_last and len(lines) - at < _MOST_LINES_IN_ROW:
-                break
-            if problem := self._problem(line, cells, raw_lines[at : at + taken]):
-                taken = 1  # the lines after a stray quote may be good rows
-                if not self._is_filler(line, cells):
-                    rejects.append(Reject(self.source, number, line, problem).shortened())
-                if len(rejects) > MOST_BAD_ROWS:
-                    raise too_many_bad_rows(rejects[0])
-            elif cells and not self._is_filler(line, cells):
-                rows.append([*(cell or None for cell in cells), number])
-            at += taken
-        frame = pl.DataFrame(rows, schema={**self.schema, LINE: pl.Int64}, orient="row")
-        return _Rows(frame, rejects, at, b"".join(raw_lines[at:]))
 
-    def _next_row(self, lines: list[str], at: int) -> tuple[list[str] | None, int]:
-        """The cells of the row that starts here, or None for bad quotes, and its line count."""
-        delimiter = self.dialect.delimiter
-        if '"' not in lines[at]:
-            return lines[at].rstrip("\r\n").split(delimiter), 1
-        window = lines[at : at + _MOST_LINES_IN_ROW]
-        reader = csv.reader(
-            window, delimiter=delimiter, skipinitialspace=self._is_padded, strict=True
-        )
-        try:
-            return next(reader), reader.line_num
-        except csv.Error:
-            return None, 1
+def _sifted(rows: pl.DataFrame, title: str, width: int) -> pl.DataFrame:
+    """The rows with their PROBLEM, and without blanks, comments or the header of a joined file."""
+    text, found = pl.col(TEXT), pl.col(_WIDTH)
+    is_comment = text.str.contains("^#[^0-9]")  # but #123 is a pull request
+    is_filler = (
+        text.str.contains(_FILLER)
+        | (text.str.strip_prefix("\ufeff") == title)
+        | (is_comment & found.ne_missing(width))
+    )
+    problem = (
+        pl.when(found.is_null())
+        .then(pl.lit("a quote is not closed, or has text after it"))
+        .when(found != width)
+        .then(pl.format(f"the header has {width} cells, and this row {{}}", found))
+        .when(is_comment)
+        .then(pl.lit("taken for a comment; put the first cell in quotes if it is a row"))
+    )
+    return rows.filter(~is_filler).with_columns(problem.alias(PROBLEM))
 
-    def _problem(self, line: str, cells: list[str] | None, raw_lines: list[bytes]) -> str | None:
-        if cells is None:
-            return "a quote is not closed, or has text after it"
-        if len(cells) != len(self.schema):
-            return f"the header has {len(self.schema)} cells, and this row {len(cells)}"
-        if _COMMENT.match(line):
-            return "taken for a comment; put the first cell in quotes if it is a row"
-        try:
-            b"".join(raw_lines).decode()
-        except UnicodeDecodeError:
-            return "not valid UTF-8; save the file as UTF-8"
-        return None
 
-    def _is_filler(self, line: str, cells: list[str] | None) -> bool:
-        """A blank row, a comment, or the header again where files were joined."""
-        if _COMMENT.match(line):
-            return line.startswith("# ") or cells is None or len(cells) != len(self.schema)
-        if cells is None:
-            return False
-        filled = [cell.strip(" \t\ufeff\x1a") for cell in cells]
-        return not any(filled) or filled == [name.strip() for name in self.dialect.header]
+def _joined(rows: pl.DataFrame) -> bytes:
+    return "\n".join(["", *rows[TEXT].to_list()]).encode()
+
+
+def _cells(data: bytes, delimiter: str, width: int) -> pl.DataFrame:
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    return pl.read_csv(
+        data,
+        has_header=False,
+        skip_lines=1,
+        separator=delimiter,
+        schema=schema,
+        raise_if_empty=False,
+    )

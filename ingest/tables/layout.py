@@ -1,147 +1,270 @@
-"""How a table is laid out: long, with one result to a row, or wide, with a column for each."""
+"""Tells which column is the test, the commit or the value, from a flag or its usual names."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Sequence
 
+from ..errors import BenchhouseError
 from ..values.headings import read_heading
+from ..values.times import is_time
+from ..values.units import is_quantity
 from ..values.vocabulary import implied_direction
-from .columns import RUN_COLUMNS, is_other_view
-from .parameters import is_setting_name, with_parameters
-from .quantities import is_quantity
-from .roles import (
-    IGNORE,
-    META,
-    PARAM,
-    VALUE,
-    Choices,
-    Roles,
-    assign_roles,
-    holds_figures,
-    holds_times,
-)
-from .sample import Sample
-from .table import column_key, tidy
+from .table import IGNORE, META, PARAM, TIME_WORDS, VALUE, Column, Table, column_key, compact_key
 
-_PLACING = {"commit_sha", "run_at", "committed_at"}
-_DESCRIBING = {*RUN_COLUMNS, "test_id", "status", "unit", PARAM, META, IGNORE}
+# The columns of the `results` view, which are the roles that one column can play.
+RUN_COLUMNS = (
+    "run_id", "project", "runner", "environment", "pr", "commit_sha", "base_sha", "run_at",
+    "committed_at", "commit_title", "commit_order", "order_basis", "same_host", "source",
+    "time_of_day", "branch", "base_branch", "is_dirty", "is_author_date", "metadata",
+)  # fmt: skip
+TEST_COLUMNS = (
+    "test_id", "metric", "unit", "original_unit", "higher_is_better", "param_values", "status",
+    "named_params",
+)  # fmt: skip
+NUMBER_COLUMNS = (
+    VALUE, "baseline_value", "ops", "baseline_ops", "spread", "mean_s", "max_s", "median_s",
+    "min_s", "samples", "source_line",
+)  # fmt: skip
+JSON_COLUMNS = ("param_values", "named_params", "metadata")
+PLACES = ("commit_sha", "run_at", "committed_at")
+
+# Other names that a column goes by, best first. They count only where its own name is absent.
+_SPELLINGS = {
+    "test_id": "test benchmark test_name benchmark_name name",
+    "commit_sha": "commit sha commit_hash commit_id git_sha git_hash revision git_commit",
+    "run_at": "timestamp datetime date_time date time",
+    "runner": "machine runner_name machine_name",
+    "pr": "pr_number pull_request",
+    "unit": "units",
+    "metric": "metric_name",
+    "committed_at": "commit_date commit_time commit_timestamp git_date git_commit_date",
+    "commit_title": "commit_message commit_msg commit_subject",
+    "branch": "git_branch branch_name",
+    "is_dirty": "dirty git_dirty dirty_tree dirty_working_tree",
+}
+_ROLES = {
+    compact_key(name): role
+    for role in (*RUN_COLUMNS, *TEST_COLUMNS, *NUMBER_COLUMNS)
+    for name in (role, *_SPELLINGS.get(role, "").split())
+}
+# These name the test only if they hold text: `query` and `op` may as well be timings.
+_TEST_NAMES = (
+    "bench", "benchname", "benchid", "benchmarkid", "testcase", "case", "casename", "caseid",
+    "scenario", "scenarioname", "workload", "workloadname", "command", "cmd", "function",
+    "operation", "op", "query", "queryname", "task",
+)  # fmt: skip
 # Beside a unit, the first of these is the value. Without one, they are a wide table's metrics.
-_VALUE_SPELLINGS = (
+_VALUE_NAMES = (
     "mean", "score", "duration", "avg", "average", "result", "measurement", "estimate", "median",
     "time",
 )  # fmt: skip
-# Columns that hold numbers without measuring anything.
-_LABELS = re.compile(
-    r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|iterations|unnamed_\d+"
-)
 # Columns that describe the machine, with the key that `metadata` has for each.
-_FACTS = {
+FACTS = {
     "cpu": "cpu", "cpu_model": "cpu", "cpu_name": "cpu", "processor": "cpu",
     "os": "os", "os_name": "os", "operating_system": "os",
     "python": "python", "python_version": "python",
 }  # fmt: skip
+_COMMIT_WORDS = re.compile(r"(^|_)(commit|sha1?|rev|revision|changeset|git|hash|head|ref)(_|$)")
+_NOT_THE_COMMIT = re.compile(r"base|parent|prev|tree|config|data|input|output|file|result|binary")
+# Only a column's name makes it a parameter, so no test's id depends on the other rows.
+_PARAMETER = re.compile(
+    "params?|param_.+|parameters?|args|config|configuration|variant|mode|kind|type|group|suite"
+    "|category|target|kernel|algorithm|algo|method|impl|implementation|engine|backend|library"
+    "|framework|model|dataset|input|device|dtype|precision|format|compression|n|m|k|length|dim"
+    "|shape|batch|rows|elements|scale|(num_|n_)?(threads|workers)|thread_count|processes|procs|jobs"
+    "|clients|connections|concurrency|parallelism|gpus|nodes|seq_len"
+    "|(batch_|input_|payload_|block_|problem_)?size"
+)
+_REPETITION = re.compile(
+    "run|rep|repeat|repetition|trial|iteration|iter|attempt|sample|round|seed|run_number"
+)
+_EFFORT = "iters|samples|rounds|runs|reps|repeats|trials|warmup|cores"
+SETTING = re.compile(f"{_PARAMETER.pattern}|{_REPETITION.pattern}|{_EFFORT}")
+# Columns that hold numbers without measuring anything.
+_LABEL = re.compile(
+    r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|iterations|unnamed_\d+"
+)
+WHOLE = re.compile(r"([0-9]+)(?:\.0)?")  # a data frame writes 8.0 when the column has gaps
+# What gives away the export of another view, which may well have test_id, commit_sha and value.
+_OTHER_VIEWS = (
+    {"verdict", "reason"}, {"verdict", "change_pct"}, {"incident_id"}, {"noise_pct"},
+    {"level_before"}, {"result_count"}, {"merged_pr"}, {"merge_sha"}, {"decided_at"},
+    {"category", "job"}, {"old_test_id"}, {"best_change_pct"}, {"min_change_pct"},
+    {"missed_commits"}, {"rolling_median", "host_pct"}, {"slope_error_pct"},
+    {"requests", "rejects", "runs"},
+)  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Layout:
-    sample: Sample
-    roles: Roles  # VALUE for each column that may hold a wide table's figures
-    is_long: bool
-    is_chosen: bool  # the user said what some column is
-
-    def positions(self, role: str | None) -> list[int]:
-        return [at for at, each in enumerate(self.roles) if each == role]
-
-    def heading(self, position: int) -> str:
-        return tidy(self.sample.header[position])
-
-    def fact_key(self, position: int) -> str:
-        key = column_key(self.sample.header[position])
-        return _FACTS.get(key, key)
-
-    @property
-    def is_placed(self) -> bool:
-        return not _PLACING.isdisjoint(self.roles)
-
-    @cached_property
-    def holds_results(self) -> bool:
-        """Any table may have a date and numbers, so it takes a little more to pass for results."""
-        if is_other_view(self.sample.header):
-            return False
-        figures = [at for at in self.positions(VALUE) if holds_figures(self.sample, at)]
-        if self.is_long and "test_id" in self.roles:
-            return True
-        if not figures or self.is_chosen:
-            return bool(figures)
-        has_unit = "unit" in self.roles or any(map(self._has_unit, figures))
-        has_direction = any(implied_direction(self.heading(at)) is not None for at in figures)
-        if not self.is_placed:
-            return "test_id" in self.roles and has_unit
-        has_otavas_time = any(
-            column_key(self.heading(at)) in ("time", "timestamp") for at in self.positions("run_at")
+def role_named(name: str) -> str:
+    """The role that `--column` calls so."""
+    roles = _ROLES | {"base": "base_sha", PARAM: PARAM, META: META, IGNORE: IGNORE}
+    if compact_key(name) not in roles:
+        raise BenchhouseError(
+            f"a column cannot have the role {name!r}; choose from test, param, value, unit, "
+            "metric, commit, time, branch, runner, meta, ignore, or another column of `results`"
         )
-        return "commit_sha" in self.roles or has_otavas_time or has_unit or has_direction
-
-    def _has_unit(self, at: int) -> bool:
-        return bool(read_heading(self.heading(at)).unit) or self.sample.holds(at, is_quantity)
+    return roles[compact_key(name)]
 
 
-def layout_of(sample: Sample, choices: Choices = (), as_wide: bool = False) -> Layout:
-    roles = assign_roles(sample, choices)
-    chosen = {at for at, role in enumerate(assign_roles(sample)) if role != roles[at]}
-    is_value_chosen = any(roles[at] == VALUE for at in chosen)
-    if "unit" in roles and VALUE not in roles and "ops" not in roles:
-        for at in _value_beside_unit(sample, roles):
-            roles[at] = VALUE
-    is_long = not as_wide and _is_long(roles, is_value_chosen)
-    named = roles = roles if is_long else _without_figures(roles, is_value_chosen)
-    if None in roles:
-        roles = _with_facts(sample, with_parameters(sample, roles))
-    by_name = [at for at, role in enumerate(roles) if role == PARAM != named[at]]
-    if "test_id" not in roles:
-        for at in [at for at in by_name if not holds_figures(sample, at)][:1]:
-            roles[at] = "test_id"
-    if not is_long and not is_value_chosen:
-        roles = [role or _role_of_other(sample, at) for at, role in enumerate(roles)]
-    return Layout(sample, roles, is_long, bool(chosen))
+def usual_role(header: str) -> str | None:
+    return _ROLES.get(compact_key(header))
 
 
-def _is_long(roles: Roles, is_value_chosen: bool) -> bool:
-    """A chosen value with no unit or metric beside it is named after its header, as when wide."""
-    values = roles.count(VALUE)
-    if values == 1 and "unit" in roles:
-        return True
-    if "test_id" not in roles or values > 1:
+def may_have_roles(chosen: Sequence[tuple[str, str]], header: list[str]) -> bool:
+    """A quick test of a line that could be a header, by its names alone."""
+    known = {*_ROLES, *_TEST_NAMES, *(compact_key(name) for _, name in chosen)}
+    return not known.isdisjoint(map(compact_key, header)) or any(
+        _COMMIT_WORDS.search(key) or TIME_WORDS.search(key) for key in map(column_key, header)
+    )
+
+
+def laid_out(table: Table, as_wide: bool = False) -> Table:
+    """The table with its columns' roles. The user's choice wins, then a name, then the cells."""
+    _assign_roles(table, ())
+    usual = [column.role for column in table.columns]
+    if table.document.hints.columns and not table.is_export:
+        _assign_roles(table, table.document.hints.columns)
+    chosen = {each.role for each in table.columns if each.role != usual[each.position]}
+    if table.having("unit") and not table.having(VALUE, "ops"):
+        _claim(table, VALUE, _named(table, _VALUE_NAMES))
+        measured = [
+            each for each in table.having(None) if _may_measure(each) and each.holds_numbers()
+        ]
+        measured = [each for each in measured if not SETTING.fullmatch(each.key)]
+        _claim(table, VALUE, measured if len(measured) == 1 else [])
+    table.is_chosen, table.is_long = bool(chosen), not as_wide and _is_long(table, VALUE in chosen)
+    if not table.is_long:  # there, `ops` or `mean_s` is a metric like any other
+        kept = (*RUN_COLUMNS, "test_id", "status", "unit", PARAM, META, IGNORE, *{VALUE} & chosen)
+        for column in table.columns:
+            column.role = column.role if column.role in kept else None
+    if not table.is_export:
+        _assign_descriptions(table)
+    if not table.is_long and VALUE not in chosen:
+        for column in filter(_may_measure, table.having(None)):
+            column.role = VALUE
+    return table
+
+
+def holds_results(table: Table) -> bool:
+    """Any table may have a date and numbers, so it takes a little more to pass for results."""
+    if is_other_view(table):
         return False
-    return "metric" in roles if is_value_chosen else bool(values or "ops" in roles)
+    if table.is_long and table.having("test_id"):
+        return True
+    values = [column for column in table.having(VALUE) if column.holds_numbers()]
+    if not values or table.is_chosen:
+        return bool(values)
+    has_unit = bool(table.having("unit")) or any(
+        read_heading(column.heading).unit or column.holds(is_quantity) for column in values
+    )
+    if not table.having(*PLACES):
+        return has_unit and bool(table.having("test_id"))
+    has_direction = any(implied_direction(column.heading) is not None for column in values)
+    has_otavas_time = any(each.key in ("time", "timestamp") for each in table.having("run_at"))
+    return bool(table.having("commit_sha")) or has_otavas_time or has_unit or has_direction
 
 
-def _value_beside_unit(sample: Sample, roles: Roles) -> list[int]:
-    free = {column_key(sample.header[at]): at for at, role in enumerate(roles) if role is None}
-    if spelt := [free[key] for key in _VALUE_SPELLINGS if key in free]:
-        return spelt[:1]
-    figures = [
-        at
-        for key, at in free.items()
-        if holds_figures(sample, at) and _role_of_other(sample, at) and not is_setting_name(key)
+def is_other_view(table: Table) -> bool:
+    keys = {column.key for column in table.columns}
+    return any(marks <= keys for marks in _OTHER_VIEWS)
+
+
+def holds_labels(column: Column) -> bool:
+    return not column.holds_numbers() or column.holds(WHOLE.fullmatch)
+
+
+def varying_share(table: Table, column: Column, left_out: Sequence[str] = ()) -> float:
+    """Of the groups of rows that nothing else tells apart, those in which this column differs."""
+    naming = table.having(*{*RUN_COLUMNS, "test_id", "metric", "unit", PARAM}.difference(left_out))
+    groups = defaultdict(set)
+    for cell, *names in zip(column.cells, *(each.cells for each in naming), strict=True):
+        groups[tuple(names)].add(cell)
+    return sum(len(cells) > 1 for cells in groups.values()) / max(len(groups), 1)
+
+
+def _assign_roles(table: Table, choices: Sequence[tuple[str, str]]) -> None:
+    for column in table.columns:
+        column.role = None
+    for name, header in choices:  # a later one overrules an earlier, as a flag does a setting
+        if found := [
+            each for each in table.columns if compact_key(each.heading) == compact_key(header)
+        ]:
+            role = role_named(name)
+            for other in [] if role in (VALUE, PARAM, META, IGNORE) else table.having(role):
+                other.role = None
+            found[0].role = role
+    is_metric_chosen = bool(table.having("metric"))
+    for column in filter(_suits_its_name, _named(table, list(_ROLES))):
+        _claim(table, _ROLES[compact_key(column.heading)], [column])
+    if len(origin := table.having("source", "source_line")) == 1:  # only an export has both
+        origin[0].role = None
+    _claim(
+        table, "test_id", [each for each in _named(table, _TEST_NAMES) if not each.holds_numbers()]
+    )
+    _claim(table, "test_id", [] if is_metric_chosen else table.having("metric"))
+    if table.having("run_at"):
+        clocks = [each for each in _named(table, ["time"]) if each.holds(lambda text: ":" in text)]
+        _claim(table, "time_of_day", clocks)
+    hashes = list(filter(_is_commit, table.having(None)))
+    _claim(table, "commit_sha", hashes if len(hashes) == 1 else [])
+    if not table.having("run_at"):
+        _claim(table, "run_at", list(filter(Column.holds_times, table.having(None))))
+
+
+def _assign_descriptions(table: Table) -> None:
+    """Parameters, a count of repetitions, and facts of the machine."""
+    named = [
+        each for each in table.having(None) if _PARAMETER.fullmatch(each.key) and holds_labels(each)
     ]
-    return figures if len(figures) == 1 else []
+    for column in named:
+        column.role = PARAM
+    counters = [each for each in table.having(None) if _REPETITION.fullmatch(each.key)]
+    _claim(table, "run_id", [each for each in counters if varying_share(table, each)])
+    _claim(table, "test_id", [each for each in named if not each.holds_numbers()])
+    for column in table.having(None):
+        if column.key in FACTS and not column.holds_numbers():
+            column.role = META
 
 
-def _without_figures(roles: Roles, is_value_chosen: bool) -> Roles:
-    """In a wide table, `ops` or `mean_s` is a metric like any other."""
-    kept = _DESCRIBING | ({VALUE} if is_value_chosen else set())
-    return [role if role in kept else None for role in roles]
+def _named(table: Table, names: Sequence[str]) -> list[Column]:
+    """The columns without a role that have these names, in the order of the names."""
+    free = {compact_key(column.heading): column for column in table.having(None)}
+    return [free[name] for name in names if name in free]
 
 
-def _with_facts(sample: Sample, roles: Roles) -> Roles:
-    def is_fact(at: int) -> bool:
-        return column_key(sample.header[at]) in _FACTS and not holds_figures(sample, at)
+def _claim(table: Table, role: str, candidates: list[Column]) -> None:
+    """Two columns of one name both get the role, so that the table is refused."""
+    if candidates and not table.having(role):
+        for column in table.having(candidates[0].role):
+            if (
+                column is candidates[0]
+                or compact_key(column.heading) == compact_key(candidates[0].heading) != ""
+            ):
+                column.role = role
 
-    return [role or (META if is_fact(at) else None) for at, role in enumerate(roles)]
+
+def _suits_its_name(column: Column) -> bool:
+    """People use these names for other things too."""
+    if column.key == "time":
+        return not column.holds_numbers() or any(map(is_time, column.filled()))
+    is_json = column.key in ("metadata", "named_params")
+    return not (is_json and column.holds(lambda text: not text.startswith("{")))
 
 
-def _role_of_other(sample: Sample, at: int) -> str | None:
-    """A column with no figures so far may be a new metric, which has them further down."""
-    is_label = _LABELS.fullmatch(column_key(sample.header[at])) or holds_times(sample, at)
-    return None if is_label else VALUE
+def _is_commit(column: Column) -> bool:
+    is_named = _COMMIT_WORDS.search(column.key) and not _NOT_THE_COMMIT.search(column.key)
+    return bool(is_named) and not read_heading(column.heading).unit and column.holds_shas()
+
+
+def _is_long(table: Table, is_value_chosen: bool) -> bool:
+    """A chosen value with no unit or metric beside it is named after its header, as when wide."""
+    if len(table.having(VALUE)) == 1 and table.having("unit"):
+        return True
+    if not table.having("test_id") or len(table.having(VALUE)) > 1:
+        return False
+    return bool(table.having("metric") if is_value_chosen else table.having(VALUE, "ops"))
+
+
+def _may_measure(column: Column) -> bool:
+    """A column with no numbers so far may be a new metric, which has them further down."""
+    return not (_LABEL.fullmatch(column.key) or column.holds_times())

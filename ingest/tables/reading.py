@@ -1,167 +1,218 @@
-"""Reads a table whose layout is known, whatever kind of file holds it."""
+"""Turns a table whose layout is known into batches, whatever kind of file holds it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 import polars as pl
 
-from ..batch import Batch
-from ..errors import InputError
-from ..hints import Hints
-from ..source.document import Document
+from ..batch import RESULT_SCHEMA, Batch, Reject
+from ..source.limits import MOST_BAD_ROWS
 from ..values.direction import flagged_direction
 from ..values.headings import read_heading
-from ..values.units import normalise
-from .advice import column_flag, place_flags, unclear_columns
-from .columns import is_export, is_other_view, partition_values
-from .layout import Layout
-from .long import read_long
-from .parameters import is_setting_name, undeclared_parameters
-from .quantities import is_quantity, with_units_apart
-from .roles import IGNORE, META, PARAM, VALUE
-from .sample import first_filled
-from .table import HEADING, Table, column_key, compact_key
-from .wide import UNIT_SUFFIX, as_long, numeric_columns
+from ..values.plausible import NEGATIVE, NEVER_NEGATIVE
+from .advice import place_flags, problem_of, unclear_columns
+from .layout import NUMBER_COLUMNS, SETTING
+from .numbers import NumberReader, scaled
+from .runs import APART, Runs
+from .series import ORIGIN, Series
+from .table import IGNORE, LINE, PARAM, PROBLEM, SAMPLE_ROWS, TEXT, VALUE, Table, compact_key
 
-Names = Sequence[str | None]  # what each column is to be called, or None if it is not read
+_SCALED = ("value", "baseline_value", "spread")
 
 
-def read_table(
-    document: Document, layout: Layout, open_table: Callable[[Names], Table], hints: Hints
-) -> Iterator[Batch]:
-    names: Names = _names(layout, hints)
-    _check(document.source, layout, names, hints)
-    table = replace(
-        open_table(names),
-        params={str(names[at]): column_key(layout.heading(at)) for at in layout.positions(PARAM)},
-        facts={str(names[at]): layout.fact_key(at) for at in layout.positions(META)},
-    )
-    if layout.is_long:
-        table = _completed(table, layout)
-    else:
-        table, names = _unpivoted(table, layout, names, hints)
-    is_own = is_export(layout.sample.header)
-    table.warnings.extend([] if is_own else _ignored(document.source, layout, names))
-    batches = read_long(table, hints, partition_values(document.path), document.file_starts)
-    headings = [] if is_own else list(map(layout.heading, range(len(names))))
-    yield replace(next(batches), headings=headings)
-    yield from batches
-
-
-def _names(layout: Layout, hints: Hints) -> list[str | None]:
-    names: list[str | None] = []
-    for at, role in enumerate(layout.roles):
-        heading = layout.heading(at)
-        is_metric = role == VALUE and not layout.is_long
-        if role == IGNORE or (is_metric and _is_setting(heading, hints)):
-            names.append(None)
-        else:
-            is_one_of_many = is_metric or role in (PARAM, META)
-            names.append(f"column {at + 1} ({heading})" if is_one_of_many else role)
-    return names
-
-
-def _is_setting(heading: str, hints: Hints) -> bool:
-    """A column such as `threads` measures nothing, unless the user says that it does."""
-    if not is_setting_name(heading) or read_heading(heading).unit:
-        return False
-    is_chosen = any(compact_key(header) == compact_key(heading) for _, header in hints.columns)
-    return not is_chosen and flagged_direction(heading, heading, hints) is None
-
-
-def _check(source: str, layout: Layout, names: Names, hints: Hints) -> None:
-    line = layout.sample.header_line
-    if is_other_view(layout.sample.header):
-        raise InputError(source, "is an export of another view; only `results` can be ingested")
-    for name, count in Counter(filter(None, names)).items():
-        if count > 1:
-            raise InputError(source, f"has {count} columns called {name}; keep one of them", line)
-    headers = map(column_key, layout.sample.header)
-    units = [at for at, key in enumerate(headers) if key.rpartition("_")[2] in ("unit", "units")]
-    if not layout.is_long and (unread := [at for at in units if layout.roles[at] != IGNORE]):
-        flag = (
-            "" if "unit" in layout.roles else f" {column_flag('unit', layout.heading(unread[0]))}"
-        )
-        raise InputError(
-            source, f"has a column of units, but {unclear_columns(layout)}{flag}", line
-        )
+def read_table(table: Table) -> Iterator[Batch]:
+    document = table.document
+    if problem := problem_of(table):
+        raise document.error(problem, table.header_line)
+    if not table.is_long:
+        _choose_metrics(table)
+    # A column that is not read may be misspelt.
+    if (
+        unread := [each.heading for each in table.having(None) if each.heading]
+    ) and not table.is_export:
+        remedy = (
+            flags := place_flags(table)
+        ) and f"; if that loses the commit or the time, pass {flags}"
+        document.warn(f"ignored columns: {', '.join(unread)}{remedy}")
+    reader, results, bad_rows = _Reader(table), 0, 0
+    for piece in table.pieces([each for each in table.columns if each.role not in (None, IGNORE)]):
+        batch = reader.read(piece)
+        results, bad_rows = results + batch.results.height, bad_rows + len(batch.rejects)
+        if bad_rows > MOST_BAD_ROWS:
+            problem = f"more rows than the limit of {MOST_BAD_ROWS:,} cannot be read"
+            raise document.error(f"{batch.rejects[0].reason}; {problem}", batch.rejects[0].line)
+        if batch.results.height or batch.rejects or batch.runs:
+            yield batch
+    # One reject for each metric of unknown direction, as it may be in every run.
     undirected = [
-        at
-        for at in layout.positions(VALUE)
-        if not (layout.is_long or layout.is_chosen)
-        and flagged_direction(layout.heading(at), "", hints) is None
+        Reject(document.source, line, ", ".join(tests), reason).shortened()
+        for reason, (line, tests) in reader.undirected.items()
     ]
-    if unclear := undeclared_parameters(layout.sample, layout.roles, undirected):
-        headings = [layout.heading(at) for at in unclear]
-        flags = " ".join(column_flag(PARAM, heading) for heading in headings)
-        problem = f"rows of one test and run differ in {', '.join(headings)}; pass {flags}"
-        raise InputError(source, f"{problem}, or the role test, run_id or ignore", line)
-    is_placed = layout.is_placed or hints.commit or hints.pr or hints.time or "pr" in layout.roles
-    if not is_placed and (flags := place_flags(layout)):
-        raise InputError(source, f"names no commit or time; if a column does, pass {flags}", line)
+    if undirected and not results:
+        raise document.error(undirected[0].reason, undirected[0].line)
+    if not (results or bad_rows):
+        document.warn("has no rows")
+    if undirected or document.warnings:
+        yield Batch(rejects=undirected)
 
 
-def _completed(table: Table, layout: Layout) -> Table:
-    """The long table with what only its header says: a unit, or the name of its one test."""
-    if VALUE not in layout.roles:
-        return table
-    at = layout.roles.index(VALUE)
-    heading = read_heading(layout.heading(at))
-    added = {}
-    if "test_id" not in layout.roles:
-        added["test_id"] = pl.lit(heading.name)
-    elif column_key(layout.heading(layout.roles.index("test_id"))) in ("metric", "metric_name"):
-        added[HEADING] = pl.col("test_id")
-    if "unit" in layout.roles:
-        _check_units(table.source, layout, layout.heading(at))
-    elif layout.sample.holds(at, is_quantity):
-        table = with_units_apart(table, {"value": "unit"})
-    elif heading.unit and not heading.rate_unit:
-        added["unit"] = pl.lit(heading.unit)
-    if not added:
-        return table
-    columns = [column.alias(name) for name, column in added.items()]
-    pieces = table.pieces
-    return replace(
-        table,
-        pieces=lambda: (replace(each, cells=each.cells.with_columns(columns)) for each in pieces()),
-    )
+def _choose_metrics(table: Table) -> None:
+    """Keeps the columns of numbers. One such as `threads` measures nothing, unless told to."""
+    hints = table.document.hints
+    chosen = {compact_key(header) for _, header in hints.columns}
+    # A metric that is new has its first values far down.
+    for column, cells in table.all_cells(
+        [each for each in table.having(VALUE) if not each.filled()]
+    ):
+        column.cells += (
+            [] if column.filled() else cells.filter(cells != "").head(SAMPLE_ROWS).to_list()
+        )
+    for column in table.having(VALUE):
+        heading = column.heading
+        is_told = (
+            compact_key(heading) in chosen or flagged_direction(heading, heading, hints) is not None
+        )
+        is_setting = SETTING.fullmatch(column.key) and not read_heading(heading).unit
+        if not column.holds_numbers() or (is_setting and not is_told):
+            column.role = None
+    if not table.having(VALUE):
+        problem = f"has no column of numbers, or {unclear_columns(table)}"
+        raise table.document.error(problem, table.header_line)
 
 
-def _check_units(source: str, layout: Layout, header: str) -> None:
-    """Some scripts convert to the unit in the header, and note what the tool printed beside it."""
-    unit, at = read_heading(header).unit, layout.roles.index("unit")
-    stated = [normalise(text) for text in first_filled(set(layout.sample.cells(at)))]
-    if unit and any(each != normalise(unit) for each in stated):
-        raise InputError(
-            source,
-            f"{header} is in {unit}, but the column {layout.heading(at)} names other units; "
-            f"pass {column_flag(IGNORE, layout.heading(at))}, or take the unit out of the header",
-            layout.sample.header_line,
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        self.undirected: dict[
+            str, tuple[int, dict[str, None]]
+        ] = {}  # first line and tests, by reason
+        self._table = table
+        self._numbers = NumberReader(table, table.having(*NUMBER_COLUMNS))
+        self._runs = Runs(table)
+        self._series = Series(table, self._numbers.with_units)
+
+    def read(self, piece: pl.DataFrame) -> Batch:
+        batch = Batch(
+            headings=[] if self._table.is_export else [e.heading for e in self._table.columns]
+        )
+        bad = pl.DataFrame(schema={LINE: pl.Int64, PROBLEM: pl.String})
+        cells = piece.drop(TEXT, strict=False)
+        if PROBLEM in cells:
+            bad = cells.select(LINE, PROBLEM).drop_nulls()
+            cells = cells.filter(pl.col(PROBLEM).is_null()).drop(PROBLEM)
+        if (rows := self._interpret(cells)) is not None:
+            bad = pl.concat(
+                [bad, rows.select(LINE, PROBLEM).drop_nulls().unique(maintain_order=True)]
+            )
+            self._keep(rows.filter(pl.col(PROBLEM).is_null()), batch)
+        if not bad.is_empty():
+            text = (
+                pl.col(TEXT) if TEXT in piece else pl.struct(pl.exclude(LINE)).struct.json_encode()
+            )
+            shown = bad.join(piece.select(LINE, text.alias(TEXT)), on=LINE, maintain_order="left")
+            rejects = shown.sort(LINE, maintain_order=True).select(LINE, TEXT, PROBLEM).iter_rows()
+            batch.rejects = [
+                Reject(self._table.document.source, *row).shortened() for row in rejects
+            ]
+        return batch
+
+    def _keep(self, rows: pl.DataFrame, batch: Batch) -> None:
+        unknown = rows.select("unknown_direction", "test_id", LINE).drop_nulls()
+        for reason, test_id, line in unknown.unique(
+            ["unknown_direction", "test_id"], keep="first", maintain_order=True
+        ).rows():
+            self.undirected.setdefault(reason, (line, {}))[1][test_id] = None
+        rows = rows.filter(pl.col("unknown_direction").is_null())
+        batch.results = rows.select(RESULT_SCHEMA.names())
+        batch.runs, self._runs.new = self._runs.new, {}
+        inferred = rows.select("inferred_from", "higher_is_better").drop_nulls()
+        batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
+
+    def _interpret(self, cells: pl.DataFrame) -> pl.DataFrame | None:
+        """Each value as a result, with the PROBLEM that keeps it from being stored, if any."""
+        table = self._table
+        if not (table.is_long or table.having("test_id", "run_id", PARAM)):  # each row is a run
+            cells = cells.with_columns(pl.col(LINE).alias(APART))
+        elif starts := table.document.file_starts:
+            cells = cells.with_columns(pl.Series(APART, starts).search_sorted(cells[LINE], "right"))
+        cells, numbers = self._long(cells) if table.is_long else self._unpivoted(cells)
+        if cells.is_empty():
+            return None
+        absent = {
+            name: pl.lit(None, RESULT_SCHEMA.get(name, pl.Float64))
+            for name in NUMBER_COLUMNS
+            if name not in numbers
+        }
+        parts = [
+            cells.select(LINE, ORIGIN),
+            numbers,
+            self._series.apply(cells),
+            self._runs.apply(cells),
+        ]
+        rows = _in_normal_units(pl.concat(parts, how="horizontal").with_columns(**absent))
+        is_ok, value = pl.col("status") == "ok", pl.col("value")
+        fault = (
+            pl.when(value.is_null())
+            .then(pl.lit("the value is empty or not finite"))
+            .when(pl.any_horizontal(pl.col(_SCALED).is_infinite()))
+            .then(pl.lit("the value is too large"))
+            .when((value < 0) & pl.col("metric").is_in(NEVER_NEGATIVE))
+            .then(pl.lit(NEGATIVE))
+        )
+        of_numbers = pl.when(is_ok).then(pl.coalesce(pl.col(f"^{PROBLEM}.*$"), fault))
+        return rows.with_columns(
+            pl.coalesce("test_problem", "run_problem", of_numbers).alias(PROBLEM),
+            value=pl.when(is_ok).then(value),
+            line="source_line" if table.having("source_line") else LINE,
         )
 
+    def _long(self, cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The cells with their ORIGIN and any unit, and their numbers with the problems of each."""
+        numbers = pl.concat(
+            (
+                self._numbers.read(cells, column).rename(
+                    {"number": str(column.role), PROBLEM: f"{PROBLEM} {column.role}"}, strict=False
+                )
+                for column in self._table.having(*NUMBER_COLUMNS)
+            ),
+            how="horizontal",
+        )
+        if "unit" in numbers:
+            cells, numbers = cells.with_columns(numbers["unit"]), numbers.drop("unit")
+        origin = pl.lit(next((each.position for each in self._table.having(VALUE)), None), pl.Int32)
+        if "value" in numbers and "ops" in numbers:  # `ops` stands in where there is no value
+            has_unit = pl.col("unit").is_not_null() if "unit" in cells else pl.lit(False)
+            is_own = (has_unit & numbers["ops"].is_null()) | numbers["value"].is_not_null()
+            origin = pl.when(is_own).then(origin)
+        return cells.with_columns(origin.alias(ORIGIN)), numbers
 
-def _unpivoted(table: Table, layout: Layout, names: Names, hints: Hints) -> tuple[Table, Names]:
-    """The wide table as a long one, and the columns that went into it."""
-    figures = {str(names[at]): at for at in layout.positions(VALUE) if names[at]}
-    with_units = [name for name, at in figures.items() if layout.sample.holds(at, is_quantity)]
-    table = with_units_apart(table, {name: name + UNIT_SUFFIX for name in with_units})
-    numeric = numeric_columns(table, list(figures))
-    if not numeric:
-        problem = f"has no column of figures, or {unclear_columns(layout)}"
-        raise InputError(table.source, problem, layout.sample.header_line)
-    headings = {name: layout.heading(at) for name, at in figures.items() if name in numeric}
-    shared = [name for name in names if name and name not in figures]
-    used = [name if name in shared or name in numeric else None for name in names]
-    return as_long(table, headings, shared, hints), used
+    def _unpivoted(self, cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The same for a wide table, with a row for each filled cell of a metric."""
+        columns = self._table.having(VALUE)
+        texts = pl.concat(cells[each.name].cast(pl.String) for each in columns)
+        numbers = pl.concat((self._numbers.read(cells, each) for each in columns), how="diagonal")
+        places = (texts.str.strip_chars() != "").arg_true().to_frame("at")
+        filled = places.sort(pl.col("at") % cells.height, "at").to_series()
+        numbers = numbers[filled].rename({"number": "value"})
+        origins = pl.Series(ORIGIN, [each.position for each in columns]).gather(
+            filled // cells.height
+        )
+        cells = cells.drop(each.name for each in columns)[filled % cells.height]
+        units = [numbers.drop_in_place("unit")] if "unit" in numbers else []
+        return cells.with_columns(origins, *units), numbers
 
 
-def _ignored(source: str, layout: Layout, names: Names) -> list[str]:
-    """A warning about columns that are not read, since one of them may be misspelt."""
-    unread = (at for at, name in enumerate(names) if not name and layout.roles[at] != IGNORE)
-    if not (headings := list(filter(None, map(layout.heading, unread)))):
-        return []
-    flags = place_flags(layout)
-    remedy = f"; if that loses the commit or the time, pass {flags}" if flags else ""
-    return [f"{source}: ignored columns: {', '.join(headings)}{remedy}"]
+def _in_normal_units(rows: pl.DataFrame) -> pl.DataFrame:
+    """Settle `value` and `baseline_value`, which win over `ops` and `baseline_ops`."""
+    uses_ops, unit = pl.col(ORIGIN).is_null(), pl.col("unit")
+    baseline, baseline_ops = pl.col("baseline_value"), pl.col("baseline_ops")
+    rows = rows.with_columns(
+        value=pl.when(uses_ops).then("ops").otherwise("value"),
+        baseline_value=pl.when(uses_ops).then(baseline_ops).fill_null(baseline),
+    )
+    multiplier, exponent = pl.col("multiplier"), pl.col("exponent")
+    if rows.select(((multiplier != 1) | (exponent != 0)).any()).item():
+        rows = rows.with_columns(
+            scaled(pl.col(name), multiplier, exponent).alias(name) for name in _SCALED
+        )
+    in_seconds = pl.when((unit == "s") & (baseline_ops > 0)).then(1 / baseline_ops)
+    in_unit = pl.when(unit == "ops/s").then(baseline_ops).otherwise(in_seconds)
+    return rows.with_columns(baseline.fill_null(in_unit))

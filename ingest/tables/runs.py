@@ -1,77 +1,67 @@
-"""Groups a table's rows into runs, reading each run's cells once."""
+"""Groups a table's rows into runs."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import datetime
-from functools import cache
+from functools import cached_property
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import polars as pl
 
 from ..batch import Run
-from ..errors import InputError
 from ..values.times import AmbiguousDateError, parse_time, puts_day_first
-from .cells import MISSING, UNKNOWN, parse_flag, parse_integer, parse_mapping
-from .columns import RUN_COLUMNS
-from .lookup import Lookup
-from .table import FILE, Table
+from .cells import Lookup, Texts, parse_flag, parse_integer, parse_mapping
+from .layout import FACTS, RUN_COLUMNS
+from .table import META, MISSING, UNKNOWN, Table
 
-_SCHEMA = pl.Schema({"run": pl.Int32, "run_problem": pl.String})
+APART = " apart"  # rows that differ in this are of different runs
+
 _NAMES = ("source", "project", "runner", "environment", "commit_title")  # for which "n/a" is text
 _GIT_NAMES = ("commit_sha", "base_sha", "branch")
 _TIME_COLUMNS = ("run_at", "committed_at")
-_ROUNDED_SHA = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+|[0-9]E\+[0-9]+", re.IGNORECASE)
+_NULL_PARTITIONS = ("", "__HIVE_DEFAULT_PARTITION__", "NULL")
+_ROUNDED_SHA = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 _DIRTY_SHA = re.compile(r"([0-9a-fA-F]{7,64})(?:[-+_ ]dirty|\+)")  # from git describe, and hg id
 _PROTECTED_SHA = re.compile(r"""(?:'|=")([0-9a-fA-F]+)"?""")  # from a spreadsheet's rounding
 
 
-class RunIndex:
+class Runs:
     """Gives every row of a run the same key, in whichever piece it is."""
 
-    def __init__(self, table: Table, defaults: Mapping[str, str]) -> None:
+    def __init__(self, table: Table) -> None:
+        self.new: dict[int, Run] = {}  # for the caller to take
         self._table = table
-        self._defaults = defaults
+        self._defaults = partition_values(table.document.path)
+        self._facts = {each.name: FACTS.get(each.key, each.key) for each in table.having(META)}
         self._keys: dict[tuple[object, ...], int] = {}
-        self._unreported: dict[int, Run] = {}
         self._has_placed_runs = False
-        self._day_first = cache(self._look_for_day_first)
-        self._lookup = Lookup((*RUN_COLUMNS, *table.facts, FILE), self._outcome, _SCHEMA)
+        schema = {"run": pl.Int32, "run_problem": pl.String}
+        self.apply = Lookup(table, (*RUN_COLUMNS, *self._facts, APART), self._outcome, schema).apply
 
-    def assign(self, cells: pl.DataFrame) -> pl.DataFrame:
-        """Each row's `run`, or else its `run_problem`."""
-        return self._lookup.apply(cells)
-
-    def take_new(self, keys: pl.Series) -> dict[int, Run]:
-        """Those of the runs that no earlier batch has listed."""
-        new = [key for key in keys.unique().sort() if key in self._unreported]
-        return {key: self._unreported.pop(key) for key in new}
-
-    def _outcome(self, row: Mapping[str, object], line: int) -> tuple[int | None, str | None]:
-        texts: dict[str, str | None] = dict(self._defaults)
-        texts.update(zip(row, map(self._table.text, row.values()), strict=True))
+    def _outcome(self, texts: Texts, line: int) -> tuple[int | None, str | None]:
         try:
-            return self._key(self._run(texts), (texts.get("run_id"), row.get(FILE))), None
+            run = self._run(self._defaults | texts)
         except AmbiguousDateError as error:
-            raise InputError(self._table.source, str(error), line) from error
+            raise self._table.document.error(str(error), line) from error
         except ValueError as error:
             return None, str(error)
-
-    def _key(self, run: Run, run_id: object) -> int:
-        lane = (run.project, run.runner, run.environment, run.branch)
         when = run.run_at or run.committed_at
-        identity = (*lane, run.pr, run.commit_sha, run.base_sha, when, run.is_dirty, run_id)
         if run.pr or run.commit_sha or when:
             self._has_placed_runs = True
         elif self._has_placed_runs:  # such as a row of totals
-            raise ValueError("has no commit, time or pull request, unlike the rows above it")
+            return None, "has no commit, time or pull request, unlike the rows above it"
+        identity = (
+            *(run.project, run.runner, run.environment, run.branch, run.pr, run.commit_sha),
+            *(run.base_sha, when, run.is_dirty, texts.get("run_id"), texts.get(APART)),
+        )
         if identity not in self._keys:
-            self._unreported[len(self._keys)] = run
-            self._keys[identity] = len(self._keys)
-        return self._keys[identity]
+            self.new[len(self._keys)] = run
+        return self._keys.setdefault(identity, len(self._keys)), None
 
-    def _run(self, texts: Mapping[str, str | None]) -> Run:
-        """A history has thousands of runs, so only the columns that it has are visited."""
-        fields: dict[str, Any] = {"source": self._table.source}
+    def _run(self, texts: Texts) -> Run:
+        fields: dict[str, Any] = {"source": self._table.document.source}
         facts = {}
         for name, text in texts.items():
             if text and name in _NAMES:
@@ -79,51 +69,51 @@ class RunIndex:
             elif not text or text.lower() in MISSING:
                 continue
             elif name in _TIME_COLUMNS:
-                clock = texts.get("time_of_day") if name == "run_at" else None
-                fields[name] = self._time(_with_clock(text, clock))
+                # Spreadsheets often have the date and the time in a column each.
+                clock = texts.get("time_of_day") or "" if name == "run_at" else ""
+                fields[name] = self._time(
+                    f"{text} {clock}" if ":" in clock and ":" not in text else text
+                )
             elif name in _GIT_NAMES and text.lower() == UNKNOWN and not self._table.is_export:
                 continue
             elif parse := _PARSERS.get(name):
                 fields[name] = parse(name, text)
-            elif name in self._table.facts:
-                facts[self._table.facts[name]] = text
-        commit = fields.get("commit_sha", "")
-        if not commit.isalnum() and (marked := _DIRTY_SHA.fullmatch(commit)):
+            elif name in self._facts:
+                facts[self._facts[name]] = text
+        if marked := _DIRTY_SHA.fullmatch(fields.get("commit_sha", "")):
             fields |= {"commit_sha": marked[1], "is_dirty": True}
         if facts:
             fields["metadata"] = facts | fields.get("metadata", {})
-        if (order_basis := texts.get("order_basis")) == "git":
-            fields["git_position"] = parse_integer("commit_order", texts.get("commit_order"))
-        return Run(**fields, is_off_main=order_basis == "off_main")
+        if texts.get("order_basis") == "git" and (order := texts.get("commit_order")):
+            fields["git_position"] = parse_integer("commit_order", order)
+        return Run(**fields, is_off_main=texts.get("order_basis") == "off_main")
 
     def _time(self, text: str) -> datetime:
         try:
             return parse_time(text)
         except AmbiguousDateError:
-            return parse_time(text, self._day_first())
+            return parse_time(text, self._day_first)
 
-    def _look_for_day_first(self) -> bool | None:
-        return puts_day_first(
-            text.strip()
-            for piece in self._table.pieces()
-            for name in _TIME_COLUMNS
-            if name in piece.cells
-            for text in piece.cells[name].drop_nulls().unique().cast(pl.String)
-        )
+    @cached_property
+    def _day_first(self) -> bool | None:
+        columns = self._table.all_cells(self._table.having(*_TIME_COLUMNS))
+        return puts_day_first(text for _, cells in columns for text in cells.unique())
 
 
-def _with_clock(date: str, clock: str | None) -> str:
-    """Spreadsheets often have the date and the time in a column each."""
-    return f"{date} {clock}" if clock and ":" in clock and ":" not in date else date
+def partition_values(path: Path | None) -> Texts:
+    """The run columns that Hive-style folders, such as project=pytorch%2Frl, give a file."""
+    pairs = (folder.partition("=") for folder in (path.absolute().parent.parts if path else ()))
+    return {
+        name: unquote(value)
+        for name, _, value in pairs
+        if name in RUN_COLUMNS and value not in _NULL_PARTITIONS
+    }
 
 
 def _sha(_name: str, text: str) -> str:
-    if text.isalnum():
-        return text
     if _ROUNDED_SHA.fullmatch(text):
         raise ValueError(f"commit {text!r} was turned into a number; format the column as text")
-    protected = _PROTECTED_SHA.fullmatch(text)
-    return protected[1] if protected else text
+    return protected[1] if (protected := _PROTECTED_SHA.fullmatch(text)) else text
 
 
 _PARSERS: dict[str, Callable[[str, str], object]] = {

@@ -1,39 +1,39 @@
-"""Works out what each row measures, reading each distinct test and unit once."""
+"""Works out what each row of a table measures: its test, metric, unit and direction."""
 
 import json
 import re
-from collections.abc import Mapping
+from collections import Counter
 from typing import NamedTuple
 
 import polars as pl
 
-from ..batch import Status
-from ..hints import Hints
-from ..values.direction import UnknownDirectionError, direction
-from ..values.headings import read_heading
-from ..values.ids import with_params
+from ..builder import with_params
+from ..values.direction import UnknownDirectionError, direction, flagged_direction
+from ..values.headings import plain_name, read_heading
 from ..values.units import normalise
-from .cells import parse_flag, parse_mapping, parse_param_values, parse_status
-from .columns import TEST_COLUMNS
-from .lookup import Lookup
-from .parameters import parameter_text
-from .repeats import Repeats
-from .table import HEADING, Table
+from .cells import Lookup, Texts, parse_flag, parse_list, parse_mapping
+from .layout import TEST_COLUMNS, WHOLE
+from .table import PARAM, VALUE, Column, Table
 
-USES_OPS = " uses_ops"  # whether the row's figure is in `ops` rather than in `value`
+ORIGIN = " origin"  # the position of the column that a row's value is from, or None for `ops`
+
+_STATUSES = {
+    **dict.fromkeys(("ok", "pass", "passed", "success", "succeeded", "completed", "done"), "ok"),
+    **dict.fromkeys(("failed", "fail", "failure", "error", "crash", "timeout", "oom"), "failed"),
+    **dict.fromkeys(("skipped", "skip"), "skipped"),
+}
 
 
-class _Series(NamedTuple):
-    series: int = 0
+class _Description(NamedTuple):
     test_id: str | None = None
     metric: str | None = None
     unit: str | None = None
     original_unit: str | None = None
     higher_is_better: bool = False
-    status: Status = "ok"
+    status: str = "ok"
     param_values: str | None = None
     named_params: str | None = None
-    # A figure times multiplier times ten to the exponent is in `unit`.
+    # A number times multiplier times ten to the exponent is in `unit`.
     multiplier: float = 1.0
     exponent: int = 0
     test_problem: str | None = None
@@ -41,78 +41,91 @@ class _Series(NamedTuple):
     inferred_from: str | None = None  # the name that gave the direction
 
 
-_SCHEMA = pl.Schema(
-    dict.fromkeys(_Series._fields, pl.String)
-    | {"series": pl.UInt32, "higher_is_better": pl.Boolean}
-    | {"multiplier": pl.Float64, "exponent": pl.Int32}
-)
+class Series:
+    """`apply` gives each row the fields of `_Description`."""
 
+    def __init__(self, table: Table, with_units: set[Column]) -> None:
+        self._table, self._hints, self._with_units = table, table.document.hints, with_units
+        self._params = {column.name: column.key for column in table.having(PARAM)}
+        self._tests = next(iter(table.having("test_id")), None)
+        self._names = {column: self._name_and_unit(column) for column in table.having(VALUE)}
+        self._uses = Counter(name for name, _ in self._names.values())
+        types = {"higher_is_better": pl.Boolean, "multiplier": pl.Float64, "exponent": pl.Int32}
+        schema = {name: types.get(name, pl.String) for name in _Description._fields}
+        self.apply = Lookup(
+            table, (*TEST_COLUMNS, *self._params, ORIGIN), self._outcome, schema
+        ).apply
 
-def series_lookup(table: Table, hints: Hints, repeats: Repeats) -> Lookup:
-    """Gives each row the fields of `_Series`."""
+    def _name_and_unit(self, column: Column) -> tuple[str, str]:
+        """Where a heading may be a time or a rate, the user's flag tells which."""
+        name, unit, rate_unit = read_heading(text := column.heading)
+        if not rate_unit or (is_rate := flagged_direction(text, text, self._hints, text)) is False:
+            return name, unit
+        return name if self._table.is_long else plain_name(text), rate_unit if is_rate else ""
 
-    def outcome(row: Mapping[str, object], _line: int) -> _Series:
+    def _outcome(self, texts: Texts, _line: int) -> _Description:
         try:
-            return _describe(table, row, hints, repeats)
+            return self._describe(texts, self._complete(texts))
         except ValueError as error:
-            return _Series(test_problem=str(error))
+            return _Description(test_problem=str(error))
 
-    return Lookup((*TEST_COLUMNS, *table.params, HEADING, USES_OPS), outcome, _SCHEMA)
+    def _complete(self, texts: Texts) -> str | None:
+        """Adds what only the header says of a row, and returns what the file calls its metric."""
+        origin = texts[ORIGIN]
+        if origin is None and normalise(texts.get("unit") or "").name != "ops/s":
+            # The row's other cells describe the time per operation that its ops came from.
+            texts["metric"] = re.sub("time$", "ops", texts.get("metric") or "")
+            texts |= dict.fromkeys(("unit", "original_unit"), "ops/s") | {"higher_is_better": None}
+        elif origin is not None:
+            column = self._table.columns[int(origin)]
+            name, unit = self._names[column]
+            texts.setdefault("test_id", name)
+            if not self._table.having("unit"):
+                texts["unit"] = texts.get("unit") or unit
+            if not self._table.is_long:
+                if column in self._with_units and not texts["unit"]:
+                    raise ValueError(f"{column.heading} has no unit in this row")
+                if self._tests:  # then `get_ms` and `get_ops` cannot both be the metric `get`
+                    texts["metric"] = name if self._uses[name] == 1 else plain_name(column.heading)
+                elif texts["unit"] in ("", "%"):  # any other unit names the metric
+                    texts["metric"] = name
+                return column.heading
+        is_metric = self._tests and self._tests.key in ("metric", "metric_name")
+        return texts["test_id"] if is_metric else None
 
-
-def _describe(table: Table, row: Mapping[str, object], hints: Hints, repeats: Repeats) -> _Series:
-    texts = {name: table.text(row.get(name)) for name in TEST_COLUMNS}
-    test_id, metric, unit_text = texts["test_id"], texts["metric"], texts["unit"] or ""
-    if not test_id:
-        raise ValueError("no test_id")
-    params = {
-        key: parameter_text(text)
-        for name, key in table.params.items()
-        # An export has the parameters both in the id and beside it.
-        if (text := table.text(row.get(name))) and f"[{text}]" not in test_id
-    }
-    test_id = with_params(test_id, list(params.values()))
-    higher = parse_flag("higher_is_better", texts["higher_is_better"])
-    original_unit = (texts["original_unit"] or "") if "original_unit" in row else None
-    if row[USES_OPS] and normalise(unit_text).name != "ops/s":
-        # The row's other cells describe the time per operation that its ops came from.
-        metric = metric and re.sub("time$", "ops", metric)
-        unit_text, original_unit, higher = "ops/s", None, None
-    unit = normalise(unit_text)
-    metric = metric or unit.metric
-    heading = table.text(row.get(HEADING))
-    if not (heading or unit_text or texts["metric"]) and read_heading(test_id).unit:
-        heading = test_id  # other words of a test's name say what it does, not what is measured
-    unknown_direction, is_inferred = None, False
-    try:
-        higher, is_inferred = direction(metric, test_id, unit, hints, higher, heading)
-    except UnknownDirectionError as error:
-        unknown_direction = str(error)
-    status = parse_status(texts["status"])
-    if (
-        unknown_direction
-        and status == "ok"
-        and "unit" in row
-        and not (unit_text or texts["metric"] or heading)
-    ):
-        raise ValueError(f"no unit, so {unknown_direction}")
-    named_params = parse_mapping("named_params", texts["named_params"]) | params
-    param_values = parse_param_values(texts["param_values"])
-    if params and not param_values:
-        param_values = json.dumps(list(params.values()))
-    exponent = int(unit.factor.normalize().as_tuple().exponent)
-    return _Series(
-        series=repeats.series(test_id, metric),
-        test_id=test_id,
-        metric=metric,
-        unit=unit.name,
-        original_unit=unit_text if original_unit is None else original_unit,
-        higher_is_better=bool(higher),
-        status=status,
-        param_values=param_values,
-        named_params=json.dumps(named_params) if named_params else None,
-        multiplier=float(unit.factor.scaleb(-exponent)),
-        exponent=exponent,
-        unknown_direction=unknown_direction if status == "ok" else None,
-        inferred_from=(heading or metric) if is_inferred else None,
-    )
+    def _describe(self, texts: Texts, heading: str | None) -> _Description:
+        if not (name := texts["test_id"]):
+            raise ValueError("no test_id")
+        if not (status := _STATUSES.get((stated := texts.get("status") or "ok").lower())):
+            raise ValueError(f"status {stated[:40]!r} is not ok, failed or skipped")
+        params = {key: text for each, key in self._params.items() if (text := texts[each])}
+        params = {
+            key: whole[1] if (whole := WHOLE.fullmatch(text)) else text
+            for key, text in (
+                params if with_params(name, [*params.values()]) != name else {}
+            ).items()
+        }
+        test_id = with_params(name, list(params.values()))
+        values = parse_list("param_values", texts.get("param_values") or "[]") or [*params.values()]
+        named = parse_mapping("named_params", texts.get("named_params") or "{}") | params
+        unit = normalise(unit_text := texts.get("unit") or "")
+        metric = texts.get("metric") or unit.metric
+        is_bare = not (heading or unit_text or texts.get("metric"))
+        if is_bare and read_heading(test_id).unit:
+            heading = test_id  # other words of a test's name say what it does, not what is measured
+        exponent = int(unit.factor.normalize().as_tuple().exponent)
+        found = _Description(
+            test_id, metric, unit.name, texts.get("original_unit", unit_text) or "", False, status,
+            json.dumps(values) if values or texts.get("param_values") else None,
+            json.dumps(named) if named else None, float(unit.factor.scaleb(-exponent)), exponent,
+        )  # fmt: skip
+        flag = texts.get("higher_is_better")
+        is_higher = parse_flag("higher_is_better", flag) if flag else None
+        try:
+            way = direction(metric, test_id, unit, self._hints, is_higher, heading)
+        except UnknownDirectionError as error:
+            if status == "ok" and is_bare and self._table.having("unit"):
+                raise ValueError(f"no unit, so {error}") from None
+            return found._replace(unknown_direction=str(error) if status == "ok" else None)
+        inferred_from = (heading or metric) if way.is_inferred else None
+        return found._replace(higher_is_better=way.is_higher, inferred_from=inferred_from)

@@ -1,54 +1,116 @@
-"""A table as its file has it, before any cell is interpreted."""
+"""A table as its file has it, and what kind of thing each column holds."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
 
 import polars as pl
 
-from ..batch import Reject
-from ..errors import InputError
 from ..source.decoding import clean
-from ..source.limits import MOST_BAD_ROWS, MOST_COLUMNS
-from ..values.numbers import DecimalMark
+from ..source.document import Document
+from ..source.limits import MOST_COLUMNS
+from ..values.numbers import possible_marks
 from ..values.spreadsheet import unescape
+from ..values.times import is_time
+from ..values.units import is_quantity
 
+SAMPLE_ROWS = 500
 # Larger pieces are slower, since each step then works on fresh memory instead of reusing it.
 PIECE_ROWS = 120_000
 
-# Columns of our own. No cleaned header starts with a space.
-LINE = " line"
-PROBLEM = " problem"
-TEXT = " text"  # the row as it was written
-FILE = " file"  # which of several that are read as one
-HEADING = " heading"  # what the file calls the metric
+# Columns of our own: a row's line, the row as it was written, and why it cannot be read.
+LINE, TEXT, PROBLEM = " line", " text", " problem"
+# Roles that several columns can play. Any other role is the name of a column of `results`.
+VALUE, PARAM, META, IGNORE = "value", "param", "meta", "ignore"
 
+# What people and tools write for "nothing", in lower case.
+MISSING = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n")
+UNKNOWN = "unknown"  # what scripts write for a commit or a branch when git fails
+
+_CELLS_TO_JUDGE = 20
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\0\u200b]")
+# A hash that is all digits has to be as long as git writes them, unlike a count.
+_SHA = re.compile(r"(?=.*[a-f])[0-9a-f]{7,64}([-+_]dirty|\+)?|[0-9]{7,8}|[0-9]{40}", re.IGNORECASE)
+TIME_WORDS = re.compile(r"date|stamp|(^|_)(ts|at|utc|unix|epoch|when|start|started|created)(_|$)")
+
+
+@dataclass(eq=False)
+class Column:
+    position: int
+    heading: str
+    cells: list[str]  # the first ones
+    role: str | None = None
+
+    @property
+    def key(self) -> str:
+        return column_key(self.heading)
+
+    @property
+    def name(self) -> str:
+        """What it is called in a piece of the table."""
+        return (
+            self.role if self.role and self.role not in (VALUE, PARAM, META) else f"{self.position}"
+        )
+
+    def filled(self) -> list[str]:
+        texts = (text for text in self.cells if text.lower() not in (*MISSING, UNKNOWN))
+        return list(islice(texts, _CELLS_TO_JUDGE))
+
+    def holds(self, is_of_kind: Callable[[str], object]) -> bool:
+        """Whether at least half of the first filled cells are of a kind."""
+        filled = self.filled()
+        return sum(bool(is_of_kind(text)) for text in filled) * 2 >= len(filled) > 0
+
+    def holds_numbers(self) -> bool:
+        return self.holds(lambda text: possible_marks(text) or is_quantity(text))
+
+    def holds_shas(self) -> bool:
+        return self.holds(_SHA.fullmatch)
+
+    def holds_times(self) -> bool:
+        """Many a count of nanoseconds would pass for a Unix time, so it needs a fitting name."""
+        is_named = TIME_WORDS.search(self.key)
+        return self.holds(lambda text: (is_named or not possible_marks(text)) and is_time(text))
 
 
 @dataclass
-class Piece:
-    """Consecutive rows: a LINE column and one per header name, with None for an empty cell."""
-
-    cells: pl.DataFrame
-    row_text: pl.Expr  # what a reject shows of a row
-    rejects: list[Reject] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
 class Table:
-    source: str
-    pieces: Callable[[], Iterator[Piece]]  # may be called again, to look ahead
-    is_export: bool = False  # so its text is exactly what was stored
-    escapes_formulas: bool = False
-    decimal_mark: DecimalMark | None = None  # where the format fixes it
-    expects_decimal_comma: bool = False
-    # Columns that are parameters of the test, or facts about the run, each with its key.
-    params: Mapping[str, str] = field(default_factory=dict)
-    facts: Mapping[str, str] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)  # not yet passed on in a batch
+    document: Document
+    header: list[str]
+    rows: Sequence[Sequence[str]]  # the first ones
+    # Gives these columns and LINE, some rows at a time. It may be called again, to look ahead.
+    pieces: Callable[[Sequence[Column]], Iterator[pl.DataFrame]]
+    header_line: int | None = None
+    delimiter: str = ""  # only CSV has one
+    is_long: bool = False  # with one result to a row, and not a column for each metric
+    is_chosen: bool = False  # the user said what some column is
+
+    def __post_init__(self) -> None:
+        limit_columns(self.document, len(self.header), self.header_line)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [
+            Column(at, tidy(heading), [row[at].strip() for row in self.rows])
+            for at, heading in enumerate(self.header)
+        ]
+
+    @cached_property
+    def is_export(self) -> bool:
+        """Then its text is exactly what was stored, and its columns are those of `results`."""
+        return "run_id" in self.header and "source_line" in self.header
+
+    def having(self, *roles: str | None) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def all_cells(self, columns: Sequence[Column]) -> Iterator[tuple[Column, pl.Series]]:
+        """The filled cells of these columns, piece by piece, where the first ones do not tell."""
+        for piece in self.pieces(columns) if columns else ():
+            for column in columns:
+                yield column, piece[column.name].drop_nulls().cast(pl.String).str.strip_chars()
 
     def text(self, cell: object) -> str | None:
         """The text that a cell stands for, or None for an empty one."""
@@ -57,7 +119,7 @@ class Table:
         if isinstance(cell, str) and cell.isascii() and cell.isalnum():  # most cells of most runs
             return cell
         text = str(cell) if self.is_export else tidy(str(cell))
-        return (unescape(text) if self.escapes_formulas and "'" in text else text) or None
+        return (unescape(text) if self.delimiter and "'" in text else text) or None
 
 
 def tidy(text: str) -> str:
@@ -67,7 +129,7 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def column_key(header: str) -> str:
     """`commit_sha` for `Commit SHA`, `commit-sha` or `commitSha`."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tidy(header))
@@ -79,12 +141,12 @@ def compact_key(header: str) -> str:
     return column_key(header).replace("_", "") or header.strip()
 
 
-def limit_columns(source: str, count: int, line: int | None = None) -> None:
+def piece_rows(columns: Sequence[Column]) -> int:
+    """How many rows give a piece's worth of results."""
+    return PIECE_ROWS // max(sum(column.role == VALUE for column in columns), 1) or 1
+
+
+def limit_columns(document: Document, count: int, line: int | None) -> None:
     if count > MOST_COLUMNS:
         problem = f"has more than the limit of {MOST_COLUMNS:,} columns; write one result to a row"
-        raise InputError(source, problem, line)
-
-
-def too_many_bad_rows(example: Reject) -> InputError:
-    problem = f"{example.reason}; more rows than the limit of {MOST_BAD_ROWS:,} cannot be read"
-    return InputError(example.source, problem, example.line)
+        raise document.error(problem, line)

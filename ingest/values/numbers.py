@@ -20,6 +20,9 @@ def _pattern(mark: str, separator: str) -> str:
 
 PATTERNS: dict[DecimalMark, str] = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 SEPARATORS: dict[DecimalMark, str] = {".": f",|{GROUPING_SPACE}", ",": rf"\.|{GROUPING_SPACE}"}
+# A data frame writes 12.0 when the column has gaps, and a spreadsheet may write 1,234.
+_GROUPED = f"[1-9][0-9]{{0,2}}(?:(?:[.,]|{GROUPING_SPACE})[0-9]{{3}}){{1,5}}"
+WHOLE_NUMBER = f"^#?([0-9]{{1,18}}|{_GROUPED})(?:[.,]00?)?$"
 MINUS_SIGN = "\u2212"
 
 

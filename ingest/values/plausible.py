@@ -1,4 +1,4 @@
-"""Figures that harnesses write for a failure, and that are no measurement."""
+"""Values that harnesses write for a failure, and that are no measurement."""
 
 import re
 

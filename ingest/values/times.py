@@ -12,7 +12,6 @@ _REMEDY = "write it like 2024-03-31T16:47:00Z"
 
 # The size of a Unix time gives its unit away: seconds, milli-, micro- or nanoseconds.
 _MICROSECONDS_BY_DIGITS = {9: "1e6", 10: "1e6", 13: "1e3", 16: "1", 19: "1e-3"}
-_COMPACT_BY_DIGITS = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 # Abbreviations that several zones share, such as CST, IST and BST, are left out.
 _ZONE_HOURS = {
@@ -21,8 +20,8 @@ _ZONE_HOURS = {
 }  # fmt: skip
 
 _NUMBER = re.compile(r"@?([0-9]+)(\.[0-9]+)?")
-_YEAR_FIRST = re.compile(r"([0-9]{4})([./-]) ?([0-9]{1,2})\2 ?([0-9]{1,2})(?![0-9])")
-_YEAR_LAST = re.compile(r"([0-9]{1,2})([./-]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})(?![0-9])")
+_DATE = re.compile(r"([0-9]{4}|[0-9]{1,2})([./-]) ?([0-9]{1,2})\2 ?([0-9]{1,4})(?![0-9])[.,T_ ]*")
+_MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 # dateutil reads GMT+1 as POSIX does, an hour west, and lets a name after an offset override it.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-][0-9])|(?<=[+-][0-9]{4}) (?:[A-Z]{2,5}|\(.*\))$")
 
@@ -41,21 +40,29 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
         raise
     except (ValueError, ArithmeticError) as error:
         cause = "is not a date and time"
-        if is_day_number(text):
+        if _is_day_number(text):
             cause = "looks like a spreadsheet's day number, which depends on its date system"
         if isinstance(error, _UnknownZoneError):
             cause = "has an unknown or ambiguous time zone"
         raise ValueError(f"{text[:_LONGEST_TIME]!r} {cause}; {_REMEDY}") from error
 
 
-def is_day_number(text: str) -> bool:
+def is_time(text: str) -> bool:
+    """Also a time that cannot be read without help, as reading it will ask for that."""
+    try:
+        return bool(re.search(r"[0-9]{4}|[0-9]/[0-9]+/[0-9]", text) and parse_time(text))
+    except ValueError as error:
+        return isinstance(error, AmbiguousDateError) or _is_day_number(text)
+
+
+def _is_day_number(text: str) -> bool:
     """Whether this could be a recent date in a spreadsheet's cell that is formatted as a number."""
     return re.fullmatch(r"4[0-9]{4}([.,][0-9]+)?", text.strip()) is not None
 
 
 def puts_day_first(texts: Iterable[str]) -> bool | None:
     """Whether a column's dates are like 31/12/2024; None when none of them shows, or they clash."""
-    orders = {_evident_day_first(date) for text in texts if (date := _YEAR_LAST.match(text))}
+    orders = {_evident_day_first(date) for text in texts if (date := _DATE.match(text))}
     orders.discard(None)
     return orders.pop() if len(orders) == 1 else None
 
@@ -65,25 +72,30 @@ class _UnknownZoneError(ValueError):
 
 
 def _parse(text: str, day_first: bool | None) -> datetime:
-    if len(text) > _LONGEST_TIME:
-        raise ValueError("too long")
     if number := _NUMBER.fullmatch(text):
         return _from_number(number[1], number[2] or "")
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    text = _NAMED_OFFSET.sub("", text)
-    if date := _YEAR_FIRST.match(text):
-        day = datetime(int(date[1]), int(date[3]), int(date[4]), tzinfo=UTC)
-    elif date := _YEAR_LAST.match(text):
-        day = _from_year_last(date, day_first)
-    else:
-        return _from_words(text)
-    return _parse_loosely(f"{day.date()} {text[date.end() :].lstrip('.,T_ ')}")
+    from dateutil import parser  # slow to import, and ISO 8601 does without it
+
+    if len(text) > _LONGEST_TIME or not ((date := _DATE.match(text)) or _MONTH.search(text)):
+        raise ValueError("no date")
+    if date:
+        day_first = len(date[1]) < 4 and _is_day_first(date, day_first)
+        text = f"{date[1]}/{date[3]}/{date[4]} {text[date.end() :]}"
+    # dateutil fills gaps from a default, so two defaults must agree.
+    one, other = (
+        parser.parse(_NAMED_OFFSET.sub("", text), default=day, dayfirst=day_first, tzinfos=_zone)
+        for day in (_EPOCH, _EPOCH.replace(1972, 3, 3))
+    )
+    if one != other:
+        raise ValueError("incomplete")
+    return one
 
 
 def _from_number(whole: str, fraction: str) -> datetime:
-    if not fraction and len(whole) in _COMPACT_BY_DIGITS:
-        return datetime.strptime(whole, _COMPACT_BY_DIGITS[len(whole)]).replace(tzinfo=UTC)
+    if not fraction and len(whole) in (8, 12, 14):
+        return datetime.strptime(whole, "%Y%m%d%H%M%S"[: len(whole) - 2]).replace(tzinfo=UTC)
     if len(whole) not in _MICROSECONDS_BY_DIGITS:
         raise ValueError("not the size of a Unix time")
     microseconds = Decimal(whole + fraction) * Decimal(_MICROSECONDS_BY_DIGITS[len(whole)])
@@ -91,41 +103,20 @@ def _from_number(whole: str, fraction: str) -> datetime:
 
 
 def _evident_day_first(date: re.Match[str]) -> bool | None:
-    if int(date[1]) > 12 or date[2] == ".":  # no locale writes month.day.year
-        return True
-    return False if int(date[3]) > 12 else None
+    if len(date[1]) == 4 or (max(int(date[1]), int(date[3])) <= 12 and date[2] != "."):
+        return None
+    return int(date[3]) <= 12  # no locale writes month.day.year
 
 
-def _from_year_last(date: re.Match[str], day_first: bool | None) -> datetime:
-    first, second, year = int(date[1]), int(date[3]), int(date[4])
-    if len(date[4]) == 2:
-        if date[2] == "-":
-            raise AmbiguousDateError(f"{date[0]!r} could start or end with its year; {_REMEDY}")
-        year += 2000 if year < 70 else 1900
-    if day_first is None:
-        day_first = _evident_day_first(date)
-    if day_first is None and first != second:
-        raise AmbiguousDateError(f"{date[0]!r} could be day/month or month/day; {_REMEDY}")
-    day, month = (first, second) if day_first else (second, first)
-    return datetime(year, month, day, tzinfo=UTC)
-
-
-def _from_words(text: str) -> datetime:
-    """Read a date that names its month. dateutil fills gaps from a default, so two must agree."""
-    if not re.search("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text, re.IGNORECASE):
-        raise ValueError("no month")
-    one, other = (
-        _parse_loosely(text, default) for default in (_EPOCH, datetime(1972, 3, 3, tzinfo=UTC))
-    )
-    if one != other:
-        raise ValueError("incomplete")
-    return one
-
-
-def _parse_loosely(text: str, default: datetime | None = None) -> datetime:
-    from dateutil import parser  # slow to import, and ISO 8601 does without it
-
-    return parser.parse(text, default=default, tzinfos=_zone)
+def _is_day_first(date: re.Match[str], assumed: bool | None) -> bool:
+    written = date.string[: date.end(4)]
+    if len(date[4]) < 4 and date[2] == "-":
+        raise AmbiguousDateError(f"{written!r} could start or end with its year; {_REMEDY}")
+    if (order := _evident_day_first(date) if assumed is None else assumed) is not None:
+        return order
+    if int(date[1]) != int(date[3]):
+        raise AmbiguousDateError(f"{written!r} could be day/month or month/day; {_REMEDY}")
+    return False
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo:

@@ -62,6 +62,10 @@ _COUNTABLES = [
         ("allocs?|allocations?", "allocs", "allocs_per_second"),
     ]
 ]
+# Valid in Python and in Rust, so that polars can apply them to whole columns.
+QUANTITY = r"^([+-]?[0-9][0-9.,\s]*(?:[eE][+-]?[0-9]+)?)\s*((?:[^\W\d_]|%).*)$"
+CLOCK = r"^(?:([0-9]+):)?([0-9]{1,2}):([0-9]{2}(?:[.,][0-9]+)?)$"
+_TIME_OF_DAY = re.compile(r"(?!00?:)[0-9]+(:[0-9]{2}){1,2}")
 _COST_METRICS = {"B": "bytes", "bit": "bits", "allocs": "allocs"}
 _ABBREVIATIONS = {"ops": "ops/s", "hz": "ops/s", "rps": "req/s", "qps": "queries/s"}
 
@@ -88,10 +92,23 @@ def is_unit(text: str) -> bool:
     return text == "%" or normalise(text).higher_is_better is not None
 
 
+def is_quantity(text: str) -> bool:
+    """Whether this is a number with a known unit, or a duration such as 0:01:23.5."""
+    if re.match(CLOCK, text):
+        return not _TIME_OF_DAY.fullmatch(text)
+    match = re.match(QUANTITY, text) if len(text) < 100 else None
+    return match is not None and is_unit(match[2])
+
+
 def convert(value: float, unit_text: str, to_unit_text: str) -> float:
     """`value` in another unit of the same kind, such as from ms to us."""
     unit, other = normalise(unit_text), normalise(to_unit_text)
     return unit._replace(factor=unit.factor / other.factor).scale(value)
+
+
+def rate_spread(stddev_s: float | None, rate: float | None) -> float | None:
+    """A spread of times as a spread of their rate: the same fraction of the value."""
+    return None if stddev_s is None or rate is None else stddev_s * rate * rate
 
 
 def _known(text: str) -> Unit | None:

@@ -3,6 +3,7 @@
 import json
 
 from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.recognition import read_as
 from benchhouse.ingest.registry import detect
 from benchhouse.ingest.source.document import Document
 from tests.support import ROOT
@@ -18,7 +19,8 @@ def read(content, **hints):
         document = Document.from_text("input", content)
     else:
         document = Document.from_path(content)
-    [batch] = detect(document).reader.read(document, Hints(**hints))
+    document.hints = Hints(**hints)
+    [batch] = read_as(document, detect(document))
     return batch
 
 

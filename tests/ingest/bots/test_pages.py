@@ -135,7 +135,7 @@ def test_a_persons_own_table_is_no_run():
     [
         ("20.0000 Ops/s", "20.0000 ms", "'20.0000 ms' is not a rate"),
         ("20.0000 Ops/s", "-20.0000 Ops/s", "is not a rate"),
-        ("50.0000ms", "50,0000ms", "'50,0000' is not a number"),
+        ("50.0000ms", "50,0000ms", "'50,0000ms' is not a time"),
         ("50.0000ms\t", "", "expected 6 cells but found 5"),
         ("50.0000ms\t", "50.0000ms\t1ms\t", "expected 6 cells but found 7"),
     ],

@@ -53,4 +53,6 @@ def test_jmhs_csv_gives_the_ids_and_metrics_of_its_json(text):
         ("a.B.open", "ops"): (1234, None),
         ("a.B.open[threads=4]", "ops"): (4000, '{"threads": "4"}'),
     }
-    assert [(reject.line, reject.reason) for reject in batch.rejects] == [(8, "'Unit' is missing")]
+    assert [(each.line, each.reason) for each in batch.rejects] == [
+        (8, "the header has 9 cells, and this row 5")
+    ]

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +11,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from benchhouse.ingest.batch import Result
-from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.registry import FORMAT_NAMES
 from benchhouse.ingest.source.document import Document
@@ -195,19 +194,41 @@ def test_half_an_emoji_in_json_is_replaced():
     assert Document.from_text("title", text).json() == ["\ufffd", "😀", r"\ud83d"]
 
 
-def test_the_builder_keeps_a_batchs_promises():
-    builder = BatchBuilder("file")
-    run, _unused = builder.add_run(), builder.add_run()
-    result = Result(run, 1, "t", "time", "s", "s", False, 1.0, spread=float("nan"))
-    for name in ("t", "t #2", "t", ""):
-        builder.add(result._replace(test_id=name))
-    builder.add(result._replace(value=float("inf")))
-    batch = builder.build()
+def test_a_batch_has_finite_values_and_one_result_to_a_name():
+    rows = [{"command": name, "mean": 1, "stddev": float("nan")} for name in ("t", "t #2", "t", "")]
+    found = read_text({"results": [*rows, {"command": "u", "mean": float("inf")}]}, pr=1)
 
-    assert batch.results.select("test_id", "spread").rows() == [
-        (name, None) for name in ("t", "t #2", "t #3")
+    assert pick(found.rows, "test_id", "spread") == [("t", None), ("t #2", None), ("t #3", None)]
+    assert len(found.rejects) == 2
+
+
+TABLE = "pr,runner,test,value,unit\n1,box,café,1,µs\n1,box,plain,2,µs\n1,box,naïve,3,µs\n"
+ENTRIES = json.dumps(
+    [{"name": name, "unit": "µs", "value": 1} for name in ("café", "plain", "naïve")],
+    ensure_ascii=False,
+    indent=1,
+)
+
+
+@pytest.mark.parametrize("text", [TABLE, ENTRIES])
+def test_a_damaged_byte_in_utf_8_costs_only_its_own_result(text):
+    found = read_text(text.encode().replace(b"plain", b"pl\xffin"), pr=1)
+
+    assert pick(found.rows, "test_id", "original_unit") == [("café", "µs"), ("naïve", "µs")]
+    assert "not valid UTF-8" in found.rejects[0].reason
+
+
+def test_a_damaged_byte_in_a_runners_name_refuses_the_file():
+    assert "not valid UTF-8" in read_text(TABLE.encode().replace(b"box", b"b\xffx", 1)).errors[0]
+
+
+def test_a_name_that_is_read_as_windows_1252_is_shown():
+    found = read_text(b"pr,test,ops\n1,pl\xe4in,1\n")
+
+    assert found.notes == [
+        "input is not valid UTF-8, so it was read as Windows-1252. "
+        "Check that this name is right: pläin"
     ]
-    assert (list(batch.runs), len(batch.rejects)) == ([run], 2)
 
 
 @SEEDED

@@ -38,13 +38,12 @@ def test_a_small_archive_of_a_huge_text(kind):
 
 @pytest.mark.parametrize("content", [TABLE + b"1,b\n" * 9, TABLE + b"1,b,x\n" * 9])
 def test_a_table_of_bad_rows_is_refused_whole(content, monkeypatch):
-    for module in ("delimited", "long"):
-        monkeypatch.setattr(f"benchhouse.ingest.tables.{module}.MOST_BAD_ROWS", 8)
+    monkeypatch.setattr("benchhouse.ingest.tables.reading.MOST_BAD_ROWS", 8)
     (error,) = read(write("input", content)).errors
     assert error.startswith("input:3: ")
     assert "more rows than the limit" in error
 
 
 def test_a_table_of_one_test_over_and_over_is_refused(monkeypatch):
-    monkeypatch.setattr("benchhouse.ingest.tables.long.MOST_REPEATS", 8)
+    monkeypatch.setattr("benchhouse.ingest.screening.MOST_REPEATS", 8)
     assert "--column run_id=HEADER" in read(write("input", TABLE + b"1,a,1\n" * 9)).errors[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.recognition import read_as
 from benchhouse.ingest.registry import format_named
 from benchhouse.ingest.source.document import Document
 
@@ -36,8 +37,8 @@ def read(content, input_format="csv", **hints):
     """Read text, bytes or a path, checking the promises that every batch makes."""
     found = Read()
     table = document(content)
-    table.column_roles = hints.get("columns", ())
-    for batch in format_named(input_format).reader.read(table, Hints(**hints)):
+    table.hints = Hints(**hints)
+    for batch in read_as(table, format_named(input_format)):
         assert found.runs.keys().isdisjoint(batch.runs)
         found.runs |= batch.runs
         found.rows += [found.runs[row["run"]]._asdict() | row for row in batch.results.to_dicts()]
@@ -51,6 +52,5 @@ def read(content, input_format="csv", **hints):
 
 def small_pieces(patch, block_bytes=64, rows=2):
     """Make a few lines take the path of a file of gigabytes."""
-    patch.setattr("benchhouse.ingest.source.blocks.BLOCK_BYTES", block_bytes)
-    for module in ("tables.delimited", "formats.parquet", "formats.jsonl"):
-        patch.setattr(f"benchhouse.ingest.{module}.PIECE_ROWS", rows)
+    patch.setattr("benchhouse.ingest.source.document.BLOCK_SIZE", block_bytes)
+    patch.setattr("benchhouse.ingest.tables.table.PIECE_ROWS", rows)

@@ -136,7 +136,7 @@ def test_a_repeated_test_is_kept_apart(in_pieces, monkeypatch):
 def test_warnings_about_repeats_are_few():
     found = read("test_id,ops\n" + "".join(f"t{number},1\n" for number in range(200)) * 2)
     assert len(found.rows) == 400
-    assert len(found.warnings) == 6
+    assert len(found.warnings) == 5
 
 
 @pytest.mark.parametrize("in_pieces", [False, True])

@@ -88,7 +88,7 @@ def test_gaps_are_skipped_and_bad_cells_rejected(monkeypatch):
     assert found.select("line", "test_id") == [(2, "a"), (3, "a"), (5, "a"), (6, "new")]
     [reject] = found.rejects
     assert (reject.line, reject.text) == (4, "c3,oops,")
-    assert "(a_ms) 'oops'" in reject.reason
+    assert "a_ms 'oops'" in reject.reason
 
 
 def test_a_column_of_units_is_never_ignored():

@@ -15,10 +15,10 @@ with alive as (
     inner join commits using (project, commit_ref)
     where side_branch is not null and pr is null and measures_main_commit and dated_at is not null
     group by runner_key, project, runner, environment, side_branch
+    -- CI that measures every push leaves hundreds of short branches. Only the latest count.
     qualify
-        count(distinct commit_ref) >= analysis.least_branch_commits()
-        or row_number() over (partition by runner_key order by max(dated_at) desc, side_branch)
-            <= analysis.latest_branches()
+        count(distinct commit_ref) >= 3
+        or rank() over (partition by runner_key order by max(dated_at) desc, side_branch) <= 10
 )
 
 select

@@ -1,6 +1,6 @@
 -- One row per runner, commit and run that measured it: as its own commit or, with a `pr`, as its
--- baseline. A runner numbers its own commits, so that data for one leaves the analysis of the others
--- valid. On a branch it starts with main's commits up to the fork.
+-- baseline. A runner numbers its own commits, so that data for one leaves the analysis of the
+-- others valid.
 -- kept
 with measuring as materialized (
     select
@@ -12,6 +12,7 @@ with measuring as materialized (
     where measures_main_commit
 ),
 
+-- A branch starts with enough of main's commits to learn each test's noise and level.
 of_branches as (
     select measuring.*, runner_key, branch, is_on_main as is_inherited
     from measuring
@@ -22,8 +23,8 @@ of_branches as (
         -- A pull request's base can be a commit of main, which is not the branch's own.
         side_branch = branch and dated_at is not null and git_position is null
     )
-    qualify not is_on_main or analysis.inherited_commits()
-        >= dense_rank() over (partition by runner_key, is_on_main order by place desc)
+    qualify not is_on_main
+        or dense_rank() over (partition by runner_key, is_on_main order by place desc) <= 100
 ),
 
 of_all as (

@@ -1,5 +1,5 @@
 -- One row per main commit that a run names, in order: git's, else by commit time, else by run
--- time, else by pull request number. `commit_order` counts main's, and `place` those of branches too.
+-- time, else by pull request number. `commit_order` counts main's, and `place` counts them all.
 -- kept
 with stated as (
     select
@@ -38,7 +38,7 @@ based as (
         case
             when position is not null then 'git'
             when git.sha is not null or is_stated_off_main then 'off_main'
-            -- A commit that git has never heard of was rewritten, unless it is newer than the clone.
+            -- One that git has never heard of was rewritten, unless it is newer than the clone.
             when sha is not null and dated_at < tip_at then 'off_main'
             when git_position is not null then 'git'
             when stated_at is not null or written_at is not null and landed_at is null

@@ -21,13 +21,11 @@ followed as (
     select
         *,
         bool_or(is_newer_than_last_run) over (
-            runner order by first_at, commit_ref
-            rows between analysis.tip_following_runs() preceding
-            and analysis.tip_following_runs() following
+            runner order by first_at, commit_ref rows between 5 preceding and 5 following
         ) as follows_the_tip,
         -- One job that measures several commits may take them in any order. Runs that are close
         -- together are separate jobs only where that is the runner's usual pace.
-        gap > analysis.longest_job()
+        gap > interval 4 hours
             or avg(is_newer_than_last_run::integer) over runner > 0.5
             and 2 * epoch(gap) >= median(epoch(gap)) over runner as is_measured_alone
     from first_runs

@@ -40,11 +40,11 @@ named as materialized (
 claims as (
     select project, sha, pr, trust from named where pr is not null
     union all
-    -- A cherry-pick with no trailer still has the pull request's title.
+    -- A cherry-pick with no trailer still has the pull request's title. Clocks differ a little.
     select project, described.sha, pr, 1
     from (from merged anti join named using (project, pr))
     inner join described using (project, title)
-    where committed_at - merged_at between -analysis.longest_merge() and analysis.clock_skew()
+    where committed_at - merged_at between -interval 1 hour and interval 1 minute
     union all
     -- A rebase merge makes all its commits in one moment, and GitHub names only the last.
     select earlier.project, earlier.sha, last.pr, 0
@@ -53,8 +53,8 @@ claims as (
         on earlier.project = last.project and earlier.position <= last.position
     where
         own_pr is null
-        and abs(epoch(last.committed_at - earlier.committed_at)) <= analysis.rebase_seconds()
-        and abs(epoch(merged_at - last.committed_at)) <= epoch(analysis.longest_merge())
+        and abs(date_diff('seconds', earlier.committed_at, last.committed_at)) <= 2
+        and abs(date_diff('minutes', last.committed_at, merged_at)) <= 60
 )
 
 select project, sha, arg_max(pr, (trust, pr)) as pr

@@ -1,6 +1,7 @@
 -- One row per merged pull request that can be placed, and measured commit that first contains it.
 -- Where no run measured its commit, git places it or, failing that, the time of its merge.
 -- kept
+-- needs merge_commits full join store.pull_requests using (project, pr)
 with ordered as materialized (from commits where commit_order is not null),
 
 by_commit as (
@@ -18,10 +19,11 @@ by_commit as (
 ),
 
 -- A merge queue makes its commits long before it merges them, and then merges several at once.
+-- GitHub records the merges a moment apart.
 arrivals as (
     select
         ordered.project,
-        greatest(dated_at, merged_at + analysis.merge_lag()) as arrived_at,
+        greatest(dated_at, merged_at + interval 5 seconds) as arrived_at,
         min(commit_order) as next_order
     from ordered
     left join store.pull_requests as pulls on ordered.project = pulls.project and merged_pr = pr
@@ -42,7 +44,7 @@ by_time as (
         pr,
         if(
             base_branch is not null and claims = 0
-            and merged_at <= committed_at + analysis.longest_unnamed_merge(),
+            and merged_at <= committed_at + interval 5 minutes,
             last_order,
             next_order
         ) as commit_order

@@ -1,6 +1,6 @@
 -- One row per window: the commits of a runner that are analysed together. A window decides those
--- from core_first to core_last, and sees the rest as evidence. One whose fingerprint is unchanged is
--- not analysed again, and so gives the same answers as a rebuild.
+-- from core_first to core_last, and sees the rest as evidence. One whose fingerprint is unchanged
+-- is not analysed again, and so gives the same answers as a rebuild.
 -- kept
 with inputs as materialized (
     select

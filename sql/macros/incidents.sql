@@ -25,17 +25,11 @@ create macro analysis.key_has(key, words) as
 -- Something has stopped reporting once it has missed this many of its usual intervals.
 create macro analysis.stopped_after_intervals() as 3;
 
--- An incident this much older than its project's latest run matters half as much.
-create macro analysis.half_interest_days() as 90;
-
 -- A pause in the measurements does not age an incident: a commit counts for at most this many days.
 create macro analysis.most_days_per_commit() as 7;
 
 -- A person can read this many diffs. To pick some out of more would be a guess.
 create macro analysis.most_named_suspects() as 12;
-
--- Where runs are rare or undated, what stopped within this many commits is still news.
-create macro analysis.recent_commits() as 30;
 
 -- An incident that was declared over must be back for this many commits before anyone hears of it,
 -- so that a verdict on the edge is told once.
@@ -50,6 +44,7 @@ create macro analysis.event_id(facts) as left(md5(array_to_string(facts, chr(31)
 -- What ranks incidents: size, times breadth, times certainty, times recency. The size is a log
 -- ratio, so that halving twice counts double, and breadth grows slowly, as siblings move together.
 -- It counts against a change of the whole suite while new hosts may be all that happened.
+-- An incident matters half as much once it is 90 days older than its project's latest run.
 create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed, cause, age_days) as
     -ln(greatest(1 + change_pct / 100, 0.05))
     * case
@@ -59,4 +54,4 @@ create macro analysis.importance(change_pct, drops, is_suite_wide, is_confirmed,
     end
     * if(is_confirmed, 1, 1 / 3)
     * if(cause in ('code', 'dependency'), 1, 0.5)
-    / (1 + age_days / analysis.half_interest_days());
+    / (1 + age_days / 90);

@@ -14,7 +14,7 @@ create macro analysis.short_id(test_id) as test_id[length(analysis.id_path(test_
 
 -- The text in an id's closing square brackets, if it has them.
 create macro analysis.bracketed(test_id) as
-nullif(regexp_extract(analysis.unnumbered(test_id), '\[(.*)\]$', 1), '');
+    nullif(regexp_extract(analysis.unnumbered(test_id), '\[(.*)\]$', 1), '');
 
 -- The function that a short id names, without its parameters. The first spelling that fits counts.
 create macro analysis.function_name(short_id) as regexp_replace(
@@ -48,11 +48,18 @@ create macro analysis.test_name(test_id) as analysis.function_name(analysis.shor
 -- A test id without its parameters, which siblings therefore share. The id starts with it.
 create macro analysis.family(test_id) as analysis.id_path(test_id) || analysis.test_name(test_id);
 
--- Whether a glob matches the whole text.
+-- A glob as the operand of LIKE ... ESCAPE '\', since a regular expression would be compiled anew
+-- for each pair of a test and a pattern. Only * and ? are special, as ids are full of brackets.
+create macro analysis.glob_as_like(wildcards) as
+    translate(regexp_replace(wildcards, '[\\%_]', '\\\0', 'g'), '*?', '%_');
+
 create macro analysis.glob_matches(text, pattern) as
-text like analysis.glob_as_like(pattern) escape '\';
+    text like analysis.glob_as_like(pattern) escape '\';
 
 -- A pattern is a substring or, if it has * or ?, a glob for the id with or without its path.
+create macro analysis.pattern_as_like(pattern) as
+    analysis.glob_as_like(regexp_replace(pattern, '^[^*?]*$', '*\0*'));
+
 create macro analysis.test_matches(test_id, pattern) as
-test_id like analysis.pattern_as_like(pattern) escape '\'
-or analysis.short_id(test_id) like analysis.pattern_as_like(pattern) escape '\';
+    test_id like analysis.pattern_as_like(pattern) escape '\'
+    or analysis.short_id(test_id) like analysis.pattern_as_like(pattern) escape '\';

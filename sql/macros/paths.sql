@@ -1,10 +1,3 @@
--- A file that only pins versions.
-create macro analysis.is_lock_file(path) as regexp_matches(
-    path,
-    '[.-]lock(\.json|\.yaml|b|file)?$|-requirements\.txt$'
-    || '|(^|/)((requirements|constraints)[^/]*\.(txt|in)|go\.(mod|sum)|Manifest\.toml)$'
-);
-
 -- A file that names dependencies among other things, such as the project's own version.
 create macro analysis.is_manifest(path) as parse_filename(path) in (
     'pyproject.toml', 'setup.py', 'setup.cfg', 'Pipfile', 'environment.yml', 'environment.yaml',
@@ -32,8 +25,12 @@ create macro analysis.path_kind(path) as case
     when parse_filename(path) = 'conftest.py' then 'benchmark'
     when regexp_matches(path, '^(tests?|spec)/') and not regexp_matches(path, '(?i)bench|/perf')
         then 'tests'
-    when analysis.is_lock_file(path) or analysis.is_manifest(path) then 'dependency'
-    when regexp_matches(path, '^(vendor|third[_-]party|requirements)/') then 'dependency'
+    when analysis.is_manifest(path) or regexp_matches(
+        path,
+        '^(vendor|third[_-]party|requirements)/'
+        || '|[.-]lock(\.json|\.yaml|b|file)?$|-requirements\.txt$'
+        || '|(^|/)((requirements|constraints)[^/]*\.(txt|in)|go\.(mod|sum)|Manifest\.toml)$'
+    ) then 'dependency'
     when regexp_matches(
         path,
         '(^|[/_.-])(?i:bench(es|marks?)?)([/_.-]|$)|Benchmarks?\.\w+$'
@@ -82,6 +79,6 @@ end;
 
 -- A pattern of [[causes]] is a glob for the whole path or the file's name, or else a folder.
 create macro analysis.path_matches(path, pattern) as
-    path like analysis.glob_as_like(pattern) escape '\'
-    or path like analysis.glob_as_like(rtrim(pattern, '/') || '/*') escape '\'
-    or parse_filename(path) like analysis.glob_as_like(pattern) escape '\';
+    analysis.glob_matches(path, pattern)
+    or analysis.glob_matches(parse_filename(path), pattern)
+    or analysis.glob_matches(path, rtrim(pattern, '/') || '/*');

@@ -3,10 +3,11 @@
 -- Only times and rates depend on how fast the host is.
 create macro analysis.is_timed(unit) as unit = 's' or ends_with(unit, '/s');
 
--- A figure per second of running, or per run of a fixed time, rises as the code gets faster. It is
+-- A count per second of running, or per run of a fixed time, rises as the code gets faster. It is
 -- stored, but muted unless a rule gates it.
 create macro analysis.follows_speed(metric) as regexp_matches(
-    metric, '(^|[:.·])(gc\.(alloc\.rate|count|time|churn\.[^.]+)|compiler\.time\.\w+|safepoints\.[\w.]+)$'
+    metric,
+    '(^|[:.·])(gc\.(alloc\.rate|count|time|churn\.[^.]+)|compiler\.time\.\w+|safepoints\.[\w.]+)$'
     || '|^(iterations|rounds)$'
 );
 
@@ -51,7 +52,7 @@ rules as materialized (
         analysis.glob_as_like(coalesce(project, '*')) as project_like,
         analysis.pattern_as_like(pattern) as test_like,
         analysis.glob_as_like(coalesce(metric, '*')) as metric_like,
-        list_max([{size: len(part), part: part} for part in string_split_regex(pattern, '[*?]')]).part
+        list_max([{size: len(text), text: text} for text in string_split_regex(pattern, '[*?]')])
             as longest_plain_part
     from (
         select * exclude (tests), coalesce(settings.tests, '') as pattern from store.settings
@@ -74,7 +75,7 @@ ruled as (
     from names
     cross join rules
     -- Looking for the plain part first rules out most pairs at little cost.
-    where case when contains(test_id, longest_plain_part) then
+    where case when contains(test_id, longest_plain_part.text) then
         project like project_like escape '\'
         and metric like metric_like escape '\'
         and (test_id like test_like escape '\' or short_id like test_like escape '\')

@@ -7,8 +7,6 @@
 create macro analysis.folders(test_id) as
     regexp_extract(test_id, '^([^\[:]*/)[^/\[:]*\.[a-z]+::', 1);
 
-create macro analysis.without_folders(test_id) as test_id[length(analysis.folders(test_id)) + 1:];
-
 -- One row per id that differs from others only by leading folders, as when a suite is run from
 -- another directory, with the id that they all go by.
 create macro analysis.moved_ids(printed, sightings) as table
@@ -153,7 +151,8 @@ matches as (
         or starts_with(whole.file_id, cut.file_id[:-4])
         and (ends_with(whole.folders, cut.folders) or ends_with(cut.folders, whole.folders))
     )
-    qualify rank() over (partition by project, cut.test_id order by whole.folders != cut.folders) = 1
+    window fits as (partition by project, cut.test_id order by whole.folders != cut.folders)
+    qualify rank() over fits = 1
 )
 
 select
@@ -200,14 +199,13 @@ matched as (
     select
         project,
         test_id,
-        coalesce(series_id, case when min(series_id) over same = max(series_id) over same
-            then min(series_id) over same
-        end) as series_id
+        list_distinct(list(series_id) over (partition by project, full_id)) as stored_ids,
+        coalesce(series_id, if(len(stored_ids) = 1, stored_ids[1], null)) as known_id
     from analysis.matched_ids('all_printed', 'all_sightings')
     left join query_table(test_ids) using (project, test_id)
-    window same as (partition by project, full_id)
 )
 
+select project, test_id, known_id as series_id
 from matched
 semi join query_table(offered) using (project, test_id)
-where series_id is not null;
+where known_id is not null;

@@ -28,5 +28,6 @@ select
     recovered_at,
     is_cause_proven,
     committed_at,
-    culprit_sha
+    culprit_sha,
+    recovery_committed_at
 from analysis.incidents

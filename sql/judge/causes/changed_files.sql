@@ -46,7 +46,8 @@ files as (
         is_go_style and ends_with(path, '_test.go') as is_go_test,
         if(is_go_test, parse_filename(parse_dirpath(path)), parse_filename(path, true)) as name,
         true in [
-            ends_with('/' || path, '/' || file) or ends_with(file, '/' || path) for file in own_files
+            ends_with('/' || path, '/' || file) or ends_with(file, '/' || path)
+            for file in own_files
         ] as is_own_file,
         [each[len(path) + 3:] for each in settings if starts_with(each, path || ': ')] as keys
     from changed
@@ -84,8 +85,8 @@ select
     is_named and kind = 'code' as is_named_by_tests,
     if(setup_cause is null, null, coalesce(keys[1] || ' in ', '') || path) as setup_change,
     -- In one commit, what sets up the machine or toolchain speaks for the rest. Source that is
-    -- outnumbered by other files adapts to them, and a manifest that is outnumbered by source serves
-    -- it. A manifest changes for too many other reasons to speak for source.
+    -- outnumbered by other files adapts to them, and a manifest that is outnumbered by source
+    -- serves it. A manifest changes for too many other reasons to speak for source.
     count(*) filter (cause = 'code') over commit as sources,
     coalesce(cause = max(setup_cause) over commit, case cause
         when 'benchmark' then true

@@ -26,7 +26,7 @@ of_upstreams as (
         format(
             case
                 when count(sha) = 0 then 'What {0} gained between the runs is not known.'
-                when min(slowed_in) is null then '{0} gained {1} between the runs that could matter.'
+                when weight = 'possible' then '{0} gained {1} between the runs that could matter.'
                 else '{0} itself got slower in the commits that it gained (incident {2}).'
             end,
             upstream, analysis.counted(count(sha), 'commit'), coalesce(min(slowed_in), 0)
@@ -34,39 +34,6 @@ of_upstreams as (
     from upstream_commits
     where could_matter
     group by incident_id, upstream
-),
-
-of_files as (
-    select
-        incident_id,
-        cause,
-        case
-            when not bool_or(is_telling) then 'remark'
-            when bool_or(is_telling and setup_change is not null and tests > 1) then 'decisive'
-            -- Nearly every commit changes source, and a lone test moves a little for many reasons.
-            when cause = 'code' and not bool_or(
-                tests > 1 or is_named_by_tests or drops_shown_by[pr] is not null
-                or abs(ln(greatest(1 + largest_change_pct / 100, 1e-9))) > analysis.telling_size()
-            ) then 'unlinked'
-            else 'possible'
-        end as weight,
-        format(
-            '{} changed in {} ({}).{}',
-            case cause
-                when 'code' then 'The source'
-                when 'benchmark' then 'The benchmark''s own code'
-                when 'dependency' then 'A dependency or the toolchain'
-                else 'The CI set-up'
-            end,
-            if(min(sha) = max(sha), analysis.short_sha(min(sha)), count(distinct sha) || ' commits'),
-            coalesce(min(setup_change), analysis.some_of(list(distinct path order by path))),
-            if(weight = 'unlinked', ' Nothing links it to this one test.', '')
-        ) as statement
-    from changed_files
-    inner join range_commits using (incident_id, sha)
-    inner join shifts using (incident_id)
-    where cause is not null
-    group by incident_id, cause
 ),
 
 ranges as (
@@ -81,7 +48,7 @@ ranges as (
 ),
 
 touched as (
-    select incident_id, list_sort(list_distinct(list(kind))) as kinds, count(cause) as felt_files
+    select incident_id, list_sort(list_distinct(list(kind))) as kinds
     from changed_files
     group by incident_id
 ),
@@ -99,13 +66,14 @@ of_ranges as (
                 analysis.only_touches(kinds)
             )
             when is_order_guessed then 'The commits in the range are not known.'
-            when known > 0
-                then format('What {} of the {} commits changed is not known.', commits - known, commits)
+            when known > 0 then format(
+                'What {} of the {} commits changed is not known.', commits - known, commits
+            )
             else 'What changed in the range is not known.'
         end as statement
     from ranges
     left join touched using (incident_id)
-    where not is_last_resort or coalesce(felt_files, 0) = 0
+    where not is_last_resort or incident_id not in (select incident_id from file_evidence)
 ),
 
 found as (
@@ -115,7 +83,8 @@ found as (
     union all by name from reruns
     union all by name from of_gaps
     union all by name from of_upstreams
-    union all by name from of_files
+    union all by name
+    select incident_id, cause, weight, statement from file_evidence
     union all by name from of_ranges
 )
 

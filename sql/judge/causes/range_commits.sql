@@ -3,7 +3,7 @@
 -- needs shifts where not is_order_guessed
 with measured as materialized (
     select
-        incident_id, project, previous_sha, shifts.commit_sha, git_position,
+        incident_id, project, previous_sha, shifts.commit_sha, git_position, author,
         commits.commit_order as position,
         commits.commit_sha as sha,
         commits.commit_title as title,
@@ -26,21 +26,21 @@ ends as materialized (
 
 -- The best of three sources lists the range.
 listed as (
-    select incident_id, project, position, sha, title, 1 as source
+    select incident_id, project, position, sha, title, author, 1 as source
     from (select incident_id, project, unnest(range(start + 1, stop + 1)) as position from ends)
     inner join store.git_commits using (project, position)
     union all
-    select incident_id, project, position, sha, title, 2
+    select incident_id, project, position, sha, title, null, 2
     from ends
     inner join store.fetched_ranges using (project, previous_sha, commit_sha)
     union all
-    select incident_id, project, position, sha, title, 3
+    select incident_id, project, position, sha, title, author, 3
     from measured
     where sha is not null and not is_start
 )
 
 select
-    incident_id, project, position, sha, title, pr,
+    incident_id, project, position, sha, title, author, pr,
     source < 3 as is_range_whole,
     max(source) over (partition by incident_id, sha) = 3 as is_measured,
     (project, sha) in (select project, sha from store.commit_paths) as has_known_files

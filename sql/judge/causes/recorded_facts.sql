@@ -41,10 +41,12 @@ caused as (
             when analysis.key_has(key, regexp_escape(parse_filename(project))) then null
             when starts_with(key, 'dependency.') then 'dependency'
             when analysis.key_has(key, '[mg]?hz|load|time|date|commit|branch|url|id') then null
-            when analysis.key_has(key, 'cpus?|gpu|cores|ram|memory|arch|os|kernel|host(name)?|image')
-                then if(is_lasting, 'environment', null)
+            when analysis.key_has(
+                key, 'cpus?|gpu|cores|ram|memory|arch|os|kernel|host|hostname|image'
+            ) then if(is_lasting, 'environment', null)
             when analysis.key_has(key, 'version|python|compiler') then 'dependency'
-            when regexp_matches(new_value, if(is_lasting, '\d\.\d', '\d\.\d+\.\d')) then 'dependency'
+            when regexp_matches(new_value, if(is_lasting, '\d\.\d', '\d\.\d+\.\d'))
+                then 'dependency'
         end as cause
     from compared
 )

@@ -28,7 +28,8 @@ limits as (
 
 remeasured as (
     select
-        *, way * analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s) as towards_new
+        *,
+        way * analysis.judged_value(statistic, unit, value, mean_s, median_s, min_s) as reached
     from repeated
     inner join store.measurements using (run_key)
     inner join analysis.judged_tests using (runner_key, test_key)
@@ -38,11 +39,11 @@ remeasured as (
 by_series as (
     select
         incident_id, runner_key, moves, commit_ref,
-        max(run_at) filter (towards_new < old_limit) as old_at,
-        min(run_at) filter (towards_new > new_limit) as new_at,
+        max(run_at) filter (reached < old_limit) as old_at,
+        min(run_at) filter (reached > new_limit) as new_at,
         case
             when old_at < new_at then true
-            when bool_and(is_before and towards_new < old_limit) and old_at > max(after_at) then false
+            when bool_and(is_before and reached < old_limit) and old_at > max(after_at) then false
         end as has_turned
     from remeasured
     group by incident_id, runner_key, moves, commit_ref, series_key

@@ -32,8 +32,8 @@ weighed as (
 )
 
 select
-    incident_id, position, sha as commit_sha, pr, title, is_measured, is_range_whole, drops_shown,
-    is_unlikely,
+    incident_id, position, sha as commit_sha, pr, title, author, is_measured, is_range_whole,
+    drops_shown, is_unlikely,
     is_inert or is_unlikely and is_proven as is_cleared,
     if(has_known_files, coalesce(kinds, []), null) as touches,
     row_number() over (
@@ -45,7 +45,7 @@ select
     concat_ws(
         ' ',
         if(sha = culprit_sha, 'Bisection proved it.', null),
-        if(drops_shown > 0 and not is_cleared, 'Its pull request''s own run showed the drop.', null),
+        if(drops_shown > 0 and not is_cleared, 'Its pull request''s run showed the drop.', null),
         if(
             has_known_files,
             format('It changes {}.', coalesce(

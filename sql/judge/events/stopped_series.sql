@@ -15,8 +15,8 @@ runners as (
     select
         runner_key,
         min(commits_since) as missed_by_runner,
-        missed_by_runner - analysis.stopped_after_intervals() * coalesce(quantile_disc(pause, 0.9), 1)
-            as runner_overdue
+        coalesce(quantile_disc(pause, 0.9), 1) as usual_pause,
+        missed_by_runner - analysis.stopped_after_intervals() * usual_pause as runner_overdue
     from pauses
     group by runner_key
 ),

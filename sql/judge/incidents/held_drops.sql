@@ -36,7 +36,8 @@ pairs as materialized (
         scores[first_old:last_old] as before,
         scores[first_new:first_new + length - 1] as after,
         0 as low_frequency, 0 as slow_outlier, 0 as fast_outlier
-    from sides, unnest([analysis.shortest_streak(), analysis.dozen(), analysis.reach()]) as _ (length)
+    from sides
+    cross join unnest([analysis.shortest_streak(), analysis.dozen(), analysis.reach()]) _ (length)
 ),
 
 shown as (
@@ -63,7 +64,7 @@ select
     case when latest_level > (level_before + level_after) / 2
         then positions[first_new + list_position(votes, list_max(votes))]
     end as recovered_position,
-    (coalesce(list_position(positions, recovered_position), len(positions) + 1) - first_new)::integer
+    len([1 for each in positions[first_new:] if (each < recovered_position) is not false])::integer
         as lasted,
     true as is_confirmed,
     false as ends_brief_rise,
@@ -71,4 +72,4 @@ select
     was_suite_wide as is_suite_wide
 from shown
 where level_before - level_after >= min_size
-qualify row_number() over (partition by series_key, latest order by len(after) desc, incident_id) = 1
+qualify row_number() over (partition by series_key, latest order by -points_after, held_by) = 1

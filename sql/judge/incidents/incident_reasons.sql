@@ -4,7 +4,7 @@ with totals as (
     select
         incident_id,
         median(latest_pct) filter (is_counted) as typical_latest_pct,
-        count(distinct test_id) filter (is_counted and latest_pct >= 0) as regained_tests,
+        list_unique(list(test_id) filter (is_counted and latest_pct >= 0)) as regained_tests,
         median(noise_pct) filter (is_counted and not is_noise_assumed) as noise_pct,
         max(lasted) filter (is_counted) as lasted,
         min(confirm_runs) filter (is_counted) as confirm_runs,

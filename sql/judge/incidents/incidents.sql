@@ -8,7 +8,9 @@ with fates as (
         bool_and(series_key in (select series_key from stopped_series)) filter (is_counted)
             as is_stale,
         arg_max(recovered_sha, recovery.commit_order) filter (is_counted) as recovered_sha,
-        arg_max(recovery.measured_at, recovery.commit_order) filter (is_counted) as recovered_at
+        arg_max(recovery.measured_at, recovery.commit_order) filter (is_counted) as recovered_at,
+        arg_max_null(recovery.committed_at, recovery.commit_order) filter (is_counted)
+            as recovery_committed_at
     from members
     left join analysis.measured_commits as recovery
         on members.runner_key = recovery.runner_key and recovered_ref = recovery.commit_ref
@@ -27,7 +29,7 @@ latest as (
 
 weighed as (
     select
-        incident_id, lowest_ever_pct, is_stale, recovered_sha, recovered_at, note, owner, link,
+        fates.*, note, owner, link,
         shifts.* exclude (incident_id, moves, drops_shown_by, largest_change_pct),
         largest_change_pct as worst_change_pct,
         decided_at as acknowledged_at,

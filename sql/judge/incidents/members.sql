@@ -9,27 +9,27 @@
 -- needs spots
 with claimed as (
     select
-        findings.rowid as finding, findings.project, cluster, spot_rank, claimed_by, test_id, metric,
-        commit_order, previous_order, is_suite_wide, is_recovered, is_muted,
+        findings.rowid as finding, findings.project, cluster, spot_rank, claimed_by, test_id,
+        metric, commit_order, previous_order, is_suite_wide, is_recovered, is_muted,
         decided_at is not null as is_acknowledged,
-        arg_min({id: claimed_by, is_acknowledged: is_acknowledged}, (not was_confirmed, claimed_by))
-            filter (claimed_by is not null and (not is_acknowledged or is_suite_wide and was_suite_wide))
-            over (partition by cluster) as owner,
-        min(commit_order) over (partition by cluster) as cluster_order
+        if(is_acknowledged and not (is_suite_wide and was_suite_wide), null, claimed_by) as offer,
+        arg_min(offer, (not was_confirmed, offer)) over cluster as owner,
+        min(commit_order) over cluster as cluster_order
     from findings
     inner join spots using (runner_key, step_position, is_suite_wide)
     left join store.incidents on claimed_by = incident_id
     left join store.acks using (incident_id)
     where verdict != 'noisy'
+    window cluster as (partition by cluster)
 ),
 
 assigned as (
     select
         *,
         case
-            when claimed_by is null then owner.id
-            when is_acknowledged or owner.is_acknowledged then claimed_by
-            when min(owner.id) over record = max(owner.id) over record then owner.id
+            when claimed_by is null then owner
+            when is_acknowledged or owner in (select incident_id from store.acks) then claimed_by
+            when min(owner) over record = max(owner) over record then owner
             else claimed_by
         end as old_id
     from claimed

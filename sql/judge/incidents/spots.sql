@@ -2,7 +2,7 @@
 -- spots that it belongs to. Narrow ranges rank first, and each spot follows the best one that
 -- overlaps it, so a runner that measures seldom cannot chain separate events together.
 -- needs findings
-with recursive ranked as materialized (
+with ranked as materialized (
     select
         project, runner_key, step_position, is_suite_wide,
         min(commit_order) as last,
@@ -16,31 +16,18 @@ with recursive ranked as materialized (
     from findings
     where verdict != 'noisy' and branch is null
     group by project, runner_key, step_position, is_suite_wide
-),
-
-follows as materialized (
-    select
-        own.runner_key, own.step_position, is_suite_wide, own.spot_rank,
-        min(other.spot_rank) as leader
-    from ranked as own
-    inner join ranked as other using (project, is_suite_wide)
-    where own.spot_rank = other.spot_rank or (
-        own.first <= other.last and other.first <= own.last and (
-            own.runner_key = other.runner_key
-            or own.last = other.last
-            or list_has_any(own.test_ids, other.test_ids)
-        )
-    )
-    group by all
-),
-
-clustered as (
-    select *, leader as cluster from follows where leader = spot_rank
-    union all
-    select follows.*, cluster
-    from follows
-    inner join clustered on follows.leader = clustered.spot_rank
-    where follows.leader != follows.spot_rank
 )
 
-select * exclude (leader) from clustered
+select
+    own.runner_key, own.step_position, is_suite_wide, own.spot_rank,
+    min(other.spot_rank) as cluster
+from ranked as own
+inner join ranked as other using (project, is_suite_wide)
+where own.spot_rank = other.spot_rank or (
+    own.first <= other.last and other.first <= own.last and (
+        own.runner_key = other.runner_key
+        or own.last = other.last
+        or list_has_any(own.test_ids, other.test_ids)
+    )
+)
+group by all

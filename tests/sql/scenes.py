@@ -6,7 +6,8 @@ import random
 from datetime import timedelta
 
 from benchhouse import Warehouse
-from benchhouse.engine.sqlfiles import SQL_ROOT
+from benchhouse.store.connecting import reading
+from tests.audits import broken_rules
 from tests.support import FIRST_RUN_AT, sha, write_history
 
 PR_COLUMNS = "project runner pr commit_sha base_sha run_at test_id ops baseline_ops same_host"
@@ -58,11 +59,8 @@ class Scenes:
 
 def audit(warehouse):
     """The rows that break each rule in sql/audits."""
-    found = {
-        path.stem: warehouse.query(path.read_text()).rows()
-        for path in (SQL_ROOT / "audits").glob("*.sql")
-    }
-    return {name: rows for name, rows in found.items() if rows}
+    with reading(warehouse.db) as connection:
+        return broken_rules(connection)
 
 
 def slowdowns(warehouse, project):

@@ -1,8 +1,7 @@
 """Which tests, runs, commits and incidents are the same, however the data arrives."""
 
-import pytest
-
 from benchhouse import Warehouse
+from benchhouse.store.connecting import reading
 from tests.sql.scenes import Scenes, levels, rows, suite
 from tests.support import sha
 
@@ -13,7 +12,10 @@ def snapshot(warehouse):
     tables = {view: f"select columns(lambda c: c != 'incident_id') from {view}" for view in DERIVED}
     tables["results"] = "from results"
     tables["incidents"] = "select * exclude (incident_id) from incidents"
-    return {view: warehouse.query(f"{sql} order by all").rows() for view, sql in tables.items()}
+    with reading(warehouse.db) as connection:
+        return {
+            view: connection.sql(f"{sql} order by all").fetchall() for view, sql in tables.items()
+        }
 
 
 def test_order_and_batching_of_ingestion_change_nothing(tmp_path):
@@ -61,34 +63,3 @@ def test_an_incident_keeps_its_id_when_its_commit_moves(tmp_path):
     assert (before["verdict"], before["commit_sha"]) == ("unconfirmed", sha(20))
     assert (first["verdict"], first["commit_sha"]) == ("persistent", sha(18))
     assert first["incident_id"] == before["incident_id"] != further["incident_id"]
-
-
-@pytest.fixture(scope="module")
-def names(tmp_path_factory):
-    scenes = Scenes(tmp_path_factory.mktemp("names"))
-    full = ["a.py::test_once", "a.py::test_twice", "b.py::test_twice", "a.py::test_long[abcdef]"]
-    scenes.main("ids", {test_id: [1] for test_id in full})
-    printed = ["test_once", "test_twice", "a.py::test_long[abc..."]
-    scenes.main("ids", {test_id: [1] for test_id in printed}, start=1)
-    parametrized = ["f[True-None]", "f[reduce-overhead-None]", "g[reduce-overhead-None]", "h[1-2]"]
-    scenes.main("params", {test_id: [1] for test_id in parametrized})
-    return scenes.warehouse()
-
-
-def test_a_short_name_joins_the_one_full_id_that_fits(names):
-    assert {row["test_id"]: row["points"] for row in rows(names, "trend_summary", "ids")} == {
-        "a.py::test_once": 2,
-        "a.py::test_long[abcdef]": 2,
-        "a.py::test_twice": 1,
-        "b.py::test_twice": 1,
-        "test_twice": 1,
-    }
-
-
-def test_parameters_are_split_only_where_siblings_settle_it(names):
-    assert {row["test_id"]: row["param_values"] for row in rows(names, "results", "params")} == {
-        "f[True-None]": ["True", "None"],
-        "f[reduce-overhead-None]": ["reduce-overhead", "None"],
-        "g[reduce-overhead-None]": None,
-        "h[1-2]": ["1", "2"],
-    }

@@ -27,17 +27,29 @@ SERIES = {f"a.py::test_{name}": [100] * 10 + [200] * 10 for name in "abcdefgh"} 
     "a.py::test_paused": ended(100),
     "a.py::test_paused[1]": begun(200, after=15),
 }
+MOVED = [
+    f"test_{file}.py::test_{name}[{size}]" for file in range(30) for name in "ab" for size in (1, 2)
+]
+MANY = {
+    **{f"old/{each}": ended(100) for each in MOVED},
+    **{f"new/{each}": begun(100) for each in MOVED},
+    **{f"test_temporary[{run}]": [None] * run + [100] for run in range(1, 20)},
+    "test_parse_large_documents": ended(100),
+    "test_xparse_large_documents": begun(100),
+}
 
 
 @pytest.fixture(scope="module")
 def db(tmp_path_factory):
     folder = tmp_path_factory.mktemp("renames")
-    run_ok("ingest", "--db", folder / "w.duckdb", write_history(folder / "h.csv", SERIES, noise=0))
+    few = write_history(folder / "few.csv", SERIES, project="few", noise=0)
+    many = write_history(folder / "many.csv", MANY, project="many", noise=0)
+    run_ok("ingest", "--db", folder / "w.duckdb", few, many)
     return folder / "w.duckdb"
 
 
 def test_candidates_are_ranked_by_name_and_by_level_beside_their_peers(db):
-    rows = query(db, "from rename_candidates")
+    rows = query(db, "from rename_candidates where project = 'few'")
     assert [(r["old_test_id"], r["new_test_id"], r["rank"], r["change_pct"]) for r in rows] == [
         ("a.py::test_io[old]", "a.py::test_io[two]", 1, 0),
         ("a.py::test_moved", "b.py::test_moved", 1, 0),
@@ -57,28 +69,10 @@ def test_the_sample_suggests_the_parameters_that_a_test_gained(sample_db):
     assert [row["new_test_id"] for row in query(sample_db, sql)] == ["test_dqn_speed[False-None]"]
 
 
-def test_many_moved_tests_each_find_their_own_and_passing_names_find_none(tmp_path):
-    ids = [
-        f"test_{file}.py::test_{name}[{size}]"
-        for file in range(30)
-        for name in "ab"
-        for size in (1, 2)
-    ]
-    series = {f"old/{each}": ended(100) for each in ids} | {
-        f"new/{each}": begun(100) for each in ids
-    }
-    series |= {
-        f"test_temporary[{run}]": [None] * run + [100] + [None] * (19 - run) for run in range(1, 20)
-    }
-    series |= {"test_parse_large_documents": ended(100)}
-    series |= {"test_xparse_large_documents": begun(100)}
-    run_ok(
-        "ingest", "--db", tmp_path / "w.duckdb", write_history(tmp_path / "h.csv", series, noise=0)
-    )
-
-    rows = query(tmp_path / "w.duckdb", "from rename_candidates where rank = 1")
+def test_many_moved_tests_each_find_their_own_and_passing_names_find_none(db):
+    rows = query(db, "from rename_candidates where project = 'many' and rank = 1")
 
     assert {row["old_test_id"]: row["new_test_id"] for row in rows} == {
-        **{f"old/{each}": f"new/{each}" for each in ids},
+        **{f"old/{each}": f"new/{each}" for each in MOVED},
         "test_parse_large_documents": "test_xparse_large_documents",
     }

@@ -9,7 +9,10 @@ import subprocess
 from dataclasses import dataclass
 from datetime import timedelta
 
+from duckdb import DuckDBPyConnection
+
 from benchhouse import Hints, Warehouse
+from benchhouse.engine.frames import fetch
 from tests.sql.scenes import levels, suite
 from tests.support import FIRST_RUN_AT, sha, write_history
 
@@ -52,8 +55,11 @@ LIB_CHANGES = {39: ["lib/io.py"], 42: ["lib/tensor.py"]}
 class Story:
     warehouse: Warehouse
     shas: list[str]  # of APP's commits
+    connection: DuckDBPyConnection | None = None  # spares opening the file for each question
 
     def rows(self, sql, *params):
+        if self.connection:
+            return fetch(self.connection, sql, params).to_dicts()
         return self.warehouse.query(sql, list(params)).to_dicts()
 
     def incident(self, name):

@@ -67,7 +67,7 @@ def test_every_commit_of_a_range_is_a_suspect_and_the_likeliest_comes_first(stor
         (1055, True, ["docs"], True),
         (1054, False, ["docs"], True),
     ]
-    assert suspects[0]["commit_sha"] == story.shas[53]
+    assert (suspects[0]["commit_sha"], suspects[0]["author"]) == (story.shas[53], "t")
     assert story.incident("parser")["suspect_prs"] == [1053, 1052, 1051]
 
 

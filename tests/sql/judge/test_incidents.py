@@ -26,6 +26,14 @@ def test_the_end_of_a_dip_is_listed_as_a_recovery(story):
     ) == [{"status": "recovery"}]
 
 
+def test_a_recovery_has_the_date_of_its_commit_and_of_its_run(story):
+    incident = story.incident("fixed")
+
+    assert incident["recovered_sha"] == story.shas[70]
+    assert str(incident["recovery_committed_at"]) == "2024-03-11 00:00:00"
+    assert str(incident["recovered_at"]) == "2024-03-11 01:00:00"
+
+
 def test_a_loss_amid_gains_is_typically_a_loss(story):
     incident = story.incident("swap")
 
@@ -100,7 +108,7 @@ DAMAGE = {
     ],
     "reasons_are_true": [
         "update analysis.incidents set reason = replace(reason, '24 faster', '0 faster')",
-        "update analysis.incidents set reason = 'It fell. CPU did not move.' where project = 'rose'",
+        "update analysis.incidents set reason = 'X. CPU did not move.' where project = 'rose'",
         "update analysis.unmoved_runners set is_unmoved = true",
     ],
     "causes_have_evidence": [

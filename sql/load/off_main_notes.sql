@@ -28,8 +28,7 @@ select
     end, runs, named_branch, example) || case
         when reason like 'dirty%' then ' If the build makes those, pass --ignore-dirty.'
         when reason = 'copied_baseline' then ' Main''s history is used in its place.'
-        when reason = 'branch' then ' Ask for it with --branch.'
-        when project in (select project from store.git_commits) then ''
+        when reason like '%branch' or project in (select project from store.git_commits) then ''
         else ' --git would place it.'
     end
 from reasons

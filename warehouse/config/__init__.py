@@ -94,6 +94,7 @@ def _located(file: Path, text: str, message: str) -> InputError:
     elif problem.startswith("Expected `array") and not number:
         problem = f"write each {table} as a table headed [[{table}]]"
     elif key or (table and not number):
+        problem = re.sub(r"`str` matching regex '\^\((.*)\)\$'", r"one of \1", problem)
         problem = f"{key or table}: {problem.replace(' | null', '')}"
     key = key or "".join(re.findall(r"^\w+(?= must)", problem))
     lines = list(enumerate(text.split("\n"), 1))

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from benchhouse.ingest.hints import Hints
 
-Text = Annotated[str, Meta(pattern=r"\S")]
+Text = Annotated[str, Meta(min_length=1)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
 Seconds = Annotated[float, Meta(ge=0)]
 Row = dict[str, object]

@@ -64,7 +64,7 @@ def test_rules_keep_their_order_and_are_absent_without_a_file(encoding):
         ('[[export]]\npath = "a.csv"', ":1: an export needs either a query"),
         (
             '[[export]]\npath = "a"\nall = true\nformat = "xls"',
-            ":4: format: Expected .*parquet.csv",
+            ":4: format: Expected one of parquet.csv",
         ),
         ('memory_limit = "lots"', ":1: memory_limit must be a size"),
         ('db = ""', ":1: db: expected text in quotes, not empty"),

@@ -20,6 +20,15 @@ __all__ = ["Config", "load_config"]
 
 CONFIG_FILE = Path("benchhouse.toml")
 DATA_BRANCH = "benchhouse-data"
+_PLAIN_WORDS = {
+    r"`str` matching regex '\^\((.*)\)\$'": r"one of \1",
+    r"\|(?=\w)": ", ",
+    r" \| null|, got .*": "",
+    "`bool`": "true or false",
+    "`str`": "text in quotes",
+    "`float`": "a number",
+    "`int`": "a whole number",
+}
 
 
 def load_config(path: Path | None = None, db: Path | None = None) -> Config:
@@ -94,8 +103,9 @@ def _located(file: Path, text: str, message: str) -> InputError:
     elif problem.startswith("Expected `array") and not number:
         problem = f"write each {table} as a table headed [[{table}]]"
     elif key or (table and not number):
-        problem = re.sub(r"`str` matching regex '\^\((.*)\)\$'", r"one of \1", problem)
-        problem = f"{key or table}: {problem.replace(' | null', '')}"
+        for jargon, plain in _PLAIN_WORDS.items():
+            problem = re.sub(jargon, plain, problem)
+        problem = f"{key or table}: {problem}"
     key = key or "".join(re.findall(r"^\w+(?= must)", problem))
     lines = list(enumerate(text.split("\n"), 1))
 

@@ -13,10 +13,8 @@ from urllib.parse import quote
 from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..config import Config
 from ..load.batches import load
-from ..store.remote import repeated
-from ..store.update import updating
+from ..store.update import transact
 from .bench import Bench, CommandError, stored
 from .checkouts import Repository
 
@@ -61,7 +59,7 @@ def backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> B
                     raise
             bench.release(sha)
     finally:
-        done.runs = _store(bench.config, bench, waiting)
+        done.runs = _store(bench, waiting)
     return done
 
 
@@ -85,18 +83,16 @@ def _chosen(repository: Repository, revisions: str, steps: int | None) -> list[s
     return [commits[-1 - round(step * stride)] for step in range(steps)]
 
 
-@repeated
-def _store(config: Config, bench: Bench, waiting: Path) -> int:
+def _store(bench: Bench, waiting: Path) -> int:
     runs = [
         bench.read(file, file.stem, datetime.strptime(file.suffix, SUFFIX).replace(tzinfo=UTC))
         for file in sorted(waiting.glob("*"))
     ]
     if not runs:
         return 0
-    history = [read_repository(bench.repository.root, bench.project)]
-    with updating(config, progress=bench.report) as update:
-        added = load(update.connection, [*runs, history]).runs
+    inputs = [*runs, [read_repository(bench.repository.root, bench.project)]]
+    added = transact(bench.config, lambda update: load(update.connection, inputs), bench.report)
     shutil.rmtree(waiting)
     with suppress(OSError):  # another runner's results may wait there too
         waiting.parent.rmdir()
-    return added
+    return added.runs

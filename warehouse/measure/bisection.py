@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import polars as pl
@@ -10,17 +11,15 @@ from duckdb import DuckDBPyConnection
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..config import Config
-from ..engine.frames import fetch, insert, registered
+from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
 from ..store import connecting
-from ..store.remote import repeated
-from ..store.update import analysed, updating
+from ..store.rows import incoming, put
+from ..store.update import Update, analysed, transact
 from .against import OUT_OF_TIME
 from .bench import Bench
 from .search import Search
-
-NOT_RECORDED = ("commits", "profile", "warnings")
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def bisect(bench: Bench, old: int | str, new: str | None, pattern: str) -> Bisec
         warnings,
     )
     if connecting.exists(bench.config.db):
-        _record(bench.config, bench, found)
+        transact(bench.config, partial(_record, found, bench.project), bench.report)
     return found
 
 
@@ -107,13 +106,11 @@ def _profile(connection: DuckDBPyConnection, bench: Bench, search: Search) -> pl
         return fetch(connection, sql_text("queries/bisect/profile"), {"pct": search.change_pct})
 
 
-@repeated
-def _record(config: Config, bench: Bench, found: Bisection) -> None:
-    row = {name: value for name, value in vars(found).items() if name not in NOT_RECORDED}
-    key = pl.lit(secrets.token_hex(8)).alias("bisection_id")
-    frame = pl.DataFrame([row | {"project": bench.project}]).with_columns(key)
-    with updating(config, progress=bench.report, create=False) as update:
-        with registered(update.connection, "found", frame):
-            update.connection.execute(sql_text("queries/bisect/record"))
-        if found.profile is not None:
-            insert(update.connection, "store.profiles", found.profile.with_columns(key))
+def _record(found: Bisection, project: str, update: Update) -> None:
+    key = secrets.token_hex(8)
+    row = vars(found) | {"bisection_id": key, "project": project}
+    with incoming(update.connection, "store.bisections", [row]):
+        update.connection.execute(sql_text("queries/bisect/record"))
+    if found.profile is not None:
+        rows = [each | {"bisection_id": key} for each in found.profile.to_dicts()]
+        put(update.connection, "store.profiles", rows)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import accumulate, cycle
 from typing import Any
 
@@ -12,13 +11,14 @@ from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..engine.frames import fetch, registered
+from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from .against import MOST_PAIRS, in_turn, judge
 from .bench import Bench, CommandError, Measured, relabelled
 
 # A commit that is on neither side after so many runs is passed over.
 MOST_RUNS_OF_A_COMMIT = 16
+SAME = {"unchanged", "noisy"}  # the verdicts that rule out a large drop
 
 
 class Search:
@@ -42,7 +42,7 @@ class Search:
         self.change_pct: float | None = None
         self.failures: list[CommandError] = []
         self._bench, self._connection, self._is_gain = bench, connection, False
-        self._judge = partial(judge, connection, large_size=incident.get("large_size"))
+        self._large_size = incident.get("large_size")
         self._wanted = {"pattern": pattern, "test_ids": incident.get("test_ids", [])}
         self._weights = {each["sha"]: each["weight"] for each in incident.get("weights", [])}
 
@@ -54,31 +54,30 @@ class Search:
             self._bench.report(f"Measuring both ends, pair {pair + 1}", 0, None)
             for sha in in_turn((old, new), pair):
                 self.runs[sha].append(self._bench.measure(sha, wanted))
-            wanted = self._wanted_results(new, old)
+            wanted = self._judged(self.runs[new], self.runs[old])
             if wanted.is_empty():
                 raise BenchhouseError("no test that both ends measure matches; check --test")
-            self.test = wanted.row(0, named=True)
             moved = wanted.filter(pl.col("verdict").is_in(["regression", "improved"]))
+            self.test = (moved if moved.height else wanted).row(0, named=True)
             if moved.height:
-                self.test = moved.sort(pl.col("sigma").abs()).row(-1, named=True)
                 self._is_gain = self.test["verdict"] == "improved"
                 for sha in (old, new):
                     self.runs[sha] = [*map(self._narrowed, self.runs[sha])]
                 return True
             # A gain is ruled out by the same test, with the sides swapped.
-            if not wanted["more_runs"].count():
-                swapped = self._wanted_results(old, new)
-                if not swapped["more_runs"].count() and "regression" not in swapped["verdict"]:
+            if {*wanted["verdict"]} <= SAME:
+                swapped = self._judged(self.runs[old], self.runs[new])
+                if {*swapped["verdict"]} <= SAME:
                     self.verdicts[new] = "old"
                     return False
             if not self._bench.has_time():
                 break
         return None
 
-    def _wanted_results(self, sha: str, baseline: str) -> pl.DataFrame:
-        results = self._judge(self.runs[sha], self.runs[baseline]).results
-        with registered(self._connection, "rows", results):
-            return fetch(self._connection, sql_text("queries/bisect/wanted"), self._wanted)
+    def _judged(self, runs: Sequence[Measured], baselines: Sequence[Measured]) -> pl.DataFrame:
+        """The gate's results for the wanted tests, the surest change first."""
+        judge(self._connection, runs, baselines, large_size=self._large_size)
+        return fetch(self._connection, sql_text("queries/bisect/wanted"), self._wanted)
 
     def find_culprit(self) -> bool:
         """Whether the bracket could be narrowed to one commit, and that confirmed."""
@@ -162,11 +161,11 @@ class Search:
         for number, (before, after) in enumerate(pairs):
             earlier += [relabelled(run, runner=str(number)) for run in before]
             later += [relabelled(run, runner=str(number)) for run in after]
-        outcome = self._judge(earlier, later) if self._is_gain else self._judge(later, earlier)
+        results = self._judged(earlier, later) if self._is_gain else self._judged(later, earlier)
         drop = pl.col("change_pct").fill_null(-100)
         change = 1e4 / (100 + drop).clip(0.01) - 100 if self._is_gain else drop
         credible = pl.when(pl.col("verdict") == "regression").then(change)
-        return outcome.results.sort("runner").select(credible).to_series().to_list()
+        return results.select(credible).to_series().to_list()
 
     def _measure(self, sha: str) -> None:
         run = self._narrowed(self._bench.measure(sha, pl.DataFrame([self.test])))

@@ -1,8 +1,5 @@
 """Lock files, and the folders that work is done in while one is held."""
 
-import os
-import re
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -49,15 +46,3 @@ def draft_folder(path: Path, progress: Progress | None = None) -> Iterator[Path]
             shutil.rmtree(left, ignore_errors=True)
         with TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
             yield Path(folder)
-
-
-@contextmanager
-def staging_folder(parent: Path) -> Iterator[Path]:
-    """A hidden folder in `parent`. Several may be in use at once, so each has a lock beside it."""
-    for name in os.listdir(parent):  # noqa: PTH208 (only the names matter)
-        if found := re.fullmatch(r"(\.benchhouse-\w{8})\.lock", name):
-            with suppress(OSError), FileLock(parent / name, 0):
-                (parent / name).unlink()
-                shutil.rmtree(next(parent.glob(f"{found[1]}.draft*"), ""), ignore_errors=True)
-    with draft_folder(parent / f".benchhouse-{secrets.token_hex(4)}") as folder:
-        yield folder

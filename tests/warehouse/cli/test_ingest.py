@@ -1,9 +1,11 @@
+import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 from benchhouse import BenchhouseError, Hints, Warehouse
-from tests.support import DATA, query, run, run_ok, run_process, sha, write_history
+from tests.support import DATA, query, run, run_ok, sha, write_history
 
 DB = Path("benchhouse.duckdb")
 HEADER = "project,runner,commit_sha,run_at,test_id,ops\n"
@@ -19,10 +21,17 @@ def bad_rows(count):
     return "".join(f"acme/lib,CPU,abc1234,2024-01-01,test_{n},fast\n" for n in range(count))
 
 
-def test_it_says_what_was_added_and_found():
-    write_history("history.csv", {"test_a": [100] * 20 + [60] * 10, "test_b": [50] * 30})
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    """A warehouse in which test_a lost 10%, and what its ingest printed."""
+    folder = tmp_path_factory.mktemp("first")
+    write_history(folder / "main.csv", {"test_a": [100] * 20 + [90] * 10, "test_b": [50] * 30})
+    with chdir(folder):
+        return folder / "my bench.duckdb", run_ok("ingest", "main.csv", "--db", "my bench.duckdb")
 
-    outcome = run_ok("ingest", "history.csv", "--db", "my bench.duckdb")
+
+def test_it_says_what_was_added_and_found(first):
+    _, outcome = first
 
     assert "warning" not in outcome.stderr
     assert outcome.stdout.startswith("Added 30 runs and 60 results to my bench.duckdb.\n")
@@ -100,7 +109,7 @@ def test_nothing_readable_creates_no_warehouse(tmp_path, path):
 def test_options_supply_what_stdin_lacks():
     write("base.txt", "BenchmarkParse-2  1000  100 ns/op\n")
 
-    outcome = run_process(
+    outcome = run(
         *("ingest", "-", "--project", "acme/lib", "--runner", "linux", "--pr", "12"),
         *("--commit", "1234567", "--base", "12e4567", "--time", "2024-05-01 12:00+02:00"),
         *("--baseline", "base.txt", "--separate-hosts", "--input-format", "go"),
@@ -114,28 +123,35 @@ def test_options_supply_what_stdin_lacks():
         *("acme/lib", "linux", 12, "1234567", "12e4567", "2024-05-01 10:00:00", False),
         pytest.approx(-50),
     ]
+    assert outcome.stdout.endswith("Next: benchhouse check --pr 12 --project acme/lib\n")
 
 
-def test_the_api_returns_problems_unless_strict():
+def test_the_api_reports_progress_and_returns_problems_unless_strict(monkeypatch):
+    monkeypatch.setattr("benchhouse.load.files.LARGE_INPUT", 1)
     write(
         "rows.csv",
         "commit_sha,run_at,test_id,ops\nabc1234,2024-01-01,a,1\nabc1234,2024-01-01,b,x\n",
     )
-    warehouse = Warehouse()
+    warehouse, calls = Warehouse(), []
 
     with pytest.raises(BenchhouseError, match=r"rows\.csv:3"):
         warehouse.ingest("rows.csv", strict=True)
-    ingested = warehouse.ingest("rows.csv", "absent.csv", hints=Hints(project="acme/lib"))
+    ingested = warehouse.ingest(
+        "rows.csv",
+        "absent.csv",
+        hints=Hints(project="acme/lib"),
+        progress=lambda *call: calls.append(call),
+    )
 
     assert (ingested.runs, ingested.results) == (1, 1)
     assert [reject.line for reject in ingested.rejects] == [3]
     assert [error.source for error in ingested.errors] == ["absent.csv"]
     assert warehouse.query("select project from runs").item() == "acme/lib"
+    assert calls.index(("Reading results", 1, None)) < calls.index(("Storing", 0, None))
 
 
-def test_rebuild_applies_new_settings():
-    write_history("history.csv", {"test_a": [100] * 20 + [90] * 10})
-    run_ok("ingest", "history.csv")
+def test_rebuild_applies_new_settings(first):
+    shutil.copy(first[0], DB)
     persistent = "select test_id from regressions where verdict = 'persistent'"
     assert query(DB, persistent) == [{"test_id": "test_a"}]
 
@@ -143,11 +159,3 @@ def test_rebuild_applies_new_settings():
     run_ok("rebuild")
 
     assert query(DB, persistent) == []
-
-
-def test_a_large_file_reports_progress_while_it_is_read(monkeypatch):
-    monkeypatch.setattr("benchhouse.load.files.LARGE_INPUT", 3)
-    calls = []
-    history = write_history("main.csv", {"test_a": [1, 1, 1]})
-    Warehouse().ingest(history, progress=lambda *call: calls.append(call))
-    assert calls.index(("Reading results", 3, None)) < calls.index(("Storing", 0, None))

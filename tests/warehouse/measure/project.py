@@ -16,6 +16,8 @@ awk -F, -v run="$(wc -l < "$LOG")" -v only="$*" '
     }
 ' times.csv > "$BENCHHOUSE_OUT"
 """
+# Counts repeat exactly, so one pair settles what takes several with times.
+COUNTS = """test ! -e broken && (echo test,value,unit; sed 's/$/,B/' times.csv) > $BENCHHOUSE_OUT"""
 PROFILE = """awk -F, '{ print "main (a.py:" NR ");" $1 " (a.py:" NR ") " $2 }' \
     times.csv > $BENCHHOUSE_OUT; true"""
 

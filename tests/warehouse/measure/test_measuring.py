@@ -13,7 +13,7 @@ import pytest
 
 from benchhouse import Warehouse
 from tests.support import run, run_ok
-from tests.warehouse.measure.project import PROFILE, git, logged, make, write_times
+from tests.warehouse.measure.project import COUNTS, PROFILE, git, logged, make, write_times
 
 SAME, SLOW = {}, {"save": 26}
 
@@ -98,13 +98,11 @@ def test_an_interrupted_backfill_keeps_its_runs_and_carries_on(monkeypatch, tmp_
 
 
 def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):
-    shas = make(
-        monkeypatch, [SAME] * 16 + [None, SAME] + [SLOW] * 17, select="{ids}", profile=PROFILE
-    )
-    run_ok("run", f"{shas[0]}..{shas[14]}", "--steps", 7, "--repeats", 3, "--runner", "CI")
-    run_ok("run", f"{shas[21]}..main", "--steps", 6, "--repeats", 3, "--runner", "CI")
+    history = [SAME] * 16 + [None, SAME] + [SLOW] * 14
+    shas = make(monkeypatch, history, select="{ids}", profile=PROFILE)
+    steady = COUNTS.replace(",B/", ",ms/")
+    run_ok("run", f"{shas[0]}..main", "--steps", 11, "--repeats", 2, "--command", steady)
     warehouse = Warehouse()
-    runs = warehouse.query("from runs").height
 
     found = verdicts(run_ok("bisect", 1, "--format", "json"), "commit_sha")
 
@@ -117,14 +115,16 @@ def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):
     )
     assert warehouse.query("select function_name from profile_changes").row(0) == ("save (a.py)",)
     assert warehouse.query("select kind from events")["kind"].to_list() == ["confirmed", "proven"]
-    assert warehouse.query("from runs").height == runs, "its runs join no trend"
+    assert warehouse.query("from runs").height == 20, "ten commits built, and bisect added none"
     said = run_ok("explain", 1).stdout
     assert "Cause: code (proven)" in said
     assert "save (a.py)" in said
 
 
 def test_a_gain_is_found_too_and_a_commit_that_does_not_build_leaves_it_unsure(monkeypatch):
-    shas = make(monkeypatch, [SLOW, SLOW, SAME, None, {"load": 5}])
+    shas = make(monkeypatch, [SLOW, SLOW, SAME, None, {"load": 5}], command=COUNTS)
+    with Path("benchhouse.toml").open("a") as config:  # which must not hide that they changed
+        config.write("\n[[detection]]\ngate = false")
 
     assert run_ok("bisect", shas[0], shas[2], "--test", "save").stdout.startswith(
         f"Proven: {shas[2][:7]}"
@@ -137,7 +137,7 @@ def test_a_gain_is_found_too_and_a_commit_that_does_not_build_leaves_it_unsure(m
 
 
 def test_ends_that_measure_the_same_clear_every_commit(monkeypatch):
-    shas = make(monkeypatch, [SAME] * 12)
+    shas = make(monkeypatch, [SAME] * 12, command=COUNTS)
     rows = [f"{sha},save,{20 if number < 6 else 30},ms" for number, sha in enumerate(shas)]
     Path("../ci.csv").write_text("\n".join(["commit,test,value,unit", *rows]))
     run_ok("ingest", "../ci.csv", "--git", ".")

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 from decimal import Decimal
@@ -13,11 +14,11 @@ from polars.testing import assert_frame_equal
 from benchhouse import Warehouse
 from benchhouse.query.export import MANIFEST
 from benchhouse.store.backup import BACKUP_FILE
-from benchhouse.store.scratch import staging_folder
 from tests.s3 import bucket, s3_server  # noqa: F401
 from tests.support import DATA, query, run, run_ok, write_history
 
 VERDICT_VIEWS = ["trends", "change_points", "regressions", "pr_verdicts"]
+ODD_NAMES = [("acme", "性能测试/" * 8), ("x" * 300, "../old")]
 
 
 def files_in(folder):
@@ -120,28 +121,53 @@ def test_all_writes_every_view_and_each_format_keeps_the_other(sample_db):
     assert rows == {view: len(read_csv(f"lake/{view}.csv")) - 1 for view in views}
 
 
-def test_partitions_read_as_hive_tables(sample_db):
-    run_ok("export", "--db", sample_db, "--all", "lake", "--partition")
+@pytest.fixture(scope="module")
+def lake(sample_db, tmp_path_factory):
+    """The sample, exported with partitions. Copy it to change it."""
+    folder = tmp_path_factory.mktemp("export") / "lake"
+    run_ok("export", "--db", sample_db, "--all", folder, "--partition")
+    return folder
 
-    assert Path("lake/results/project=pytorch%2Frl/runner=GPU").is_dir()
+
+def test_partitions_read_as_hive_tables(sample_db, lake):
+    assert (lake / "results/project=pytorch%2Frl/runner=GPU").is_dir()
     counts = "select project, runner, count(*) as n from {} group by all order by all"
-    assert duckdb.connect().sql(counts.format("'lake/results/**/*.parquet'")).fetchall() == [
+    assert duckdb.connect().sql(counts.format(f"'{lake}/results/**/*.parquet'")).fetchall() == [
         tuple(row.values()) for row in query(sample_db, counts.format("results"))
     ]
-    assert "reason" in pl.read_parquet("lake/rejects").columns
+    assert "reason" in pl.read_parquet(lake / "rejects").columns
 
 
-def test_exporting_again_removes_stale_partitions_and_nothing_else(sample_db):
-    history = write_history("other.csv", {"test_a": [1, 1]}, project="../acme", runner="old")
-    run_ok("ingest", "--db", "other.duckdb", history)
-    Warehouse("other.duckdb").export_all("lake", partition=True)
+@pytest.fixture(scope="module")
+def oddly_named(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("names")
+    for project, runner in ODD_NAMES:
+        write_history(folder / f"{len(project)}.csv", {"a": [1]}, project=project, runner=runner)
+    warehouse = Warehouse(folder / "w.duckdb")
+    warehouse.ingest(*folder.glob("*.csv"))
+    return warehouse
+
+
+@pytest.mark.parametrize("file_format", ["parquet", "csv"])
+def test_long_names_partition_or_else_stay_in_the_files(oddly_named, file_format):
+    oddly_named.export_all("out", file_format, partition=True)
+
+    folders = sorted(path.name for path in Path("out/results").iterdir())
+    assert folders == ["runner=..%2Fold", f"runner={'性能测试%2F' * 8}"]
+    found = duckdb.connect().sql(f"select project, runner from 'out/results/*/*.{file_format}'")
+    assert sorted(found.fetchall()) == ODD_NAMES
+
+
+def test_exporting_again_removes_stale_partitions_and_nothing_else(oddly_named, lake):
+    shutil.copytree(lake, "lake")
     Path("lake/results/mine.parquet").write_text("not an export")
 
-    Warehouse(sample_db).export_all("lake", partition=True)
+    oddly_named.export_all("lake", partition=True)
 
-    Warehouse(sample_db).export_all("fresh", partition=True)
-    assert set(files_in("lake")) == set(files_in("fresh")) | {"results/mine.parquet"}
-    assert not list(Path("lake").rglob("*acme*"))
+    listed = json.loads(Path("lake", MANIFEST).read_text())
+    assert set(files_in("lake")) == {*listed, MANIFEST, "results/mine.parquet"}
+    assert "results/runner=..%2Fold/data_0.parquet" in listed
+    assert not list(Path("lake").rglob("*pytorch*"))
 
 
 def test_all_does_not_replace_a_file_that_it_did_not_write(sample_db):
@@ -154,24 +180,7 @@ def test_all_does_not_replace_a_file_that_it_did_not_write(sample_db):
     assert files_in(".") == {"results.csv": b"my own results"}
 
 
-def test_long_names_partition_or_else_stay_in_the_files():
-    chinese, endless = "性能测试/" * 8, "x" * 300
-    for project, runner in [("acme", chinese), (endless, "CPU")]:
-        write_history(f"{len(project)}.csv", {"test_a": [1]}, project=project, runner=runner)
-    warehouse = Warehouse()
-    warehouse.ingest("4.csv", "300.csv")
-
-    for file_format in ("parquet", "csv"):
-        warehouse.export_all(file_format, file_format, partition=True)
-
-        folders = sorted(path.name for path in Path(file_format, "results").iterdir())
-        assert folders == ["runner=CPU", f"runner={'性能测试%2F' * 8}"]
-        files = f"{file_format}/results/*/*.{file_format}"
-        found = duckdb.connect().sql(f"select project, runner from '{files}'")
-        assert sorted(found.fetchall()) == [("acme", chinese), (endless, "CPU")]
-
-
-def test_an_export_clears_what_a_killed_one_left_but_not_a_running_ones_files(sample_db):
+def test_an_export_clears_what_a_killed_one_left(sample_db):
     killed = (
         "import os; from benchhouse.cli import main; from benchhouse.query import export;"
         "export.Folder.put = lambda *_: os._exit(9); main()"
@@ -182,9 +191,6 @@ def test_an_export_clears_what_a_killed_one_left_but_not_a_running_ones_files(sa
 
     run_ok(*command)
     assert [path.name for path in Path("out").iterdir()] == ["runs.csv"]
-    with staging_folder(Path("out")) as running:
-        run_ok(*command)
-        assert running.is_dir()
 
 
 def test_exports_go_to_an_object_store_and_replace_only_their_own(sample_db, bucket):  # noqa: F811
@@ -219,15 +225,14 @@ def original(request, tmp_path_factory):
     ("original", "path"),
     [
         ("pages", "results.csv"),
-        ("pages", "results.parquet"),
         ("pages", "lake/results"),
-        ("pages and history", "results.csv"),
+        ("pages and history", "results.parquet"),
     ],
     indirect=["original"],
 )
-def test_exported_results_load_back_to_the_same_results_and_verdicts(original, path):
+def test_exported_results_load_back_to_the_same_results_and_verdicts(original, lake, path):
     if path.startswith("lake"):
-        original.export_all("lake", partition=True)
+        shutil.copytree(lake, "lake")
     else:
         original.export("results", path)
     copy = Warehouse("copy.duckdb")

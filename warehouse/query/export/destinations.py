@@ -1,14 +1,14 @@
 """Where an export goes: a folder, or a prefix of an object store."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import gettempdir
+from tempfile import TemporaryDirectory
 
 from benchhouse.ingest.source import object_store
 
-from ...store.scratch import staging_folder
+from ...store.scratch import draft_folder
 
 
 class Folder:
@@ -21,7 +21,7 @@ class Folder:
         created = [folder for folder in (self.place, *self.place.parents) if not folder.exists()]
         try:
             self.place.mkdir(parents=True, exist_ok=True)
-            with staging_folder(self.place.resolve()) as folder:
+            with draft_folder(self.place.resolve() / ".benchhouse") as folder:
                 yield folder
         finally:
             _remove_if_empty(created)
@@ -45,8 +45,10 @@ class Prefix:
     def __init__(self, address: str) -> None:
         self.place = address.rstrip("/")
 
-    def staging(self) -> AbstractContextManager[Path]:
-        return staging_folder(Path(gettempdir()).resolve())
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        with TemporaryDirectory(prefix="benchhouse-") as folder:
+            yield Path(folder).resolve()
 
     def has(self, name: str) -> bool:
         return f"{self.place}/{name}" in self._objects

@@ -12,18 +12,20 @@ MARK = "<!-- What follows is written from the commands' --help by tests/commands
 COMMON = {"--db", "--config"}
 
 
+def row(option, context):
+    flag, _ = option.get_help_record(context)
+    default = option.get_help_extra(context).get("default")
+    meaning = option.help + (f" The default is `{default}`." if default else "")
+    return f"| `{flag}` | {meaning}{' Required.' * option.required} |"
+
+
 def section(name):
     command = COMMANDS[name]
     context = click.Context(command, info_name=f"benchhouse {name}")
     prose, _, examples = inspect.cleandoc(command.help).partition("\b\n")
     usage = " ".join(["benchhouse", name, *command.collect_usage_pieces(context)])
-    records = [
-        each.get_help_record(context) for each in command.params if each.opts[0] not in COMMON
-    ]
-    rows = [
-        f"| `{flag}` | {text} |".replace("|", "\\|").replace("\\| ", "| ").replace(" \\|", " |")
-        for flag, text in filter(None, records)
-    ]
+    options = [each for each in command.params if isinstance(each, click.Option)]
+    rows = [row(option, context) for option in options if option.opts[0] not in COMMON]
     table = ["| Option | Meaning |", "|---|---|", *rows, ""] if rows else []
     return "\n".join(
         [

@@ -10,7 +10,8 @@ import pytest
 
 from benchhouse import Hints, Warehouse
 from tests import commands_page
-from tests.support import DATA, ROOT, query
+from tests.ingest.repository import Repository
+from tests.support import DATA, ROOT
 
 DOCS = ROOT / "docs"
 
@@ -60,11 +61,30 @@ def test_the_python_example_runs(capsys):
     assert Path("results.parquet").exists()
 
 
+@pytest.fixture(scope="module")
+def kitchen(sample_db, tmp_path_factory):
+    """The sample, and a project with a clone, a tag, an open incident and a fixed one."""
+    folder = tmp_path_factory.mktemp("kitchen")
+    repository = Repository(folder / "repository")
+    shas = [repository.commit(f"Change {day}", day, ["lib.py"]) for day in range(1, 29)]
+    repository.git("tag", "v1", shas[4])
+    rows = ["commit_sha,test_id,ops"]
+    for day, sha in enumerate(shas):
+        rows += [
+            f"{sha},fixed,{50 if 8 <= day < 16 else 100}",
+            f"{sha},slow,{50 if day > 20 else 100}",
+        ]
+    (folder / "runs.csv").write_text("\n".join(rows))
+    warehouse = Warehouse(shutil.copy(sample_db, folder))
+    warehouse.ingest(folder / "runs.csv", hints=Hints(project="acme", git=repository.path))
+    return warehouse
+
+
 @pytest.mark.parametrize("question", sections("cookbook"))
-def test_each_recipe_returns_rows(sample_db, question):
+def test_each_recipe_returns_rows(kitchen, question):
     [sql] = code_blocks(sections("cookbook")[question], "sql")
 
-    assert query(sample_db, sql)
+    assert kitchen.query(sql).height
 
 
 def test_the_recipe_for_growth_finds_the_exponent_of_a_named_parameter():

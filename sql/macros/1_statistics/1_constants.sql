@@ -69,7 +69,7 @@ create macro analysis.assumed_outlier(size) as least(greatest(size, 0.12), 2)::d
 
 -- Means of a dozen points show low-frequency noise if they scatter this many times as much as those
 -- of independent runs would. Steps alone come near that.
-create macro analysis.low_frequency_onset() as 1.15::double;
+create macro analysis.low_frequency_onset() as 1.07::double;
 
 -- It makes a level unsure by this many times the scatter that it adds to means of
 -- a dozen points, up to a limit (both tuned).

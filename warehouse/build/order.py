@@ -1,9 +1,6 @@
 """The order in which the SQL files are run, derived from the tables that each one reads."""
 
-import hashlib
-import json
-import os
-from contextlib import suppress
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -20,7 +17,8 @@ def step_files(folder: str) -> dict[str, Path]:
 
 def ordered_steps(folder: str) -> list[tuple[str, list[str]]]:
     """Each file's name, after those it depends on, with everything that it reads."""
-    reads = _cached_reads(folder)
+    files = step_files(folder).items()
+    reads = {name: _tables_read(path.read_text(encoding="utf-8")) for name, path in files}
     # Steps name each other bare, and views by their schema.
     schema = VERSION if folder == VERSION else "analysis"
     needs = {
@@ -31,28 +29,7 @@ def ordered_steps(folder: str) -> list[tuple[str, list[str]]]:
     return [(name, reads[name]) for name in order if name in reads]
 
 
-def _cached_reads(folder: str) -> dict[str, list[str]]:
-    """Parsing every file takes half a second, so the outcome is kept as Python keeps bytecode."""
-    cache = SQL_ROOT / "__pycache__" / f"{folder}.lineage.json"
-    texts = {name: path.read_text(encoding="utf-8") for name, path in step_files(folder).items()}
-    digests = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
-    try:
-        cached: dict[str, list[str]] = json.loads(cache.read_text(encoding="utf-8"))
-    except (OSError, ValueError):
-        cached = {}
-    current = {
-        digest: cached[digest] if digest in cached else _tables_read(texts[name])
-        for name, digest in digests.items()
-    }
-    if current != cached:
-        with suppress(OSError):  # a read-only installation parses them each time
-            cache.parent.mkdir(exist_ok=True)
-            partial = cache.with_suffix(f".{os.getpid()}")
-            partial.write_text(json.dumps(current), encoding="utf-8")
-            partial.replace(cache)
-    return {name: current[digest] for name, digest in digests.items()}
-
-
+@cache
 def _tables_read(sql: str) -> list[str]:
     from sqlglot import exp, parse_one
     from sqlglot.optimizer.scope import traverse_scope

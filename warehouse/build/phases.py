@@ -1,6 +1,7 @@
 """Deriving the analysis from the store, by running the SQL files phase by phase."""
 
 import hashlib
+from contextlib import nullcontext
 from functools import cache
 
 from duckdb import CatalogException, DuckDBPyConnection
@@ -10,12 +11,14 @@ from benchhouse.ingest.progress import Progress
 from ..engine.sqlfiles import SQL_ROOT, sql_text
 from .order import PHASES, VERSION, ordered_steps
 from .publish import publish
-from .steps import recorded_steps, run_phase, use_analysis
+from .steps import as_written, recorded_steps, run_phase, use_analysis
 from .windows import detect
 
 MACROS = SQL_ROOT / "macros"
 # DuckDB binds a table macro when it is created, so these must wait for the tables.
 COMPARISONS = MACROS / "comparisons"
+# Below this, optimising the queries takes longer than it saves.
+FEW_RESULTS = 200_000
 
 
 def is_current(connection: DuckDBPyConnection) -> bool:
@@ -24,31 +27,31 @@ def is_current(connection: DuckDBPyConnection) -> bool:
         stored = connection.sql("select fingerprint from analysis.definitions").fetchall()
     except CatalogException:
         return False
-    return stored == [(definitions_fingerprint(),)]
+    return stored == [(_definitions_fingerprint(),)]
 
 
 def build(
-    connection: DuckDBPyConnection,
-    *,
-    progress: Progress | None = None,
-    force: bool = False,
-    publishes: bool = True,
+    connection: DuckDBPyConnection, *, progress: Progress | None = None, force: bool = False
 ) -> None:
     """Bring the analysis up to date. Only windows whose inputs changed are analysed again."""
     afresh = force or not is_current(connection)
     if afresh:
         _define(connection)
     use_analysis(connection)
-    run_phase(connection, "catalog", afresh=afresh)
-    detect(connection, progress, afresh=afresh)
-    run_phase(connection, "stitch", afresh=afresh)
-    run_phase(connection, "judge", afresh=afresh)
+    [(results,)] = connection.sql("select count(*) from store.measurements").fetchall()
+    with as_written(connection) if results < FEW_RESULTS else nullcontext():
+        run_phase(connection, "catalog", afresh=afresh)
+        detect(connection, progress, afresh=afresh)
+        run_phase(connection, "stitch", afresh=afresh)
+        run_phase(connection, "judge", afresh=afresh)
     connection.execute("use benchhouse.main")
-    if afresh and publishes:
+    if afresh:
         for path in sorted(COMPARISONS.iterdir()):
             connection.execute(path.read_text(encoding="utf-8"))
         publish(connection, recorded_steps(connection, VERSION))
-        connection.execute("insert into analysis.definitions select ?", [definitions_fingerprint()])
+        connection.execute(
+            "insert into analysis.definitions select ?", [_definitions_fingerprint()]
+        )
 
 
 def _define(connection: DuckDBPyConnection) -> None:
@@ -67,7 +70,7 @@ def _define(connection: DuckDBPyConnection) -> None:
 
 
 @cache
-def definitions_fingerprint() -> str:
+def _definitions_fingerprint() -> str:
     digest = hashlib.sha256()
     for folder in ("build", "macros", *PHASES, VERSION):
         for path in sorted((SQL_ROOT / folder).rglob("*.*")):

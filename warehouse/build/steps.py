@@ -15,7 +15,8 @@ Planning a file takes longer than running it on most updates, so another line ca
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
@@ -40,7 +41,8 @@ def run_phase(
 ) -> None:
     """With `keep`, a kept step is a temporary table too, which that function saves.
 
-    `afresh` skips no step, and leaves in `analysis` the columns of each that may be skipped later.
+    `afresh` skips no step, and leaves in `analysis` an empty table for each that is kept or may
+    be skipped.
     With `drops`, a temporary table goes as soon as its last reader has run.
     """
     steps = recorded_steps(connection, phase)
@@ -51,22 +53,23 @@ def run_phase(
         sql = files[name].read_text(encoding="utf-8")
         kind, target = found.groups() if (found := DIRECTIVE.search(sql)) else (None, None)
         needs = NEEDS.findall(sql)
-        if not (afresh or all(_has_rows(connection, rows) for rows in needs)):
+        is_empty = not (afresh or all(_has_rows(connection, rows) for rows in needs))
+        if is_empty:
             sql = f"from analysis.{name} limit 0"
         if kind == "view":
             if afresh:
                 connection.execute(f"create view analysis.{name} as {sql}")
         elif kind == "kept" and not keep:
             connection.execute(f"create or replace table analysis.{name} as {sql}")
-        else:
+        elif kind or not is_empty:  # otherwise its bare name finds the empty table in `analysis`
             connection.execute(f"create or replace temp table {name} as {sql}")
-            if kind == "kept" and keep:
-                keep(connection, name)
-            elif needs and afresh:
+            if afresh and (needs or kind == "kept"):
                 with WRITING:
                     connection.execute(
                         f"create table if not exists analysis.{name} as from temp.{name} limit 0"
                     )
+            if kind == "kept" and keep:
+                keep(connection, name)
             if target:
                 recording += [f"delete from {target}"] * (kind == "stored as")
                 recording += [
@@ -94,3 +97,16 @@ def recorded_steps(connection: DuckDBPyConnection, phase: str) -> dict[str, list
 def use_analysis(connection: DuckDBPyConnection) -> None:
     """Find bare names in `analysis`, and DuckDB's own functions before any macro of the user's."""
     connection.execute("set search_path = 'benchhouse.analysis,system.main,benchhouse.main'")
+
+
+@contextmanager
+def as_written(connection: DuckDBPyConnection) -> Iterator[None]:
+    """Run each query on one thread, and with only the optimisers that narrow what it reads."""
+    [(threads, disabled, others)] = connection.execute(
+        "select current_setting('threads'), current_setting('disabled_optimizers'),"
+        " string_agg(name, ',') from duckdb_optimizers() where name not in ?",
+        [["expression_rewriter", "filter_pushdown", "join_filter_pushdown", "unused_columns"]],
+    ).fetchall()
+    connection.execute(f"set threads = 1; set disabled_optimizers = '{others}'")
+    yield
+    connection.execute(f"set threads = {threads}; set disabled_optimizers = '{disabled}'")

@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from benchhouse.ingest.progress import Progress
 
 from ..engine.sqlfiles import sql_text
-from .steps import WRITING, run_phase, use_analysis
+from .steps import WRITING, as_written, run_phase, use_analysis
 
 # Batches bound memory and keep the time linear. A small one costs more to plan than to run.
 FEWEST_RESULTS, MOST_RESULTS = 100_000, 700_000
@@ -34,7 +34,6 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
             raise CancelledError
         with WRITING:
             cursor.execute(
-                f"create table if not exists analysis.{name} as from temp.{name} limit 0;"
                 f"delete from analysis.{name} where window_key in (from temp.batch);"
                 f"insert into analysis.{name} from temp.{name}"
             )
@@ -47,20 +46,16 @@ def detect(connection: DuckDBPyConnection, progress: Progress | None, *, afresh:
             )
             run_phase(cursor, "detect", keep, afresh=afresh)
 
-    # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
-    # hundred times slower than the ones written.
-    connection.execute("set disabled_optimizers = 'join_order, build_side_probe_side'")
-    # Each worker runs its own queries, so DuckDB's threads would only contend for its core.
-    connection.execute(f"set threads = {cores + 1 - max(min(workers, len(batches)), 1)}")
     report = progress or (lambda *_: None)
     report("Analysing", 0, len(batches))
-    with ThreadPoolExecutor(workers) as pool:
+    # Temporary tables have poor statistics, from which DuckDB derives join orders that can be a
+    # hundred times slower than the ones written.
+    with as_written(connection), ThreadPoolExecutor(workers) as pool:
         try:
             for done, _ in enumerate(pool.map(analyse, batches), 1):
                 report("Analysing", done, len(batches))
         finally:
             is_over.set()
-    connection.execute(f"reset disabled_optimizers; set threads = {cores}")
     connection.execute(sql_text("build/record_analysed"))
 
 

@@ -18,13 +18,3 @@ def test_a_file_runs_after_those_that_it_reads(steps):
     (steps / "c.sql").write_text("select * from b")
 
     assert order.ordered_steps("phase") == [("b", ["store.runs"]), ("c", ["b"]), ("a", ["c"])]
-
-
-def test_a_file_is_parsed_again_once_it_changes(steps):
-    (steps / "a.sql").write_text("from b")
-    (steps / "b.sql").write_text("select 1")
-    assert order.ordered_steps("phase") == [("b", []), ("a", ["b"])]
-
-    (steps / "a.sql").write_text("select 1")
-    (steps / "b.sql").write_text("from a")
-    assert order.ordered_steps("phase") == [("a", []), ("b", ["a"])]

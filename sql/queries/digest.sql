@@ -4,7 +4,7 @@ with incidents as (
     select
         case
             when status = 'recovered'
-                then if(coalesce(fixed_at, recovered_at)::date >= $since, 'fixed', null)
+                then if(coalesce(recovery_committed_at, recovered_at)::date >= $since, 'fixed', null)
             when status = 'muted' or is_stale then null
             when coalesce(committed_at, measured_at)::date >= $since then 'new'
             when status = 'open' then 'still_open'
@@ -16,9 +16,6 @@ with incidents as (
         previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
         measured_at, named_prs as prs, recovered_sha
     from analysis.incidents
-    left join (
-        select project, commit_sha as recovered_sha, committed_at as fixed_at from v1.commits
-    ) using (project, recovered_sha)
 ),
 
 faster as (
@@ -31,16 +28,20 @@ faster as (
         ) as place,
         project,
         case when is_suite_wide then 'suite_wide' end as verdict,
-        cause, cause_reason,
+        cause, cause_reason, is_proven as is_cause_proven,
         runners, tests, test_ids[1] as test_id, best_change_pct as change_pct, typical_change_pct,
         previous_sha, commit_sha, coalesce(committed_at, measured_at) as dated_at, commits,
         measured_at,
         -- No pull request gets the credit for what the host may have done.
-        if(
-            len(prs) > analysis.most_named_suspects() or is_suite_wide or cause = 'environment',
-            [], prs
-        ) as prs
+        if(is_suite_wide, [], named_prs) as prs
     from v1.improvements
+    inner join (
+        select project, commit_order, is_suite_wide, is_proven, named_prs
+        from analysis.shifts
+        inner join analysis.causes using (incident_id)
+        inner join analysis.ranges using (incident_id)
+        where incident_id < 0
+    ) using (project, commit_order, is_suite_wide)
     where dated_at::date >= $since and status = 'standing'
 )
 

@@ -14,7 +14,8 @@ from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..load.batches import load
-from ..store.update import transact
+from ..store import connecting
+from ..store.update import Update, transact
 from .bench import Bench, CommandError, stored
 from .checkouts import Repository
 
@@ -88,11 +89,17 @@ def _store(bench: Bench, waiting: Path) -> int:
         bench.read(file, file.stem, datetime.strptime(file.suffix, SUFFIX).replace(tzinfo=UTC))
         for file in sorted(waiting.glob("*"))
     ]
-    if not runs:
+    if not (runs or connecting.exists(bench.config.db)):
         return 0
-    inputs = [*runs, [read_repository(bench.repository.root, bench.project)]]
-    added = transact(bench.config, lambda update: load(update.connection, inputs), bench.report)
-    shutil.rmtree(waiting)
+    history = [read_repository(bench.repository.root, bench.project)]  # it may have new tags
+
+    def store(update: Update) -> int:
+        loaded = load(update.connection, [*runs, history])
+        update.is_discarded = not loaded.changed
+        return loaded.runs
+
+    added = transact(bench.config, store, bench.report)
+    shutil.rmtree(waiting, ignore_errors=True)
     with suppress(OSError):  # another runner's results may wait there too
         waiting.parent.rmdir()
-    return added.runs
+    return added

@@ -18,9 +18,9 @@ from . import lookup
 
 SERIES = ["project", "runner", "environment", "test_id", "metric"]
 ONLY_MAIN_HAS_INCIDENTS = "only main has incidents: ask for a branch's regressions instead"
-TESTS_PER_INCIDENT = 10
+INCIDENTS_IN_FULL = 10
+TESTS_PER_INCIDENT = 10  # and as many that belong to none
 TESTS_IF_SUITE_WIDE = 3
-MOST_WITHOUT_INCIDENT = 30
 SPARKLINE_REACH = 8  # commits on each side of a change
 MOST_HISTORIES = 40
 
@@ -45,7 +45,7 @@ class Overview:
     projects: pl.DataFrame  # how much of each is measured
     slowdowns: pl.DataFrame  # `is_wanted` meets the filters, and `is_chosen` is also not closed
     listed: pl.DataFrame  # the worst of the chosen, with their values `before` and `after`
-    incidents: pl.DataFrame  # of the chosen
+    incidents: pl.DataFrame  # of the chosen, and whether to show each `in_full`
     concerns: pl.DataFrame  # by `section`: drifting or stopped
 
 
@@ -119,26 +119,20 @@ def overview(db: Path, filters: Filters) -> Overview:
         if not (filters.get("include_closed") or filters.get("incident")):
             is_stale = pl.col("is_stale") & (pl.col("status") == "open")
             rows = rows.with_columns(pl.col("is_chosen") & ~is_stale)
-        chosen = listed = rows.filter("is_chosen")
-        if not filters.get("incident"):
-            most = (
-                pl.when(pl.col("incident_id").is_null())
-                .then(MOST_WITHOUT_INCIDENT)
-                .when(pl.col("verdict") == "suite_wide")
-                .then(TESTS_IF_SUITE_WIDE)
-                .otherwise(TESTS_PER_INCIDENT)
-            )
-            listed = chosen.filter(pl.int_range(pl.len()).over("incident_id") < most)
+        chosen = rows.filter("is_chosen")
         ranked = fetch(connection, sql_text("queries/incident_details"))
-        return Overview(
-            filters,
-            scope.branch,
-            scope.projects,
-            rows,
-            with_sparklines(connection, listed, scope.branch),
-            ranked.join(chosen, "incident_id", "semi", maintain_order="left"),
-            scope.ask("concerns"),
+        ranked = ranked.join(chosen, "incident_id", "semi", maintain_order="left")
+        ranked = ranked.with_columns(in_full=pl.int_range(pl.len()) < INCIDENTS_IN_FULL)
+        listed = chosen.join(
+            ranked.filter(in_full=False), "incident_id", "anti", maintain_order="left"
         )
+        if not filters.get("incident"):
+            is_suite_wide = pl.col("verdict") == "suite_wide"
+            most = pl.when(is_suite_wide).then(TESTS_IF_SUITE_WIDE).otherwise(TESTS_PER_INCIDENT)
+            listed = listed.filter(pl.int_range(pl.len()).over("incident_id") < most)
+        listed = with_sparklines(connection, listed, scope.branch)
+        concerns = scope.ask("concerns")
+        return Overview(filters, scope.branch, scope.projects, rows, listed, ranked, concerns)
 
 
 def _slowdowns(connection: DuckDBPyConnection, filters: Filters) -> tuple[Scope, pl.DataFrame]:

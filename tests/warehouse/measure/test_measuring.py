@@ -94,7 +94,9 @@ def test_an_interrupted_backfill_keeps_its_runs_and_carries_on(monkeypatch, tmp_
     assert "Added 6 runs of project on" in run_ok("run", f"{shas[0]}..main").stdout
     measured = Warehouse().query("select commit_sha from runs order by commit_order")
     assert measured["commit_sha"].to_list() == shas[1:]
+    git("tag", "v1")
     assert "Added 0 runs" in run_ok("run", f"{shas[0]}..main", "--steps", 3).stdout
+    assert Warehouse().query("select unnest(tags) from commits").item() == "v1"
 
 
 def test_an_incident_leads_to_a_proven_commit_and_function(monkeypatch):

@@ -28,14 +28,14 @@ def print_comparison(found: Comparison, before: str, after: str, by: str) -> Non
     verdicts = Counter(results["verdict"])
     counts = [f"{verdicts[name]:,} {name}" for name in [*HEADINGS, "unchanged"] if verdicts[name]]
     title = f"{results['project'][0]}, {before} to {after}: {', '.join(counts)}."
-    say((title.removeprefix("default, "), "bold"))
+    say(title.removeprefix("default, "), style="bold")
     for suite in found.suites.filter(found.suites["tests"] > 0).to_dicts():
         first = results.filter(runner=suite["runner"], environment=suite["environment"])
         say(_suite(suite, first.row(0, named=True)), indent=2)
     notes = list(found.notes)
     if assumed := int(results["is_noise_assumed"].sum()):
         notes.append(f"the history is short, so the noise of {counted(assumed, 'test')} is assumed")
-    say(*((sentences(f"Note: {note}"), "yellow") for note in notes), indent=2)
+    say(*(sentences(f"Note: {note}") for note in notes), indent=2, style="yellow")
 
     if by == "family":
         families = found.families.filter(found.families["tests"] > 0).to_dicts()

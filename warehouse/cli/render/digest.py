@@ -20,7 +20,6 @@ from .wording import (
     dated_commit,
     on,
     percent,
-    sentences,
     short_sha,
 )
 
@@ -84,7 +83,7 @@ def _facts(row: Row) -> Iterator[str]:
         yield f"It was back at the old level by {short_sha(row['recovered_sha'])}."
         return
     if row["cause"] != "unknown":
-        yield f"Cause: {cause(row)}. {sentences(row['cause_reason'])}"
+        yield f"Cause: {cause(row)}. {row['cause_reason']}"
     if (row["commits"] or 0) > 1:
         yield f"The range holds {row['commits']:,} commits."
     if pulls := listed(f"#{pr}" for pr in row["prs"]):

@@ -47,7 +47,7 @@ def print_explanation(found: Explanation) -> None:
     _print_runs(found.runs, found.upstream)
     if found.next_step:
         heading("Next")
-        say(sentences(found.next_step["reason"]), indent=2)
+        say(found.next_step["reason"], indent=2)
         if command := _command(incident, found.next_step):
             echo(f"    {command}")
 
@@ -64,7 +64,7 @@ def _opening(row: Row) -> Iterator[Cell]:
         size = f"{counted(row['tests'], 'test')} typically {row['typical_change_pct']:.0f}% better."
         yield f"{size} {FATES.get(row['status'], '')}"
     else:
-        yield from [title(row), sentences(row["reason"]), *decision(row)]
+        yield from [title(row), row["reason"], *decision(row)]
 
 
 def _drop(row: Row) -> str:
@@ -75,7 +75,7 @@ def _drop(row: Row) -> str:
 def _print_evidence(incident: Row, evidence: pl.DataFrame) -> None:
     heading(f"Cause: {cause(incident)}")
     if not any(statement in incident["cause_reason"] for statement in evidence["statement"]):
-        say(sentences(incident["cause_reason"]), indent=2)
+        say(incident["cause_reason"], indent=2)
     for row in evidence.to_dicts():
         stance = f"{'For' if row['is_for'] else 'Against'} {row['cause']}: {row['statement']}"
         say(sentences(row["statement"] if row["cause"] == "unknown" else stance), indent=2)
@@ -156,7 +156,7 @@ def print_bisection(found: Bisection) -> None:
             f"It looked at {found.test_id}.",
         ),
     }[found.outcome]
-    say((headline, "bold"))
+    say(headline, style="bold")
     say(f"{detail} That took {counted(found.runs, 'run')}.", indent=2)
     if found.incident_id and found.outcome != "inconclusive":
         say(f"This is recorded for incident {found.incident_id}.", indent=2)

@@ -19,7 +19,6 @@ from .wording import (
     on,
     percent,
     runner_name,
-    sentences,
     short_sha,
 )
 
@@ -30,32 +29,31 @@ if TYPE_CHECKING:
 
 COLOURS = {"persistent": "red", "suite_wide": "magenta", "unconfirmed": "yellow"}
 CONCERNS = {"drifting": "Slowly getting worse", "stopped": "Stopped reporting"}
-INCIDENTS_IN_FULL = 10
 MOST_CONCERNS = 3
+GROUPS = ("runner", "environment", "metric", "verdict", "status")  # of an incident's tests
 
 
 def print_overview(found: Overview) -> None:
-    say((_headline(found), "bold"), *((_coverage(row), "dim") for row in found.projects.to_dicts()))
-    incidents = found.incidents.to_dicts()
-    for incident in incidents[:INCIDENTS_IN_FULL]:
+    say(_headline(found), style="bold")
+    say(*map(_coverage, found.projects.to_dicts()), style="dim")
+    for incident in found.incidents.filter(in_full=True).to_dicts():
         say("", title(incident))
         say(*_facts(incident), indent=2)
         _print_tests(found, incident)
-    if rest := incidents[INCIDENTS_IN_FULL:]:
+    if rest := found.incidents.filter(in_full=False).to_dicts():
         heading("The rest in brief; --incident ID shows one")
-        worst = dict(found.listed.reverse().select("incident_id", "short_id").rows())
         for incident in rest[:MOST_LISTED]:
             say(title(incident))
-            grid([[_change(incident["worst_change_pct"]), worst[incident["incident_id"]]]])
+            grid([[_change(incident["worst_change_pct"]), incident["test_ids"][0]]])
         and_more(len(rest) - MOST_LISTED, "--format csv")
     _print_without_incident(found)
     for section, name in CONCERNS.items():
         if not found.branch and (rows := found.concerns.filter(section=section).to_dicts()):
             heading(f"{name}:")
-            listing([[concern(row)] for row in rows], "benchhouse digest", MOST_CONCERNS)
+            listing([[concern(row)] for row in rows], "digest --format csv", MOST_CONCERNS)
     say("", *_left_out(found), *caveats(found))
     for incident in found.incidents.filter(status="open").head(1).to_dicts():
-        say(("A minus sign means worse, whatever the unit.", "dim"))
+        say("A minus sign means worse, whatever the unit.", style="dim")
         echo(f"Next: {command_line('explain', incident['incident_id'])}")
 
 
@@ -136,11 +134,12 @@ def _coverage(project: Row) -> str:
 
 
 def _facts(incident: Row) -> Iterator[str]:
-    yield sentences(incident["reason"])
-    yield f"Cause: {cause(incident)}. {sentences(incident['cause_reason'])}"
+    yield incident["reason"]
+    yield f"Cause: {cause(incident)}. {incident['cause_reason']}"
     commit = _commit(incident)
     suspects = listed(f"#{pr}" for pr in incident["named_prs"])
-    yield from [commit] if commit else []
+    if commit:
+        yield commit
     if suspects and not (incident["commits"] == 1 and f"({suspects})" in (commit or "")):
         yield f"Suspects: {suspects}"
     yield from decision(incident)
@@ -150,28 +149,26 @@ def _commit(incident: Row) -> str | None:
     """The label says no more of the commit than is known."""
     commits, suspects = incident["commits"], incident["suspects_left"] or 0
     sha = incident["culprit_sha"] or incident["suspect_sha"]
-    commit = f"{short_sha(sha)} {incident['suspect_title'] or ''}"
     if incident["culprit_sha"]:
-        return f"Proven commit: {commit}"
-    if commits is None:
+        label = "Proven commit"
+    elif commits is None:
         return incident["commit_title"] and f"First measured at: {incident['commit_title']}"
-    if sha is None:
+    elif sha is None:
         in_doubt = f"Range: {commits:,} commits, of which {suspects:,} could have done it."
         return in_doubt if suspects > 1 else None
-    if commits == 1:
-        is_to_blame = incident["cause"] in ("code", "benchmark")
-        return f"{'Commit' if is_to_blame else 'Only commit in the range'}: {commit}"
-    return (
-        f"{'Only suspect among' if suspects == 1 else 'Likeliest of'} {commits:,} commits: {commit}"
-    )
+    elif commits > 1:
+        label = f"{'Only suspect among' if suspects == 1 else 'Likeliest of'} {commits:,} commits"
+    else:
+        label = (
+            "Commit" if incident["cause"] in ("code", "benchmark") else "Only commit in the range"
+        )
+    return f"{label}: {short_sha(sha)} {incident['suspect_title'] or ''}"
 
 
 def _print_tests(found: Overview, incident: Row) -> None:
     key = {"incident_id": incident["incident_id"]}
     rows = found.listed.filter(**key)
-    for _, group in rows.group_by(
-        "runner", "environment", "metric", "verdict", "status", maintain_order=True
-    ):
+    for _, group in rows.group_by(GROUPS, maintain_order=True):
         first = group.row(0, named=True)
         state = _states(first["verdict"], first["status"])
         say(f"{first['metric']}{on(runner_name(first))}, {state}:", indent=2)
@@ -191,8 +188,8 @@ def _print_without_incident(found: Overview) -> None:
         heading("Largest first" if found.branch else "Dismissed as noise, largest first")
     for row in rows:
         grid([[*step(row), f"{row['short_id']}{on(runner_name(row))} ({row['metric']})"]])
-        state = _states(row["verdict"], row["status"])
-        say((sentences(f"{state} at {commit_range(row)}. {row['reason']}"), "dim"), indent=9)
+        state = _states(row["verdict"], row["status"]).capitalize()
+        say(f"{state} at {commit_range(row)}. {row['reason']}", indent=9, style="dim")
     chosen = found.slowdowns.filter("is_chosen")
     and_more(chosen["incident_id"].null_count() - len(rows), "--format csv")
 

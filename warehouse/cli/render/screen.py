@@ -87,12 +87,12 @@ def width() -> int:
     return max(shutil.get_terminal_size((100, 0)).columns, 40)
 
 
-def say(*paragraphs: Cell, indent: int = 0) -> None:
-    grid([[paragraph] for paragraph in paragraphs], indent)
+def say(*paragraphs: Cell, indent: int = 0, style: str = "") -> None:
+    grid(([(each, style) if isinstance(each, str) else each] for each in paragraphs), indent)
 
 
-def heading(title: Cell) -> None:
-    say("", (title, "bold") if isinstance(title, str) else title)
+def heading(title: str) -> None:
+    say("", title, style="bold")
 
 
 def listing(rows: Sequence[Sequence[Cell]], more: str = "", most: int = MOST_LISTED) -> None:
@@ -103,7 +103,7 @@ def listing(rows: Sequence[Sequence[Cell]], more: str = "", most: int = MOST_LIS
 
 def and_more(count: int, how: str = "") -> None:
     if count > 0:
-        say((f"and {count:,} more" + (f" ({how})" if how else ""), "dim"), indent=2)
+        say(f"and {count:,} more" + (f" ({how})" if how else ""), indent=2, style="dim")
 
 
 def grid(rows: Iterable[Sequence[Cell]], indent: int = 2, wraps_all: bool = False) -> None:

@@ -17,10 +17,16 @@ if TYPE_CHECKING:
 
     from ...query.questions import Histories
 
-KEY = ("project", "runner", "environment", "test_id", "metric")
+PLACE = ("project", "runner", "environment", "metric")
+KEY = (*PLACE, "test_id")
 MARKS = "123456789" + ascii_letters
 MOST_CHARTS = 4
 SPARKLINE_WIDTH = 16
+NOISE_LEGEND = (
+    "detectable: the smallest slowdown that one run can prove.",
+    "noise: the standard deviation of recent runs, without outliers or the host's speed.",
+    "A ? could not be measured, as the history is too short.",
+)
 
 
 def print_histories(found: Histories) -> None:
@@ -30,7 +36,7 @@ def print_histories(found: Histories) -> None:
     for series in found.series.to_dicts():
         key = {column: series[column] for column in KEY}
         _print_chart(series, found.points.filter(**key), found.events.filter(**key))
-    say((drawable("• measured   ─ fitted level   ^ v off the scale"), "dim"))
+    say(drawable("• measured   ─ fitted level   ^ v off the scale"), style="dim")
 
 
 def _print_chart(series: Row, points: pl.DataFrame, events: pl.DataFrame) -> None:
@@ -83,22 +89,18 @@ def _print_list(found: Histories) -> None:
     say(f"{found.series.height:,} series of {tests} match.")
     histories = found.points.group_by(KEY).agg("adjusted_value")
     rows = found.series.join(histories, KEY, maintain_order="left")
-    for _, group in rows.group_by(
-        "project", "runner", "environment", "metric", maintain_order=True
-    ):
+    for _, group in rows.group_by(PLACE, maintain_order=True):
         heading(_where(group.row(0, named=True)))
         grid(map(_line, group.to_dicts()))
     and_more(found.series.height - rows.height)
     advice = "Down is worse. For charts, give a whole name, or --project, --runner or --metric."
-    say("", (advice, "dim"))
+    say("", advice, style="dim")
 
 
 def _line(series: Row) -> list[Cell]:
-    heights = [
-        value if series["higher_is_better"] else -value for value in series["adjusted_value"]
-    ]
-    change = percent(series["total_change_pct"]).rjust(6)
-    return [change, sparkline(heights, SPARKLINE_WIDTH), series["short_id"]]
+    sign = 1 if series["higher_is_better"] else -1
+    line = sparkline([sign * value for value in series["adjusted_value"]], SPARKLINE_WIDTH)
+    return [percent(series["total_change_pct"]).rjust(6), line, series["short_id"]]
 
 
 def print_noise(series: pl.DataFrame, limit: int) -> None:
@@ -106,17 +108,8 @@ def print_noise(series: pl.DataFrame, limit: int) -> None:
     header: list[Cell] = [(name, "bold") for name in ("detectable", " noise", "kind", "test")]
     grid([header, *map(_noise, rows)], indent=0)
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(series["label"]).most_common())
-    say(
-        "",
-        f"The {len(rows):,} noisiest of {series.height:,} series ({kinds}).",
-        ("detectable: the smallest slowdown that one run can prove.", "dim"),
-        (
-            "noise: the standard deviation of recent runs, without outliers or the host's speed.",
-            "dim",
-        ),
-        *[("unknown: the history is short. A ? could not be measured.", "dim")]
-        * ("unknown" in series["label"]),
-    )
+    say("", f"The {len(rows):,} noisiest of {series.height:,} series ({kinds}).")
+    say(*NOISE_LEGEND, style="dim")
 
 
 def _noise(row: Row) -> list[Cell]:

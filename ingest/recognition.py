@@ -20,7 +20,7 @@ from .tables.advice import table_advice
 Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
-_REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:')
+_REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:', re.IGNORECASE)
 _OWN_HEADER = re.compile(r"(?:\w+,)*test_id,")  # which no tool writes
 _TABLE_START = 4096  # characters, which hold any header
 
@@ -72,6 +72,8 @@ def require_format(document: Document) -> Recognised:
         # A syntax error, or a limit, says more than "unknown format".
         list(parse_values(document.source, document.text()))
     unknown = "not in a known benchmark format; if it should be, pass --input-format to see why"
+    if document.name.lower().endswith((".csv", ".tsv")) and "\n" not in document.head.strip():
+        unknown = "has no rows below its header"
     raise document.error(advice or table_advice(document) or unknown)
 
 

@@ -41,7 +41,7 @@ FORMATS = (
     Format("github-comments", needs_pr=True, may_be_empty=True),
     Format("data-js", may_be_empty=True),
     Format("pytest-benchmark", is_json=True),
-    Format("asv"),
+    Format("asv", is_json=True),
     Format("benchmarkdotnet", is_json=True),
     Format("vitest", is_json=True),
     Format("pytorch-benchmark"),

@@ -70,7 +70,7 @@ def _reject_bad_names(document: Document, batch: Batch) -> None:
         _TOO_LONG.format(name, limit): pl.col(name).str.len_bytes() > limit
         for name, limit in _LIMITS.items()
     }
-    if document.encoding:
+    if document.encoding != "ascii":
         faults |= {_DAMAGED.format(name): pl.col(name).str.contains(_DAMAGE) for name in _LIMITS}
     reason = pl.coalesce(pl.when(fault).then(pl.lit(text)) for text, fault in faults.items())
     if batch.results.select(pl.any_horizontal(faults.values()).any()).item():

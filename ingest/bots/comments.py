@@ -1,9 +1,10 @@
 """Turns the comments on one pull request into runs and failed jobs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
-from ..batch import DEFAULT_NAME, Batch, Run
+from ..batch import DEFAULT_NAME, Batch, Result, Run
 from ..builder import BadRow, BatchBuilder, Finding
 from ..context.shas import is_same_commit
 from ..errors import InputError
@@ -57,11 +58,13 @@ def table_findings(
             is_commit_inferred=table.commit_sha is None,
             same_host=table.same_host,
         )
+        results: list[Result] = []
         for line, row in table.rows:
             try:
-                yield from table.results(line, row)
+                results += table.results(line, row)
             except ValueError as error:
                 yield BadRow(line, row, str(error))
+        yield from _with_cut_names_apart(results)
         name = f"the {table.runner} table" if table.runner else "the table"
         if table.is_short:
             found, expected = len(table.rows), table.shown or table.announced
@@ -74,6 +77,20 @@ def table_findings(
                 f"{name} lists the {table.shown} largest changes of {table.announced} benchmarks"
             )
             document.warnings.append(f"{run.source}: {problem}")
+
+
+def _with_cut_names_apart(results: list[Result]) -> Iterator[Result]:
+    """Tests whose names were cut to the same text go by their baseline, as `a[... (main 4.87)`.
+
+    Their rank differs in each comment, so numbering them would put several tests in one series.
+    """
+    counts = Counter(
+        (each.test_id, each.metric) for each in results if each.test_id.endswith("...")
+    )
+    for each in results:
+        if counts.get((each.test_id, each.metric), 0) > 1:
+            each = each._replace(test_id=f"{each.test_id} (main {each.baseline_value or 0:g})")
+        yield each
 
 
 def _commits(table: Table, drci: DrCi) -> DrCi:

@@ -120,7 +120,7 @@ def _test(test_id: str, params: dict[str, str], job: dict[str, str]) -> Measurem
             name: text
             for name, text in job.items()
             if not _INCIDENTAL.search(name)
-            and text not in ("DefaultJob", "Default", "?", "", str(name in _ON_BY_DEFAULT))
+            and text.title() not in ("Defaultjob", "Default", "?", "", str(name in _ON_BY_DEFAULT))
         }
     )
 

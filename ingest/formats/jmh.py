@@ -8,6 +8,7 @@ from typing import Any
 from ..batch import Run
 from ..builder import Finding, Measurement
 from ..source.document import Document
+from ..tables.cells import parse_integer
 from ..tables.table import Table
 from ..values.fields import number, string, value_at
 from .shared.metadata import metadata
@@ -43,8 +44,8 @@ def read(document: Document) -> Iterator[Finding]:
 
 
 def named_test(name: str, params: dict[str, Any] | None, threads: object) -> Measurement:
-    is_default = str(threads or 1) == "1"
-    return parametrized(name, params).with_settings({} if is_default else {"threads": str(threads)})
+    count = parse_integer("threads", str(threads or 1))
+    return parametrized(name, params).with_settings({} if count == 1 else {"threads": str(count)})
 
 
 def _sheet(document: Document) -> Table | None:
@@ -70,7 +71,7 @@ def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
         for column, value in row.items()
         if value and (param := _OTHER_COLUMN.fullmatch(column)) and param[1]
     }
-    test = named_test(name, params, int(number(row["Threads"]))).but(
+    test = named_test(name, params, row["Threads"] or "?").but(
         unit_text=row["Unit"], value=number(row["Score"] or "NaN"), samples=number(row["Samples"])
     )
     return _labelled(test, row["Mode"], label)

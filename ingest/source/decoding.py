@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 # Left to choose among all, a detector takes a lone µ for Chinese.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
@@ -26,6 +24,10 @@ _LOG_PREFIX = re.compile(
 
 def detect_encoding(data: bytes) -> str:
     """The codec of a text. One with any character in UTF-8 is UTF-8, however damaged elsewhere."""
+    if data.isascii() and b"\0" not in data:
+        return "ascii"
+    import chardet  # slow to import, and most input is ASCII
+
     found = chardet.detect(
         data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]

@@ -33,7 +33,7 @@ class Document:
         self.name = Path(source).name.removesuffix(".gz")
         self.hints = Hints()
         self.is_compressed = False  # known once it is opened
-        self.encoding: str | None = None  # until something other than ASCII is seen
+        self.encoding = "ascii"  # until something else is seen
         self.file_starts: list[int] = []  # the first line of each file, if it joins several
         self.warnings: list[str] = []  # not yet passed on in a batch
         self.notes: list[str] = []  # likewise
@@ -115,7 +115,8 @@ class Document:
         """A text of any size in pieces that end with a row, each with its first line's number."""
         line = skip_lines + 1
         self._decode(self.head_bytes)
-        codec = self.encoding or "latin-1"  # which leaves the bytes to be decoded later
+        # After a head of ASCII, Latin-1 leaves the bytes to be decoded later.
+        codec = "latin-1" if self.encoding == "ascii" else self.encoding
         with self.open() as stream, io.TextIOWrapper(stream, codec, "replace", newline="") as text:
             for _ in range(skip_lines):
                 text.readline(LONGEST_ROW)
@@ -140,9 +141,9 @@ class Document:
                 line += count
 
     def _decode(self, data: bytes) -> str:
-        if not self.encoding and (not data.isascii() or b"\0" in data):
+        if self.encoding == "ascii":
             self.encoding = detect_encoding(data)
-        return data.decode(self.encoding or "ascii", "replace")
+        return data.decode(self.encoding, "replace")
 
 
 def source_name(path: Path) -> str:

@@ -6,6 +6,7 @@ from tests.ingest.reading import figures, pick, read, read_text
 from tests.ingest.tool_support import SAMPLES
 
 REPORTS = ["google-benchmark", "hyperfine", "jmh", "pyperf", "bmf", "custom-json", "vitest"]
+REPORTS += ["benchmarkdotnet"]
 
 
 @pytest.mark.parametrize("prefix", ["", "2024-01-01T10:00:00.1234567Z ", "[10:00:00] \x1b[1;39m"])

@@ -260,6 +260,24 @@ def test_a_ranked_comment_says_when_it_gives_medians_from_separate_hosts():
     assert pick(found.runs, "same_host") == [None, False]
 
 
+def test_tests_whose_names_are_cut_to_one_text_never_share_an_id():
+    def ids_by_baseline(*rows):
+        header = "Compared 3 benchmarks.\n| Benchmark | main ops | PR ops | Change |\n"
+        cells = (f"| `a.py::test_b[{name}...` | {base} | 9 | +1% |\n" for name, base in rows)
+        found = read_text(header + "".join(cells), pr=1)
+        return dict(pick(found.rows, "baseline_value", "test_id"))
+
+    first = ids_by_baseline(("x", 48.67), ("x", 26.82), ("y", 5))
+    second = ids_by_baseline(("x", 26.5), ("x", 48.1), ("y", 5.1))
+
+    assert first == {
+        48.67: "a.py::test_b[x... (main 48.67)",
+        26.82: "a.py::test_b[x... (main 26.82)",
+        5: "a.py::test_b[y...",
+    }
+    assert {*first.values()} & {*second.values()} == {"a.py::test_b[y..."}
+
+
 def test_a_tables_own_commits_win_over_dr_cis():
     drci = read_drci(fixture("drci.md"))
 

@@ -39,6 +39,7 @@ def test_a_command_that_shows_its_parameters_keeps_its_name():
     "text",
     [
         JMH_CSV,
+        JMH_CSV.replace('",1,', '",1.0,').replace('",4,', '",4.0,'),
         JMH_CSV.replace("99.9", "99,9").replace("1.500000", '"1,500000"'),
         JMH_CSV.replace(",", ";").replace(".500", ",500").replace("4.000", "4,000"),
         JMH_CSV.replace('"Mode"', ' "MODE"').replace("1234.000000", '"1,234.000000"'),

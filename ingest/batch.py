@@ -73,28 +73,11 @@ class Result(NamedTuple):
     named_params: str | None = None  # a JSON object of strings
 
 
-RESULT_SCHEMA = pl.Schema(
-    {
-        "run": pl.Int32,
-        "line": pl.Int64,
-        "test_id": pl.String,
-        "metric": pl.String,
-        "unit": pl.String,
-        "original_unit": pl.String,
-        "higher_is_better": pl.Boolean,
-        "value": pl.Float64,
-        "baseline_value": pl.Float64,
-        "mean_s": pl.Float64,
-        "max_s": pl.Float64,
-        "spread": pl.Float64,
-        "samples": pl.Int64,
-        "status": pl.String,
-        "param_values": pl.String,
-        "median_s": pl.Float64,
-        "min_s": pl.Float64,
-        "named_params": pl.String,
-    }
-)
+_NOT_TEXT = {
+    "run": pl.Int32, "line": pl.Int64, "higher_is_better": pl.Boolean, "samples": pl.Int64,
+    **{name: pl.Float64 for name, kind in Result.__annotations__.items() if kind == float | None},
+}  # fmt: skip
+RESULT_SCHEMA = pl.Schema({name: _NOT_TEXT.get(name, pl.String) for name in Result._fields})
 
 
 def result_frame(results: Iterable[Result] = ()) -> pl.DataFrame:

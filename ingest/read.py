@@ -15,17 +15,13 @@ from .context.completion import Completer
 from .context.git import read_repository
 from .errors import InputError
 from .hints import Hints
-from .near_misses import near_miss
 from .progress import Progress
-from .recognition import Recognised, gathered, read_as, recognise, require_format
+from .recognition import advice_on, gathered, read_as, recognise, require_format
 from .registry import Format, format_named
 from .remarks import Remarks, some_of
-from .small_tables import read_together
 from .source.document import Document, source_name
 from .source.folders import COMPANION_FILES, IsNew, Listing, list_folder, mirrored
 from .source.object_store import is_address
-from .tables.advice import table_advice
-from .tables.layout import role_named
 
 STANDARD_INPUT = "-"
 
@@ -55,10 +51,12 @@ def read_paths(
             if progress and total:
                 progress("Reading", min(done, total), total)
     is_whole = not any(listing and listing.has_known_files for listing in listings)
-    if notes := reading.closing_notes(is_whole):
-        yield iter([notes])
+    closing = reading.closing_notes(is_whole)
+    if closing.rejects or closing.warnings or closing.notes:
+        yield iter([closing])
     if hints.git:
-        yield _git_history(hints.git, hints.main_branch, sorted(reading.projects))
+        projects = sorted(reading.projects)
+        yield (read_repository(hints.git, project, hints.main_branch) for project in projects)
 
 
 def read_document(document: Document, hints: Hints) -> Iterator[Batch]:
@@ -80,6 +78,8 @@ class _Reading:
     def __init__(self, hints: Hints, environ: Mapping[str, str], is_stored: bool = True) -> None:
         # A flag that is misspelt fails the call, and not each input.
         for role, _ in hints.columns:
+            from .tables.layout import role_named  # the table readers are slow to import
+
             role_named(role)
         if hints.input_format:
             format_named(hints.input_format)
@@ -87,27 +87,24 @@ class _Reading:
         self._hints = hints
         self._job = current_job(environ)
         self._is_stored = is_stored
-        self._renamed_runners: set[str] = set()
         self._remarks = Remarks(hints)
         self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
 
     def read(self, document: Document, input_format: Format) -> Iterator[Batch]:
-        return self._paired(document.source, input_format, read_as(document, input_format))
+        return self._completed(document.source, input_format, read_as(document, input_format))
 
     def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[Iterator[Batch]]:
         if listing is None or list(listing.files) == [path]:  # one file, or one object
             yield self._read_named(path, listing)
             return
-        listing = listing._replace(files=gathered(listing.files))
+        from .small_tables import read_together
+
         skipped: list[str] = []
-        files = {
-            name: file for name, file in listing.files.items() if not self._is_baseline(name, file)
-        }
+        files = {name: at for name, at in listing.files.items() if not self._is_baseline(name, at)}
         known = read_together(files, self._hints)
         for source in files:
             if source in known:
-                input_format, batch = known.pop(source)
-                yield self._paired(source, input_format, iter([batch]))
+                yield self._completed(source, *known.pop(source))
             else:
                 yield self._read_found(source, listing, skipped)
         yield from map(_failure, listing.errors)
@@ -123,9 +120,7 @@ class _Reading:
             yield from self.read(*found)
             return
         skipped.append(source)
-        if not self._hints.input_format and (
-            advice := near_miss(document.head) or table_advice(document)
-        ):
+        if not self._hints.input_format and (advice := advice_on(document)):
             yield Batch(warnings=[f"{source}: {advice}"])
 
     def _open(self, path: str | Path, listing: Listing | None) -> Document:
@@ -138,39 +133,25 @@ class _Reading:
         document.hints = self._hints
         return document
 
-    def closing_notes(self, is_whole: bool) -> Batch | None:
+    def closing_notes(self, is_whole: bool) -> Batch:
         """A flag may be meant for the files that were left out, unless the reading `is_whole`."""
-        notes = Batch(rejects=self._baseline.rejects if self._baseline else [])
-        notes.notes = self._remarks.notes()
-        notes.warnings = self._remarks.unused_flags() if is_whole else []
-        if len(self._renamed_runners) > 1:
-            names = some_of(sorted(self._renamed_runners))
-            notes.warnings.append(f"--runner stores {names} as one runner, {self._hints.runner}")
-        return notes if notes.rejects or notes.warnings or notes.notes else None
+        rejects = self._baseline.rejects if self._baseline else []
+        warnings = self._remarks.warnings(is_whole)
+        return Batch(rejects=rejects, warnings=warnings, notes=self._remarks.notes())
 
-    def _paired(
-        self, source: str, input_format: Format, stated: Iterator[Batch]
-    ) -> Iterator[Batch]:
-        batches = self._completed(source, input_format, stated)
-        return self._baseline.pair(batches) if self._baseline else batches
+    def _completed(self, source: str, kind: Format, stated: Iterator[Batch]) -> Iterator[Batch]:
+        def complete() -> Iterator[Batch]:
+            # A table can be larger than memory, and its first pieces show what kind of input it is.
+            first = list(islice(stated, 2))
+            runs = [run for batch in first for run in batch.runs.values()]
+            completer = Completer(source, kind, runs, self._hints, self._job, self._is_stored)
+            for batch in chain(first, stated):
+                completed = completer.complete(batch)
+                self.projects.update(str(run.project) for run in completed.runs.values())
+                self._remarks.observe(batch, completed)
+                yield completed
 
-    def _completed(
-        self, source: str, input_format: Format, batches: Iterator[Batch]
-    ) -> Iterator[Batch]:
-        # A table can be larger than memory, and its first pieces show what kind of input it is.
-        first = list(islice(batches, 2 if input_format.is_table else None))
-        first_runs = [run for batch in first for run in batch.runs.values()]
-        completer = Completer(
-            source, input_format, first_runs, self._hints, self._job, self._is_stored
-        )
-        for stated in chain(first, batches):
-            batch = completer.complete(stated)
-            self._remarks.observe(batch)
-            for key, run in batch.runs.items():
-                self.projects.add(str(run.project))
-                if (runner := stated.runs[key].runner) and runner != run.runner:
-                    self._renamed_runners.add(runner)
-            yield batch
+        return self._baseline.pair(complete()) if self._baseline else complete()
 
     def _read_baseline(self, path: str | Path) -> Baseline:
         """What the file, or each file of the folder, states: no flag or job completes it."""
@@ -179,10 +160,8 @@ class _Reading:
             if listing and (listing.errors or not listing.files):
                 raise next(iter(listing.errors), InputError(str(path), "no such object or file"))
             if listing is None or list(listing.files) == [path]:
-                found: list[Recognised | None] = [require_format(self._open(path, listing))]
-            else:
-                listing = listing._replace(files=gathered(listing.files))
-                found = [recognise(self._open(source, listing)) for source in listing.files]
+                return Baseline(str(path), read_as(*require_format(self._open(path, listing))))
+            found = [recognise(self._open(source, listing)) for source in listing.files]
             return Baseline(str(path), *(read_as(*each) for each in found if each))
 
     def _is_baseline(self, source: str, file: Path) -> bool:
@@ -197,9 +176,12 @@ class _Reading:
 def _list(path: str | Path, is_new: IsNew | None, copies: ExitStack) -> Listing | None:
     """None for a local file, or standard input."""
     if is_address(path):
-        return copies.enter_context(mirrored(str(path), is_new))
-    is_folder = str(path) != STANDARD_INPUT and isdir(path)  # noqa: PTH112 (Path.is_dir can raise)
-    return list_folder(Path(path), is_new) if is_folder else None
+        listing = copies.enter_context(mirrored(str(path), is_new))
+    elif str(path) != STANDARD_INPUT and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        listing = list_folder(Path(path), is_new)
+    else:
+        return None
+    return listing._replace(files=gathered(listing.files))
 
 
 def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> Iterator[Batch]:
@@ -216,8 +198,3 @@ def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> I
 def _failure(error: InputError) -> Iterator[Batch]:
     yield from ()
     raise error
-
-
-def _git_history(directory: Path, main_branch: str | None, projects: list[str]) -> Iterator[Batch]:
-    for project in projects:
-        yield read_repository(directory, project, main_branch)

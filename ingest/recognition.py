@@ -15,7 +15,6 @@ from .screening import screen
 from .source.document import Document
 from .source.jsontext import parse_values
 from .source.logs import json_blocks
-from .tables.advice import table_advice
 
 Recognised = tuple[Document, Format]
 
@@ -37,14 +36,11 @@ def recognise(document: Document) -> Recognised | None:
     chosen = document.hints.input_format
     formats = [format_named(chosen)] if chosen else FORMATS
     # Our own header spares loading every other reader.
-    is_own = not (chosen or (document.path and document.path.is_dir())) and _OWN_HEADER.match(
-        document.head
-    )
+    is_folder = document.path and document.path.is_dir()
+    is_own = not (chosen or is_folder) and _OWN_HEADER.match(document.head)
     if found := detect(document, [format_named("csv"), *formats] if is_own else formats):
-        is_doubtful = found.is_table and not (chosen or is_own)
-        return (
-            None if is_doubtful and near_miss(document.head[:_TABLE_START]) else (document, found)
-        )
+        is_guess = found.is_table and not (chosen or is_own)
+        return None if is_guess and near_miss(document.head[:_TABLE_START]) else (document, found)
     in_log = None
     for line, block in json_blocks(document) if any(each.is_json for each in formats) else ():
         if not _REPORT_KEY.search(block):  # a structured log has JSON on every line
@@ -74,7 +70,14 @@ def require_format(document: Document) -> Recognised:
     unknown = "not in a known benchmark format; if it should be, pass --input-format to see why"
     if document.name.lower().endswith((".csv", ".tsv")) and "\n" not in document.head.strip():
         unknown = "has no rows below its header"
-    raise document.error(advice or table_advice(document) or unknown)
+    raise document.error(advice_on(document) or unknown)
+
+
+def advice_on(document: Document) -> str | None:
+    """What to do about a document that no reader took, if it resembles results."""
+    from .tables.advice import table_advice  # the table readers are slow to import
+
+    return near_miss(document.head) or table_advice(document)
 
 
 def read_as(document: Document, input_format: Format) -> Iterator[Batch]:

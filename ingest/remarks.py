@@ -16,11 +16,15 @@ _MOST_NAMES = 40
 class Remarks:
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
+        self._renamed_runners: set[str] = set()
         self._inferred: dict[tuple[str, bool], None] = {}
         self._headings: dict[str, None] = {}
         self._series: set[tuple[str, str, bool]] = set()
 
-    def observe(self, batch: Batch) -> None:
+    def observe(self, batch: Batch, completed: Batch) -> None:
+        if self._hints.runner:
+            named = ((run.runner, completed.runs[key].runner) for key, run in batch.runs.items())
+            self._renamed_runners.update(old for old, new in named if old and old != new)
         self._inferred |= dict.fromkeys(batch.inferred_directions.items())
         self._headings |= dict.fromkeys(batch.headings)
         if self._hints.higher_is_better or self._hints.lower_is_better:
@@ -38,17 +42,20 @@ class Remarks:
                 )
         return notes
 
-    def unused_flags(self) -> list[str]:
-        """A flag that changes nothing is likely misspelt."""
-        warnings = [self._fault_of(*flag) for flag in flags(self._hints) if self._series]
+    def warnings(self, is_whole: bool) -> list[str]:
+        """A flag that changes nothing in the whole of the input is likely misspelt."""
+        found = [self._fault_of(*flag) for flag in flags(self._hints) if self._series and is_whole]
         keys = set(map(compact_key, self._headings))
-        warnings += [
+        found += [
             f"--column {shlex.quote(f'{role}={header}')} matches no column; "
             f"there are {some_of(list(self._headings), _MOST_NAMES)}"
             for role, header in self._hints.columns
-            if keys and compact_key(header) not in keys
+            if keys and is_whole and compact_key(header) not in keys
         ]
-        return list(filter(None, warnings))
+        if len(self._renamed_runners) > 1:
+            names = some_of(sorted(self._renamed_runners))
+            found.append(f"--runner stores {names} as one runner, {self._hints.runner}")
+        return list(filter(None, found))
 
     def _fault_of(self, is_higher: bool, pattern: str) -> str | None:
         flag = f"{FLAGS[is_higher]} {shlex.quote(pattern)}"

@@ -20,6 +20,7 @@ _STATISTICS = ("value", "mean_s", "max_s", "median_s", "min_s", "spread")
 _TOO_LONG = "its {} is longer than the limit of {:,} bytes; shorten it"
 _DAMAGE = "\N{REPLACEMENT CHARACTER}"
 _DAMAGED = "its {} has bytes that are not valid UTF-8; save the whole file as UTF-8"
+_ADVICE = "if a column tells them apart, pass --column param=HEADER or --column run_id=HEADER"
 _MOST_REPEAT_WARNINGS = 5
 
 
@@ -105,9 +106,8 @@ def _fail_zero_times(document: Document, batch: Batch) -> None:
         baseline_value=pl.when(has_no_baseline.ne_missing(True)).then("baseline_value"),
         status=pl.when(is_failed).then(pl.lit("failed")).otherwise("status"),
     ).drop("takes_time")
-    (line, test_id), *others = marked.filter(has_no_time | has_no_baseline)[
-        "line", "test_id"
-    ].rows()
+    failed = marked.filter(has_no_time | has_no_baseline)
+    (line, test_id), *others = failed["line", "test_id"].rows()
     more = {0: "", 1: ", as does 1 more result"}.get(len(others), ", as do {:,} more results")
     problem = f"{test_id} has a time of exactly 0{more.format(len(others))}"
     document.warn(f"{problem}; that is taken for a failed run", line)
@@ -141,17 +141,14 @@ class _Repeats:
             results = results.with_columns(results["test_id"].clone().scatter(repeated, names))
 
     def _next_name(self, run: int, test_id: str, metric: str, line: int | None) -> str:
-        advice = (
-            "if a column tells them apart, pass --column param=HEADER or --column run_id=HEADER"
-        )
-        if (count := self._count + 1) > MOST_REPEATS:
+        self._count += 1
+        if self._count > MOST_REPEATS:
             problem = f"more rows than the limit of {MOST_REPEATS:,} repeat a test within its run"
-            raise self._document.error(f"{problem}; {advice}", line)
+            raise self._document.error(f"{problem}; {_ADVICE}", line)
         if test_id not in self._reported and len(self._reported) < _MOST_REPEAT_WARNINGS:
             self._reported.add(test_id)
             problem = f"{test_id} appears more than once in a run"
             remedy = f"the repeats are kept apart as '{test_id} #2' and so on"
-            self._document.warn(f"{problem}; {remedy}" + f"; {advice}" * self._is_table, line)
-        self._count = count
+            self._document.warn(f"{problem}; {remedy}" + f"; {_ADVICE}" * self._is_table, line)
         self._copies[run, test_id, metric] += 1
         return f"{test_id} #{self._copies[run, test_id, metric] + 1}"

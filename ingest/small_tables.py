@@ -24,21 +24,21 @@ _MOST_CHARACTERS = 32 * 2**20
 _KEY = re.compile(r'"[^"]*"\s*:')
 
 
-def read_together(files: Mapping[str, Path], hints: Hints) -> dict[str, tuple[Format, Batch]]:
+def read_together(
+    files: Mapping[str, Path], hints: Hints
+) -> dict[str, tuple[Format, Iterator[Batch]]]:
     """What each file holds, by source. Where anything is amiss, files are left to be read alone,
     so that what is said names the right file and line."""
-    found: dict[str, tuple[Format, Batch]] = {}
+    found: dict[str, tuple[Format, Iterator[Batch]]] = {}
     for header, bodies in _groups(files):
         joined = Document.from_text(next(iter(bodies)), "".join([header, *bodies.values()]))
         counts = (body.count("\n") for body in bodies.values())
-        joined.hints, joined.file_starts = (
-            hints,
-            list(accumulate(counts, initial=2 if header else 1)),
-        )
+        joined.file_starts = list(accumulate(counts, initial=2 if header else 1))
+        joined.hints = hints
         with suppress(InputError):
             if (known := recognise(joined)) and known[1].is_table:
                 parts = _apart(list(read_as(*known)), list(bodies), joined.file_starts)
-                found |= {source: (known[1], batch) for source, batch in parts}
+                found |= {source: (known[1], iter([batch])) for source, batch in parts}
     return found
 
 
@@ -56,9 +56,8 @@ def _groups(files: Mapping[str, Path]) -> Iterator[tuple[str, dict[str, str]]]:
             if document.is_short and document.encoding != "cp1252" and "source_line" not in first:
                 is_json = first.startswith("{")
                 shape = "".join(_KEY.findall(first)) if is_json else first
-                groups[shape, is_json][source] = (document.head if is_json else rest).rstrip(
-                    "\n"
-                ) + "\n"
+                body = document.head if is_json else rest
+                groups[shape, is_json][source] = body.rstrip("\n") + "\n"
                 size += len(document.head)
     for (shape, is_json), bodies in groups.items():
         if len(bodies) >= _FEWEST_FILES:

@@ -69,14 +69,11 @@ def table_findings(
         if table.is_short:
             found, expected = len(table.rows), table.shown or table.announced
             problem = f"{name} has {found} of the {expected} rows that its bot announced"
-            yield BadRow(
-                table.line, f"{expected - found} missing", f"{problem}; save it again, expanded"
-            )
+            remedy = "save it again, expanded"
+            yield BadRow(table.line, f"{expected - found} missing", f"{problem}; {remedy}")
         elif table.shown and table.announced:
-            problem = (
-                f"{name} lists the {table.shown} largest changes of {table.announced} benchmarks"
-            )
-            document.warnings.append(f"{run.source}: {problem}")
+            listed = f"the {table.shown} largest changes of {table.announced} benchmarks"
+            document.warnings.append(f"{run.source}: {name} lists {listed}")
 
 
 def _with_cut_names_apart(results: list[Result]) -> Iterator[Result]:
@@ -84,11 +81,9 @@ def _with_cut_names_apart(results: list[Result]) -> Iterator[Result]:
 
     Their rank differs in each comment, so numbering them would put several tests in one series.
     """
-    counts = Counter(
-        (each.test_id, each.metric) for each in results if each.test_id.endswith("...")
-    )
+    cut = Counter((each.test_id, each.metric) for each in results if each.test_id.endswith("..."))
     for each in results:
-        if counts.get((each.test_id, each.metric), 0) > 1:
+        if cut.get((each.test_id, each.metric), 0) > 1:
             each = each._replace(test_id=f"{each.test_id} (main {each.baseline_value or 0:g})")
         yield each
 

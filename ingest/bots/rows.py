@@ -13,12 +13,8 @@ _BASELINE = " on repo head"
 _RANKED_COLUMNS = {"pr ops": "ops", "main ops": f"ops{_BASELINE}"}
 # The metric that each statistic gives, in order of preference.
 _METRICS = {
-    "ops": "ops",
-    "mean": "ops",
-    "median": "median_ops",
-    "min": "min_time",
-    "max": "max_time",
-}
+    "ops": "ops", "mean": "ops", "median": "median_ops", "min": "min_time", "max": "max_time",
+}  # fmt: skip
 _NOT_AVAILABLE = ("n/a", "nan", "-", "")
 _QUANTITY = re.compile(r"([0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]*)?(?:e[+-]?[0-9]{1,2})?) *(.*)")
 _CODE = re.compile(r"(`+)(.*?)\1")
@@ -35,11 +31,8 @@ class Columns:
         self.has_baseline = any(_BASELINE in each for each in self.headings)
         self.name = next((each for each in _NAME_COLUMNS if each in headings), "")
         # The best statistic that the table prints, and the compared one if that is another.
-        baselines = {
-            _METRICS[each]: each + _BASELINE
-            for each in _METRICS
-            if each + _BASELINE in self.headings
-        }
+        compared = [each for each in _METRICS if each + _BASELINE in self.headings]
+        baselines = {_METRICS[each]: each + _BASELINE for each in compared}
         self.metrics: dict[str, tuple[str, str]] = {}
         for statistic, metric in _METRICS.items():
             if statistic in self.headings and (not self.metrics or metric in baselines):

@@ -84,9 +84,8 @@ def _measure(report: Any, catalogue: Any, name: str, row: Any) -> Iterator[Measu
     if len(values) != len(cases):
         raise ValueError(f"{len(values)} results for {len(cases)} combinations of parameters")
     statistics = (chain(columns.get(key) or (), repeat(None)) for key in (*_STATISTICS, "samples"))
-    for case, value, low, high, count, least, samples in zip(
-        cases, values, *statistics, strict=False
-    ):
+    outcomes = zip(cases, values, *statistics, strict=False)
+    for case, value, low, high, count, least, samples in outcomes:
         if value is None or isnan(number(value)):
             yield case.but(status="failed" if value is None else "skipped")
             continue
@@ -120,16 +119,11 @@ def _cases(
     unit_text, metric = _MEASURES[kind[1].lower()] if (kind := _KIND.search(name)) else tracked
     # The catalogue describes the benchmark as it is now, which may be with other parameters.
     keys = param_names if len(param_names) == len(axes) else ()
-    return [
-        Measurement(
-            with_params(name, params),
-            unit_text,
-            metric=metric,
-            params=params,
-            named_params=dict(zip(keys, params, strict=False)),
-        )
-        for params in product(*([python_text(value) for value in axis] for axis in axes))
-    ]
+    cases = []
+    for params in product(*([python_text(value) for value in axis] for axis in axes)):
+        test = Measurement(with_params(name, params), unit_text, metric=metric, params=params)
+        cases.append(test.but(named_params=dict(zip(keys, params, strict=False))))
+    return cases
 
 
 def _catalogue(result_file: Path | None) -> Any:

@@ -50,9 +50,8 @@ def read(document: Document) -> Iterator[Finding]:
             body = checked_body(source, text_at(record, "body") or "")
             if has_table(body) or is_drci(body):
                 run_at = next(filter(None, (time_at(record, key) for key in _TIME_KEYS)), None)
-                threads[run.project, run.pr].append(
-                    (run._replace(source=source, run_at=run_at), body)
-                )
+                comment = run._replace(source=source, run_at=run_at), body
+                threads[run.project, run.pr].append(comment)
     if not threads:
         document.warn("no comment holds a benchmark table or is from Dr. CI")
     for comments in threads.values():

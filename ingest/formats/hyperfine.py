@@ -49,11 +49,8 @@ def _measure(row: dict[str, Any]) -> Iterator[Measurement]:
         yield test.but(status="failed")
     elif "summary" in row:  # version 2
         for key, each in row["summary"].items():
-            yield test.summary(each, *_SUMMARY).but(
-                metric=_METRICS.get(key, key),
-                unit_text=each.get("unit", ""),
-                samples=each.get("count"),
-            )
+            counter = test.but(metric=_METRICS.get(key, key), unit_text=each.get("unit", ""))
+            yield counter.summary(each, *_SUMMARY).but(samples=each.get("count"))
     else:
         test = test.but(samples=len(row.get("times") or ()))
         yield test.summary(row, *_SUMMARY)

@@ -34,6 +34,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> Iterator[Batch]:
+    document.encoding = "ascii"  # whatever its bytes looked like, none of them is decoded here
     with _table(document) as table:
         yield from read_table(table)
 
@@ -91,9 +92,8 @@ def _plain(document: Document, column: Column, dtype: pl.DataType) -> pl.Expr:
         encoded = pl.struct(v=texts).struct.json_encode()
         return pl.when(cells.is_not_null()).then(encoded.str.head(-1).str.slice(len('{"v":')))
     if dtype.is_nested() or dtype == pl.Duration:
-        raise document.error(
-            f"column {column.heading} holds {dtype}; store plain text or numbers in it"
-        )
+        remedy = "store plain text or numbers in it"
+        raise document.error(f"column {column.heading} holds {dtype}; {remedy}")
     if isinstance(dtype, pl.Datetime):
         return cells.cast(pl.Datetime("us")).to_physical().cast(pl.Datetime("us"))
     return cells if dtype.is_numeric() or dtype == pl.Boolean else cells.cast(pl.String)

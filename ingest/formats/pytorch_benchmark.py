@@ -91,9 +91,7 @@ def _measure(row: dict[str, Any]) -> list[Measurement]:
     stated_unit = text_at(metric, "unit") or text_at(metric, "extra_info", "unit")
     unit_text = stated_unit or ("" if heading.rate_unit else heading.unit)
     test = Measurement(test_id, unit_text, metric=name, params=params, named_params=named)
-    test = test.with_settings(
-        {key: text for key, text in _settings(row).items() if key not in named}
-    )
+    test = test.with_settings({k: text for k, text in _settings(row).items() if k not in named})
     values = metric.get("benchmark_values")
     # An outcome that is no number, such as an accuracy check's, is only in extra_info.
     if values is None and value_at(metric, "extra_info", "benchmark_values") is not None:

@@ -36,16 +36,14 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Iterator[Finding]:
     text = _plain(document.text(PAGE_LIMIT, MOST_LOG_LINES))
     if _HTML_START.match(text):
-        raise document.error(
-            "is HTML; save the page as text, or use `gh pr view N --json comments`"
-        )
+        remedy = "save the page as text, or use `gh pr view NUMBER --json comments`"
+        raise document.error(f"is HTML; {remedy}")
     findings = [each for page in _pages(text) for each in _read_page(document, *page)]
     if not any(isinstance(each, Result) for each in findings):
-        why = [
-            f" (line {each.line}: {each.reason})" for each in findings if isinstance(each, BadRow)
-        ]
+        bad_rows = [each for each in findings if isinstance(each, BadRow)]
+        why = "".join(f" (line {each.line}: {each.reason})" for each in bad_rows[:1])
         if not is_drci(text):
-            raise document.error(f"holds no rows of a bot's benchmark table{''.join(why[:1])}")
+            raise document.error(f"holds no rows of a bot's benchmark table{why}")
         if not why:
             document.warn("has no benchmark table")
     yield from findings

@@ -18,7 +18,7 @@ from .limits import LONGEST_ROW, MEGABYTE, MOST_LINES_IN_BLOCK, MOST_VALUES, TEX
 
 HEAD_SIZE = 64 * 1024
 BLOCK_SIZE = 4 * MEGABYTE
-LONE_RETURN = re.compile(r"\r(?!\n)")  # which ends a line too
+LONE_RETURN = re.compile(rb"\r(?!\n)")  # which ends a line too
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _MOST_LINES_IN_CELL = 50  # a quote that stays open for longer is a stray one
@@ -80,7 +80,14 @@ class Document:
     @cached_property
     def head(self) -> str:
         """The start of the text: enough to recognise a format by."""
-        return clean(self._decode(self.head_bytes))
+        return clean(self._raw_head)
+
+    @cached_property
+    def _raw_head(self) -> str:
+        # Half a character at its end would pass for another encoding.
+        return self._decode(
+            self.head_bytes.rstrip(b"" if self.is_short else bytes(range(128, 256)))
+        )
 
     @property
     def is_short(self) -> bool:
@@ -108,37 +115,41 @@ class Document:
 
     def first_lines(self, count: int) -> list[str]:
         """Whole lines of the head, numbered as `blocks` numbers them."""
-        lines = re.split(r"\r\n|\r|\n", self._decode(self.head_bytes), maxsplit=count)
+        lines = re.split(r"\r\n|\r|\n", self._raw_head, maxsplit=count)
         return lines if self.is_short and len(lines) <= count else lines[:-1] or lines
 
-    def blocks(self, skip_lines: int = 0) -> Iterator[tuple[int, str]]:
-        """A text of any size in pieces that end with a row, each with its first line's number."""
+    def blocks(self, skip_lines: int = 0) -> Iterator[tuple[int, bytes]]:
+        """A text of any size, in UTF-8, as pieces that end with a row. Each has its first line."""
         line = skip_lines + 1
-        self._decode(self.head_bytes)
-        # After a head of ASCII, Latin-1 leaves the bytes to be decoded later.
-        codec = "latin-1" if self.encoding == "ascii" else self.encoding
-        with self.open() as stream, io.TextIOWrapper(stream, codec, "replace", newline="") as text:
-            for _ in range(skip_lines):
-                text.readline(LONGEST_ROW)
-            while block := text.read(BLOCK_SIZE):
-                block += text.readline(LONGEST_ROW)
-                is_in_quotes = '"' in block and block.count('"') % 2
+        for block in self._whole_rows(skip_lines):
+            count = block.count(b"\n") + len(LONE_RETURN.findall(block) if b"\r" in block else "")
+            if count > MOST_LINES_IN_BLOCK:
+                problem = f"more lines than the limit of {MOST_LINES_IN_BLOCK:,} in 4 MB"
+                raise self.error(f"{problem} start here; remove the empty ones", line)
+            if len(block) - max(block.rfind(end, 0, -2) for end in b"\n\r") > LONGEST_ROW:
+                problem = f"this line is longer than the limit of {LONGEST_ROW // MEGABYTE} MB"
+                raise self.error(f"{problem}; write one result to a line", line + count)
+            yield line, block
+            line += count
+
+    def _whole_rows(self, skip_lines: int) -> Iterator[bytes]:
+        """Bytes are far quicker to split than text, where they have the line ends of ASCII."""
+        is_plain = "\n" in self._raw_head and not self.encoding.startswith(("utf-16", "utf-32"))
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding, "replace", newline="")
+            read = stream.read if is_plain else lambda size: text.read(size).encode()
+            readline = stream.readline if is_plain else lambda size: text.readline(size).encode()
+            above = self.head_bytes.splitlines(keepends=True)[:skip_lines]
+            for size in map(len, above) if is_plain else [LONGEST_ROW] * skip_lines:
+                readline(size)
+            while block := read(BLOCK_SIZE):
+                block += readline(LONGEST_ROW)
+                is_in_quotes = b'"' in block and block.count(b'"') % 2
                 for _ in range(_MOST_LINES_IN_CELL):
                     if is_in_quotes and len(block) < BLOCK_SIZE + LONGEST_ROW:
-                        block += (more := text.readline(LONGEST_ROW))
-                        is_in_quotes ^= more.count('"') % 2
-                count = block.count("\n") + (
-                    len(LONE_RETURN.findall(block)) if "\r" in block else 0
-                )
-                if count > MOST_LINES_IN_BLOCK:
-                    problem = f"more lines than the limit of {MOST_LINES_IN_BLOCK:,} in 4 MB"
-                    raise self.error(f"{problem} start here; remove the empty ones", line)
-                if len(block) - max(block.rfind(end, 0, -2) for end in "\n\r") > LONGEST_ROW:
-                    problem = f"this line is longer than the limit of {LONGEST_ROW // MEGABYTE} MB"
-                    raise self.error(f"{problem}; write one result to a line", line + count)
-                is_decoded = codec != "latin-1" or block.isascii()
-                yield line, block if is_decoded else self._decode(block.encode(codec))
-                line += count
+                        block += (more := readline(LONGEST_ROW))
+                        is_in_quotes ^= more.count(b'"') % 2
+                yield self._decode(block).encode() if is_plain and not block.isascii() else block
 
     def _decode(self, data: bytes) -> str:
         if self.encoding == "ascii":

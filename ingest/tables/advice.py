@@ -1,9 +1,7 @@
 """Refuses a table that could be misread, and says which --column flags would settle it."""
 
-import re
 import shlex
 from collections import Counter
-from itertools import islice
 from pathlib import PurePath
 
 from ..source.document import Document
@@ -14,23 +12,19 @@ from ..values.vocabulary import implied_direction
 from .delimited import csv_tables, is_table
 from .layout import PLACES, holds_labels, is_other_view, laid_out, varying_share
 from .records import json_table
-from .table import IGNORE, META, MISSING, PARAM, VALUE, Column, Table
+from .table import IGNORE, META, MISSING, PARAM, SHARED_ROLES, VALUE, Column, Table
 
 _MOST_HEADERS_SHOWN = 30
-_REMARK = re.compile(
-    "(.*_)?(notes?|comment|description|message|url|log|host|hostname|id|number|index)|"
-)
+_REMARK = "(.*_)?(notes?|comment|description|message|url|log|host|hostname|id|number|index)|"
 
 
 def table_advice(document: Document) -> str | None:
     """The flags to pass, if this is a table that no reader took."""
-    tables = [json_table(document)]
-    if not tables[0].rows and PurePath(document.name).suffix.lower() in ("", ".csv", ".tsv"):
-        tables = list(islice(filter(is_table, csv_tables(document, any)), 1))
-    for table in tables:
-        if not is_other_view(table) and any(map(Column.holds_numbers, table.columns)):
-            return unclear_columns(laid_out(table))
-    return None
+    table = json_table(document)
+    if not table.rows and PurePath(document.name).suffix.lower() in ("", ".csv", ".tsv"):
+        table = next(filter(is_table, csv_tables(document, any)), table)
+    has_numbers = any(map(Column.holds_numbers, table.columns))
+    return unclear_columns(laid_out(table)) if has_numbers and not is_other_view(table) else None
 
 
 def unclear_columns(table: Table) -> str:
@@ -57,26 +51,25 @@ def problem_of(table: Table) -> str | None:
     """What keeps the table from being read, with the remedy."""
     if is_other_view(table):
         return "is an export of another view; only `results` can be ingested"
-    roles = Counter(column.role for column in table.columns)
-    for role, count in roles.items():
-        if count > 1 and role not in (None, VALUE, PARAM, META, IGNORE):
+    for role, count in Counter(column.role for column in table.columns).items():
+        if count > 1 and role not in (None, *SHARED_ROLES):
             return f"has {count} columns called {role}; keep one of them"
-    if unclear := _undeclared_parameters(table):
+    if problem := _unit_problem(table):
+        return problem
+    if unclear := [column for column in table.columns if _is_undeclared_parameter(table, column)]:
         flags = " ".join(_flags({PARAM: column}) for column in unclear)
         problem = f"rows of one test and run differ in {', '.join(e.heading for e in unclear)}"
-        return (
-            _unit_problem(table) or f"{problem}; pass {flags}, or the role test, run_id or ignore"
-        )
+        return f"{problem}; pass {flags}, or the role test, run_id or ignore"
     hints = table.document.hints
     is_placed = table.having(*PLACES, "pr") or hints.commit or hints.pr or hints.time
     if not is_placed and (flags := place_flags(table)):
         return f"names no commit or time; if a column does, pass {flags}"
-    return _unit_problem(table)
+    return None
 
 
 def _unit_problem(table: Table) -> str | None:
     """A column of units is never passed over, and has to agree with a unit in the header."""
-    named = [e for e in table.columns if re.search("(^|_)units?$", e.key) and e.role != IGNORE]
+    named = [e for e in table.columns if e.is_named("(.*_)?units?") and e.role != IGNORE]
     units = table.having("unit")
     if not table.is_long and (units or named):
         flag = "" if units else f" {_flags({'unit': named[0]})}"
@@ -92,41 +85,31 @@ def _unit_problem(table: Table) -> str | None:
     return None
 
 
-def _undeclared_parameters(table: Table) -> list[Column]:
-    """The columns that differ between rows which would otherwise be one test, measured twice."""
+def _is_undeclared_parameter(table: Table, column: Column) -> bool:
+    """Whether it differs between rows which would otherwise be one test, measured twice."""
+    heading = column.heading
+    if column.role == VALUE and not (table.is_long or table.is_chosen):
+        is_unread = flagged_direction(heading, "", table.document.hints) is None
+    else:
+        is_unread = column.role in (None, META) and not table.is_export
+    if not is_unread or column.is_named(_REMARK) or not holds_labels(column):
+        return False
+    is_metric = read_heading(heading).unit or implied_direction(heading) is not None
+    if is_metric if column.holds_numbers() else column.holds_times() or column.holds_shas():
+        return False
     # A script that appends each row as it is measured gives each its own time.
     times = ("run_at", "time_of_day", "committed_at") if table.having("commit_sha") else ()
-
-    def may_be_parameter(column: Column) -> bool:
-        is_flagged = flagged_direction(column.heading, "", table.document.hints) is not None
-        if column.role == VALUE and (table.is_long or table.is_chosen or is_flagged):
-            return False
-        if _REMARK.fullmatch(column.key) or not holds_labels(column):
-            return False
-        if column.holds_numbers():
-            return (
-                not read_heading(column.heading).unit and implied_direction(column.heading) is None
-            )
-        return not (column.holds_times() or column.holds_shas())
-
-    return [
-        column
-        for column in filter(
-            may_be_parameter, [] if table.is_export else table.having(None, META, VALUE)
-        )
-        if varying_share(table, column)
-        or (varying_share(table, column, times) >= 3 / 4 and len({*column.cells}) < len(table.rows))
-    ]
+    recurs = len(set(column.cells)) < len(column.cells)
+    return varying_share(table, column) > 0 or (
+        recurs and varying_share(table, column, times) >= 0.75
+    )
 
 
 def _guessed_places(table: Table) -> dict[str, Column]:
     guesses = {}
     for column in reversed(table.having(None, VALUE)):
-        if (
-            column.holds_shas()
-            and not column.holds(str.isdecimal)
-            and not table.having("commit_sha")
-        ):
+        is_hash = column.holds_shas() and not column.holds(str.isdecimal)
+        if is_hash and not table.having("commit_sha"):
             guesses["commit"] = column
         elif not table.having("run_at") and column.holds_times():
             guesses["time"] = column

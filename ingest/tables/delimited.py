@@ -6,7 +6,6 @@ polars parses the rows. It can neither number nor skip a bad one, so those are s
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import PurePath
 
 import polars as pl
 
@@ -24,12 +23,11 @@ def csv_tables(document: Document, is_header: Callable[[list[str]], bool]) -> It
     """The table under each of the first lines that `is_header`, given its names roughly."""
     lines = document.first_lines(_HEADER_LINES + SAMPLE_ROWS)
     for number, line in enumerate(lines[:_HEADER_LINES], start=1):
-        if PurePath(document.name).suffix.lower() in (".csv", ".tsv"):
-            limit_columns(document, max(map(line.count, _DELIMITERS)) + 1, number)
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             names = [name.strip('" \t') for name in line.split(delimiter)]
             if len(names) > 1 and not line.startswith('{"') and is_header(names):
-                text = "\n".join(lines[number - 1 : number + SAMPLE_ROWS])
+                limit_columns(document, len(names), number)
+                text = "\n".join(lines[number - 1 : number + SAMPLE_ROWS]).encode()
                 yield from _table(document, _rows(text, delimiter, number)[0], delimiter)
 
 
@@ -42,7 +40,6 @@ def _table(document: Document, lines: pl.DataFrame, delimiter: str) -> Iterator[
     number, title, width = lines.row(0)
     if width is None:
         return
-    limit_columns(document, width, number)
     header = [name or "" for name in _cells(_joined(lines.head(1)), delimiter, width).row(0)]
     rows = _sifted(lines.slice(1), title, width)
     # Allow for a writer that ends either the header or the rows with a delimiter, but not both.
@@ -53,19 +50,15 @@ def _table(document: Document, lines: pl.DataFrame, delimiter: str) -> Iterator[
         header.pop()
     fitting = rows.filter(pl.col(_WIDTH) == len(header))
     sample = _cells(_joined(fitting), delimiter, len(header)).fill_null("").rows()
-    pieces = partial(_pieces, document, delimiter, number, title, len(header))
+    pieces = partial(_pieces, document, delimiter, (number, title, len(header)))
     is_regular = len(sample) * 2 >= rows.height
     yield Table(document, header, sample if is_regular else [], pieces, number, delimiter)
 
 
 def _pieces(
-    document: Document,
-    delimiter: str,
-    above: int,
-    title: str,
-    width: int,
-    columns: Sequence[Column],
+    document: Document, delimiter: str, header: tuple[int, str, int], columns: Sequence[Column]
 ) -> Iterator[pl.DataFrame]:
+    above, title, width = header
     frames: list[pl.DataFrame] = []
     for line, block in document.blocks(skip_lines=above):
         lines, data = _rows(block, delimiter, line, width)
@@ -83,26 +76,24 @@ def _pieces(
 
 
 def _rows(
-    text: str, delimiter: str, first_line: int, expected: int = 1
+    text: bytes, delimiter: str, first_line: int, expected: int = 1
 ) -> tuple[pl.DataFrame, bytes]:
     """Each row's LINE, TEXT and number of cells; and the text for `_cells`, if it is standard."""
-    data = f"\n{text}".encode()  # the empty line keeps polars from taking it for a compressed file
+    data = b"\n" + text  # the empty line keeps polars from taking it for a compressed file
     rows = pl.read_lines(data, name=TEXT).slice(1)
     row, lines = pl.col(TEXT), pl.int_range(pl.len()) + first_line
     mark = f"\\x{ord(delimiter):02x}"
     cell = f'(?:[^"{mark}]*|"(?:[^"]|"")*")'
     is_standard = row.str.contains(f"^{cell}(?:{mark}{cell})*$")
-    has_returns = "\r" in text and LONE_RETURN.search(text)
-    if not has_returns and '"' not in text:
+    fitting = f"^{cell}(?:{mark}{cell}){{{expected - 1}}}$"
+    has_returns = b"\r" in text and LONE_RETURN.search(text)
+    if not has_returns and b'"' not in text:
         width = row.str.count_matches(delimiter, literal=True) + 1
-    elif (
-        not has_returns
-        and rows[TEXT].str.contains(f"^{cell}(?:{mark}{cell}){{{expected - 1}}}$").all()
-    ):
+    elif not has_returns and rows[TEXT].str.contains(fitting).all():
         width = pl.lit(expected)  # that test is far quicker than counting around quotes
     else:
         if has_returns or not rows.select(is_standard.all()).item():
-            rows, data = pl.DataFrame({TEXT: _in_standard_form(text, mark)}), b""
+            rows, data = pl.DataFrame({TEXT: _in_standard_form(text.decode(), mark)}), b""
         lines += row.str.count_matches("\n").cum_sum().shift(fill_value=0)
         unquoted = row.str.replace_all('"[^"]*"', "")
         width = pl.when(is_standard).then(unquoted.str.count_matches(mark) + 1)
@@ -127,6 +118,11 @@ def _sifted(rows: pl.DataFrame, title: str, width: int) -> pl.DataFrame:
     """The rows with their PROBLEM, and without blanks, comments or the header of a joined file."""
     text, found = pl.col(TEXT), pl.col(_WIDTH)
     is_comment = text.str.contains("^#[^0-9]")  # but #123 is a pull request
+    is_odd = (
+        found.ne_missing(width) | text.str.contains(f"^#|{_FILLER}") | text.str.ends_with(title)
+    )
+    if not rows.select(is_odd.any()).item():
+        return rows.with_columns(pl.lit(None, pl.String).alias(PROBLEM))
     is_filler = (
         text.str.contains(_FILLER)
         | (text.str.strip_prefix("\ufeff") == title)

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..errors import BenchhouseError
 from ..values.headings import read_heading
 from ..values.times import is_time
 from ..values.units import is_quantity
 from ..values.vocabulary import implied_direction
-from .table import IGNORE, META, PARAM, TIME_WORDS, VALUE, Column, Table, column_key, compact_key
+from .table import IGNORE, META, PARAM, SHARED_ROLES, TIME_WORDS, VALUE, Column, Table, compact_key
 
 # The columns of the `results` view, which are the roles that one column can play.
 RUN_COLUMNS = (
@@ -67,7 +67,7 @@ FACTS = {
 _COMMIT_WORDS = re.compile(r"(^|_)(commit|sha1?|rev|revision|changeset|git|hash|head|ref)(_|$)")
 _NOT_THE_COMMIT = re.compile(r"base|parent|prev|tree|config|data|input|output|file|result|binary")
 # Only a column's name makes it a parameter, so no test's id depends on the other rows.
-_PARAMETER = re.compile(
+_PARAMETER = (
     "params?|param_.+|parameters?|args|config|configuration|variant|mode|kind|type|group|suite"
     "|category|target|kernel|algorithm|algo|method|impl|implementation|engine|backend|library"
     "|framework|model|dataset|input|device|dtype|precision|format|compression|n|m|k|length|dim"
@@ -75,15 +75,11 @@ _PARAMETER = re.compile(
     "|clients|connections|concurrency|parallelism|gpus|nodes|seq_len"
     "|(batch_|input_|payload_|block_|problem_)?size"
 )
-_REPETITION = re.compile(
-    "run|rep|repeat|repetition|trial|iteration|iter|attempt|sample|round|seed|run_number"
-)
+_REPETITION = "run|rep|repeat|repetition|trial|iteration|iter|attempt|sample|round|seed|run_number"
 _EFFORT = "iters|samples|rounds|runs|reps|repeats|trials|warmup|cores"
-SETTING = re.compile(f"{_PARAMETER.pattern}|{_REPETITION.pattern}|{_EFFORT}")
+SETTING = f"{_PARAMETER}|{_REPETITION}|{_EFFORT}"
 # Columns that hold numbers without measuring anything.
-_LABEL = re.compile(
-    r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|iterations|unnamed_\d+"
-)
+_LABEL = r"|(.+_)?(id|index|number|no|version|hash|sha)|build|run|row|iterations|unnamed_\d+"
 WHOLE = re.compile(r"([0-9]+)(?:\.0)?")  # a data frame writes 8.0 when the column has gaps
 # What gives away the export of another view, which may well have test_id, commit_sha and value.
 _OTHER_VIEWS = (
@@ -106,15 +102,17 @@ def role_named(name: str) -> str:
     return roles[compact_key(name)]
 
 
-def usual_role(header: str) -> str | None:
-    return _ROLES.get(compact_key(header))
+def meaning_of(header: str) -> str:
+    """The same for all spellings of a column."""
+    return _ROLES.get(compact_key(header), compact_key(header))
 
 
 def may_have_roles(chosen: Sequence[tuple[str, str]], header: list[str]) -> bool:
     """A quick test of a line that could be a header, by its names alone."""
     known = {*_ROLES, *_TEST_NAMES, *(compact_key(name) for _, name in chosen)}
-    return not known.isdisjoint(map(compact_key, header)) or any(
-        _COMMIT_WORDS.search(key) or TIME_WORDS.search(key) for key in map(column_key, header)
+    return any(
+        column.compact in known or _COMMIT_WORDS.search(column.key) or TIME_WORDS.search(column.key)
+        for column in (Column(0, name, []) for name in header)
     )
 
 
@@ -127,11 +125,8 @@ def laid_out(table: Table, as_wide: bool = False) -> Table:
     chosen = {each.role for each in table.columns if each.role != usual[each.position]}
     if table.having("unit") and not table.having(VALUE, "ops"):
         _claim(table, VALUE, _named(table, _VALUE_NAMES))
-        measured = [
-            each for each in table.having(None) if _may_measure(each) and each.holds_numbers()
-        ]
-        measured = [each for each in measured if not SETTING.fullmatch(each.key)]
-        _claim(table, VALUE, measured if len(measured) == 1 else [])
+        unread = (each for each in table.having(None) if not each.is_named(SETTING))
+        _claim(table, VALUE, _sole(filter(_may_measure, filter(Column.holds_numbers, unread))))
     table.is_chosen, table.is_long = bool(chosen), not as_wide and _is_long(table, VALUE in chosen)
     if not table.is_long:  # there, `ops` or `mean_s` is a metric like any other
         kept = (*RUN_COLUMNS, "test_id", "status", "unit", PARAM, META, IGNORE, *{VALUE} & chosen)
@@ -170,7 +165,7 @@ def is_other_view(table: Table) -> bool:
 
 
 def holds_labels(column: Column) -> bool:
-    return not column.holds_numbers() or column.holds(WHOLE.fullmatch)
+    return column.holds_text() or column.holds(WHOLE.fullmatch)
 
 
 def varying_share(table: Table, column: Column, left_out: Sequence[str] = ()) -> float:
@@ -185,68 +180,64 @@ def varying_share(table: Table, column: Column, left_out: Sequence[str] = ()) ->
 def _assign_roles(table: Table, choices: Sequence[tuple[str, str]]) -> None:
     for column in table.columns:
         column.role = None
+    by_name = {column.compact: column for column in reversed(table.columns)}
     for name, header in choices:  # a later one overrules an earlier, as a flag does a setting
-        if found := [
-            each for each in table.columns if compact_key(each.heading) == compact_key(header)
-        ]:
-            role = role_named(name)
-            for other in [] if role in (VALUE, PARAM, META, IGNORE) else table.having(role):
+        if chosen := by_name.get(compact_key(header)):
+            for other in [] if (role := role_named(name)) in SHARED_ROLES else table.having(role):
                 other.role = None
-            found[0].role = role
+            chosen.role = role
     is_metric_chosen = bool(table.having("metric"))
-    for column in filter(_suits_its_name, _named(table, list(_ROLES))):
-        _claim(table, _ROLES[compact_key(column.heading)], [column])
-    if len(origin := table.having("source", "source_line")) == 1:  # only an export has both
-        origin[0].role = None
-    _claim(
-        table, "test_id", [each for each in _named(table, _TEST_NAMES) if not each.holds_numbers()]
-    )
+    for column in filter(_suits_its_name, _named(table, _ROLES)):
+        _claim(table, _ROLES[column.compact], [column])
+    for column in _sole(table.having("source", "source_line")):  # only an export has both
+        column.role = None
+    _claim(table, "test_id", _named(table, _TEST_NAMES), Column.holds_text)
     _claim(table, "test_id", [] if is_metric_chosen else table.having("metric"))
     if table.having("run_at"):
-        clocks = [each for each in _named(table, ["time"]) if each.holds(lambda text: ":" in text)]
-        _claim(table, "time_of_day", clocks)
-    hashes = list(filter(_is_commit, table.having(None)))
-    _claim(table, "commit_sha", hashes if len(hashes) == 1 else [])
-    if not table.having("run_at"):
-        _claim(table, "run_at", list(filter(Column.holds_times, table.having(None))))
+        clocks = _named(table, ["time"])
+        _claim(table, "time_of_day", clocks, lambda each: each.holds(lambda text: ":" in text))
+    _claim(table, "commit_sha", _sole(filter(_is_commit, table.having(None))))
+    _claim(table, "run_at", table.having(None), Column.holds_times)
 
 
 def _assign_descriptions(table: Table) -> None:
     """Parameters, a count of repetitions, and facts of the machine."""
-    named = [
-        each for each in table.having(None) if _PARAMETER.fullmatch(each.key) and holds_labels(each)
-    ]
-    for column in named:
-        column.role = PARAM
-    counters = [each for each in table.having(None) if _REPETITION.fullmatch(each.key)]
-    _claim(table, "run_id", [each for each in counters if varying_share(table, each)])
-    _claim(table, "test_id", [each for each in named if not each.holds_numbers()])
-    for column in table.having(None):
-        if column.key in FACTS and not column.holds_numbers():
+    unread = table.having(None)
+    for column in unread:
+        if column.is_named(_PARAMETER) and holds_labels(column):
+            column.role = PARAM
+    counters = [column for column in unread if column.is_named(_REPETITION)]
+    _claim(table, "run_id", counters, lambda column: varying_share(table, column))
+    _claim(table, "test_id", [each for each in unread if each.role == PARAM], Column.holds_text)
+    for column in unread:
+        if column.key in FACTS and column.holds_text():
             column.role = META
 
 
-def _named(table: Table, names: Sequence[str]) -> list[Column]:
+def _named(table: Table, names: Iterable[str]) -> list[Column]:
     """The columns without a role that have these names, in the order of the names."""
-    free = {compact_key(column.heading): column for column in table.having(None)}
+    free = {column.compact: column for column in table.having(None)}
     return [free[name] for name in names if name in free]
 
 
-def _claim(table: Table, role: str, candidates: list[Column]) -> None:
-    """Two columns of one name both get the role, so that the table is refused."""
-    if candidates and not table.having(role):
-        for column in table.having(candidates[0].role):
-            if (
-                column is candidates[0]
-                or compact_key(column.heading) == compact_key(candidates[0].heading) != ""
-            ):
+def _sole(columns: Iterable[Column]) -> list[Column]:
+    return found if len(found := list(columns)) == 1 else []
+
+
+def _claim(
+    table: Table, role: str, candidates: list[Column], suits: Callable[[Column], object] = bool
+) -> None:
+    """Gives a role that is free to the first candidate that suits it."""
+    if not table.having(role) and (first := next(filter(suits, candidates), None)):
+        for column in table.having(first.role):  # a namesake gets it too, and the table is refused
+            if column is first or column.compact == first.compact != "":
                 column.role = role
 
 
 def _suits_its_name(column: Column) -> bool:
     """People use these names for other things too."""
     if column.key == "time":
-        return not column.holds_numbers() or any(map(is_time, column.filled()))
+        return column.holds_text() or any(map(is_time, column.filled()))
     is_json = column.key in ("metadata", "named_params")
     return not (is_json and column.holds(lambda text: not text.startswith("{")))
 
@@ -267,4 +258,4 @@ def _is_long(table: Table, is_value_chosen: bool) -> bool:
 
 def _may_measure(column: Column) -> bool:
     """A column with no numbers so far may be a new metric, which has them further down."""
-    return not (_LABEL.fullmatch(column.key) or column.holds_times())
+    return not (column.is_named(_LABEL) or column.holds_times())

@@ -28,14 +28,14 @@ class NumberReader:
         values = [] if table.having("unit") else table.having(VALUE)
         self.with_units = {column for column in values if column.holds(is_quantity)}
 
-    def read(self, cells: pl.DataFrame, column: Column) -> pl.DataFrame:
-        """Each cell's finite `number`, with any `unit` beside it, or else its PROBLEM."""
+    def read(self, cells: pl.DataFrame, column: Column, name: str = VALUE) -> pl.DataFrame:
+        """Each cell's finite number under that name, with any `unit`, or else its PROBLEM."""
         is_count = column.role in ("samples", "source_line")
         texts, dtype = cells[column.name], pl.Int64 if is_count else pl.Float64
         if texts.dtype.is_numeric() and not is_count:
             # Through text, the float32 0.1 becomes 0.1 and not 0.10000000149.
             numbers = texts if texts.dtype == dtype else texts.cast(pl.String).cast(dtype)
-            return pl.DataFrame({"number": _finite(numbers)})
+            return pl.DataFrame({name: _finite(numbers)})
         texts, units = self._apart(column, texts.cast(pl.String))
         has_locale = bool(self._table.delimiter) and not is_count
         mark = (
@@ -43,7 +43,7 @@ class NumberReader:
         )
         numbers = _finite(texts.cast(dtype, strict=False))
         if mark == "." and numbers.null_count() == texts.null_count():
-            return pl.DataFrame({"number": numbers, **units})
+            return pl.DataFrame({name: numbers, **units})
         digits = texts = texts.str.strip_chars().str.replace(MINUS_SIGN, "-", literal=True)
         if is_count:
             digits = texts.str.extract(WHOLE_NUMBER).str.replace_all("[^0-9]", "")
@@ -55,8 +55,8 @@ class NumberReader:
         problem = f"{column.heading} '" + pl.lit(texts).str.head(40) + "' is not "
         problem += "a whole number" if is_count else expected
         is_bad = numbers.is_null() & ~texts.str.to_lowercase().is_in(MISSING)
-        found = pl.DataFrame({"number": numbers, **units})
-        return found.with_columns(pl.when(is_bad).then(problem).alias(PROBLEM))
+        found = pl.DataFrame({name: numbers, **units})
+        return found.with_columns(pl.when(is_bad).then(problem).alias(f"{PROBLEM} of {name}"))
 
     def _apart(self, column: Column, texts: pl.Series) -> tuple[pl.Series, dict[str, pl.Series]]:
         """The numbers and the units of cells such as `12.5 ms` or `0:01:23.5`."""

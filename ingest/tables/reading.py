@@ -1,5 +1,6 @@
 """Turns a table whose layout is known into batches, whatever kind of file holds it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import polars as pl
@@ -17,6 +18,7 @@ from .series import ORIGIN, Series
 from .table import IGNORE, LINE, PARAM, PROBLEM, SAMPLE_ROWS, TEXT, VALUE, Table, compact_key
 
 _SCALED = ("value", "baseline_value", "spread")
+_IS_GOOD = pl.col(PROBLEM).is_null()
 
 
 def read_table(table: Table) -> Iterator[Batch]:
@@ -25,17 +27,15 @@ def read_table(table: Table) -> Iterator[Batch]:
         raise document.error(problem, table.header_line)
     if not table.is_long:
         _choose_metrics(table)
-    # A column that is not read may be misspelt.
-    if (
-        unread := [each.heading for each in table.having(None) if each.heading]
-    ) and not table.is_export:
-        remedy = (
-            flags := place_flags(table)
-        ) and f"; if that loses the commit or the time, pass {flags}"
-        document.warn(f"ignored columns: {', '.join(unread)}{remedy}")
+    unread = ", ".join(column.heading for column in table.having(None) if column.heading)
+    if unread and not table.is_export:  # one of them may be misspelt
+        flags = place_flags(table)
+        remedy = f"; if that loses the commit or the time, pass {flags}" if flags else ""
+        document.warn(f"ignored columns: {unread}{remedy}")
     reader, results, bad_rows = _Reader(table), 0, 0
     for piece in table.pieces([each for each in table.columns if each.role not in (None, IGNORE)]):
         batch = reader.read(piece)
+        batch.headings = [] if table.is_export else [column.heading for column in table.columns]
         results, bad_rows = results + batch.results.height, bad_rows + len(batch.rejects)
         if bad_rows > MOST_BAD_ROWS:
             problem = f"more rows than the limit of {MOST_BAD_ROWS:,} cannot be read"
@@ -44,8 +44,8 @@ def read_table(table: Table) -> Iterator[Batch]:
             yield batch
     # One reject for each metric of unknown direction, as it may be in every run.
     undirected = [
-        Reject(document.source, line, ", ".join(tests), reason).shortened()
-        for reason, (line, tests) in reader.undirected.items()
+        Reject(document.source, min(tests.values()), ", ".join(tests), reason).shortened()
+        for reason, tests in reader.undirected.items()
     ]
     if undirected and not results:
         raise document.error(undirected[0].reason, undirected[0].line)
@@ -59,20 +59,14 @@ def _choose_metrics(table: Table) -> None:
     """Keeps the columns of numbers. One such as `threads` measures nothing, unless told to."""
     hints = table.document.hints
     chosen = {compact_key(header) for _, header in hints.columns}
-    # A metric that is new has its first values far down.
-    for column, cells in table.all_cells(
-        [each for each in table.having(VALUE) if not each.filled()]
-    ):
-        column.cells += (
-            [] if column.filled() else cells.filter(cells != "").head(SAMPLE_ROWS).to_list()
-        )
+    late = [column for column in table.having(VALUE) if not column.filled()]  # a new metric is so
+    for column, cells in table.all_cells(late):
+        if not column.filled():
+            column.cells += cells.filter(cells != "").head(SAMPLE_ROWS).to_list()
     for column in table.having(VALUE):
-        heading = column.heading
-        is_told = (
-            compact_key(heading) in chosen or flagged_direction(heading, heading, hints) is not None
-        )
-        is_setting = SETTING.fullmatch(column.key) and not read_heading(heading).unit
-        if not column.holds_numbers() or (is_setting and not is_told):
+        is_flagged = flagged_direction(column.heading, column.heading, hints) is not None
+        is_setting = column.is_named(SETTING) and not read_heading(column.heading).unit
+        if column.holds_text() or (is_setting and not is_flagged and column.compact not in chosen):
             column.role = None
     if not table.having(VALUE):
         problem = f"has no column of numbers, or {unclear_columns(table)}"
@@ -81,50 +75,40 @@ def _choose_metrics(table: Table) -> None:
 
 class _Reader:
     def __init__(self, table: Table) -> None:
-        self.undirected: dict[
-            str, tuple[int, dict[str, None]]
-        ] = {}  # first line and tests, by reason
+        self.undirected: dict[str, dict[str, int]] = defaultdict(dict)  # by reason: tests' lines
         self._table = table
         self._numbers = NumberReader(table, table.having(*NUMBER_COLUMNS))
         self._runs = Runs(table)
         self._series = Series(table, self._numbers.with_units)
 
     def read(self, piece: pl.DataFrame) -> Batch:
-        batch = Batch(
-            headings=[] if self._table.is_export else [e.heading for e in self._table.columns]
-        )
-        bad = pl.DataFrame(schema={LINE: pl.Int64, PROBLEM: pl.String})
-        cells = piece.drop(TEXT, strict=False)
-        if PROBLEM in cells:
-            bad = cells.select(LINE, PROBLEM).drop_nulls()
-            cells = cells.filter(pl.col(PROBLEM).is_null()).drop(PROBLEM)
+        if PROBLEM not in piece:
+            piece = piece.with_columns(pl.lit(None, pl.String).alias(PROBLEM))
+        batch, bad = Batch(), piece[LINE, PROBLEM].drop_nulls()
+        cells = piece.filter(_IS_GOOD).drop(TEXT, PROBLEM, strict=False)
         if (rows := self._interpret(cells)) is not None:
-            bad = pl.concat(
-                [bad, rows.select(LINE, PROBLEM).drop_nulls().unique(maintain_order=True)]
+            bad = bad.vstack(rows[LINE, PROBLEM].drop_nulls().unique(maintain_order=True))
+            rows = rows.filter(_IS_GOOD)
+            for reason, test_id, line in (
+                rows["unknown_direction", "test_id", LINE].drop_nulls().rows()
+            ):
+                self.undirected[reason].setdefault(test_id, line)
+            rows = rows.filter(pl.col("unknown_direction").is_null())
+            batch.results, batch.runs, self._runs.new = (
+                rows[RESULT_SCHEMA.names()],
+                self._runs.new,
+                {},
             )
-            self._keep(rows.filter(pl.col(PROBLEM).is_null()), batch)
+            inferred = rows["inferred_from", "higher_is_better"].drop_nulls()
+            batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
         if not bad.is_empty():
             text = (
-                pl.col(TEXT) if TEXT in piece else pl.struct(pl.exclude(LINE)).struct.json_encode()
+                pl.col(TEXT) if TEXT in piece else pl.struct(cells.columns[1:]).struct.json_encode()
             )
             shown = bad.join(piece.select(LINE, text.alias(TEXT)), on=LINE, maintain_order="left")
-            rejects = shown.sort(LINE, maintain_order=True).select(LINE, TEXT, PROBLEM).iter_rows()
-            batch.rejects = [
-                Reject(self._table.document.source, *row).shortened() for row in rejects
-            ]
+            for row in shown.sort(LINE, maintain_order=True)[LINE, TEXT, PROBLEM].iter_rows():
+                batch.rejects.append(Reject(self._table.document.source, *row).shortened())
         return batch
-
-    def _keep(self, rows: pl.DataFrame, batch: Batch) -> None:
-        unknown = rows.select("unknown_direction", "test_id", LINE).drop_nulls()
-        for reason, test_id, line in unknown.unique(
-            ["unknown_direction", "test_id"], keep="first", maintain_order=True
-        ).rows():
-            self.undirected.setdefault(reason, (line, {}))[1][test_id] = None
-        rows = rows.filter(pl.col("unknown_direction").is_null())
-        batch.results = rows.select(RESULT_SCHEMA.names())
-        batch.runs, self._runs.new = self._runs.new, {}
-        inferred = rows.select("inferred_from", "higher_is_better").drop_nulls()
-        batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
 
     def _interpret(self, cells: pl.DataFrame) -> pl.DataFrame | None:
         """Each value as a result, with the PROBLEM that keeps it from being stored, if any."""
@@ -136,18 +120,10 @@ class _Reader:
         cells, numbers = self._long(cells) if table.is_long else self._unpivoted(cells)
         if cells.is_empty():
             return None
-        absent = {
-            name: pl.lit(None, RESULT_SCHEMA.get(name, pl.Float64))
-            for name in NUMBER_COLUMNS
-            if name not in numbers
-        }
-        parts = [
-            cells.select(LINE, ORIGIN),
-            numbers,
-            self._series.apply(cells),
-            self._runs.apply(cells),
-        ]
-        rows = _in_normal_units(pl.concat(parts, how="horizontal").with_columns(**absent))
+        absent = (name for name in NUMBER_COLUMNS if name not in numbers)
+        nulls = {name: pl.lit(None, RESULT_SCHEMA.get(name, pl.Float64)) for name in absent}
+        parts = [cells[LINE, ORIGIN], numbers, self._series.apply(cells), self._runs.apply(cells)]
+        rows = _in_normal_units(pl.concat(parts, how="horizontal").with_columns(**nulls))
         is_ok, value = pl.col("status") == "ok", pl.col("value")
         fault = (
             pl.when(value.is_null())
@@ -166,15 +142,9 @@ class _Reader:
 
     def _long(self, cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The cells with their ORIGIN and any unit, and their numbers with the problems of each."""
-        numbers = pl.concat(
-            (
-                self._numbers.read(cells, column).rename(
-                    {"number": str(column.role), PROBLEM: f"{PROBLEM} {column.role}"}, strict=False
-                )
-                for column in self._table.having(*NUMBER_COLUMNS)
-            ),
-            how="horizontal",
-        )
+        columns = self._table.having(*NUMBER_COLUMNS)
+        frames = (self._numbers.read(cells, column, str(column.role)) for column in columns)
+        numbers = pl.concat(frames, how="horizontal")
         if "unit" in numbers:
             cells, numbers = cells.with_columns(numbers["unit"]), numbers.drop("unit")
         origin = pl.lit(next((each.position for each in self._table.having(VALUE)), None), pl.Int32)
@@ -186,18 +156,15 @@ class _Reader:
 
     def _unpivoted(self, cells: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The same for a wide table, with a row for each filled cell of a metric."""
-        columns = self._table.having(VALUE)
+        columns, height = self._table.having(VALUE), cells.height
         texts = pl.concat(cells[each.name].cast(pl.String) for each in columns)
         numbers = pl.concat((self._numbers.read(cells, each) for each in columns), how="diagonal")
         places = (texts.str.strip_chars() != "").arg_true().to_frame("at")
-        filled = places.sort(pl.col("at") % cells.height, "at").to_series()
-        numbers = numbers[filled].rename({"number": "value"})
-        origins = pl.Series(ORIGIN, [each.position for each in columns]).gather(
-            filled // cells.height
-        )
-        cells = cells.drop(each.name for each in columns)[filled % cells.height]
+        filled = places.sort(pl.col("at") % height, "at").to_series()
+        numbers, positions = numbers[filled], pl.Series(ORIGIN, [each.position for each in columns])
+        cells = cells.drop(each.name for each in columns)[filled % height]
         units = [numbers.drop_in_place("unit")] if "unit" in numbers else []
-        return cells.with_columns(origins, *units), numbers
+        return cells.with_columns(positions[filled // height], *units), numbers
 
 
 def _in_normal_units(rows: pl.DataFrame) -> pl.DataFrame:

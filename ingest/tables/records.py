@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..source.decoding import clean, strip_log_marks
 from ..source.document import Document
 from ..source.jsontext import array_items, parse_value
-from .layout import JSON_COLUMNS, usual_role
+from .layout import JSON_COLUMNS, meaning_of
 from .table import (
     LINE,
     META,
@@ -24,7 +24,6 @@ from .table import (
     VALUE,
     Column,
     Table,
-    compact_key,
     limit_columns,
     piece_rows,
 )
@@ -56,14 +55,10 @@ def json_table(document: Document, is_whole: bool = False) -> Table:
 def _place_keys(keys: list[str], header: list[str], places: dict[str, int]) -> None:
     """Rows may spell a key differently, as `name` in one and `test_id` in the next."""
     taken = {places.get(key) for key in keys}
-    free = {_meaning(name): at for at, name in enumerate(header) if at not in taken}
+    free = {meaning_of(name): at for at, name in enumerate(header) if at not in taken}
     for key in (key for key in keys if key not in places):
-        places[key] = free.pop(_meaning(key), len(header))
+        places[key] = free.pop(meaning_of(key), len(header))
         header += [key] * (places[key] == len(header))
-
-
-def _meaning(key: str) -> str:
-    return usual_role(key) or compact_key(key)
 
 
 def _pieces(
@@ -101,7 +96,9 @@ def _text(value: Any) -> str | None:
 def _records(document: Document) -> Iterator[_Record]:
     if _ARRAY_OF_OBJECTS.match(document.head):
         return array_items(document.source, document.json_text)
-    blocks = (strip_log_marks(clean(block)).removesuffix("\n") for _, block in document.blocks())
+    blocks = (
+        strip_log_marks(clean(block.decode())).removesuffix("\n") for _, block in document.blocks()
+    )
     return _parsed(line for block in blocks for line in block.split("\n"))
 
 

@@ -52,9 +52,8 @@ class Series:
         self._uses = Counter(name for name, _ in self._names.values())
         types = {"higher_is_better": pl.Boolean, "multiplier": pl.Float64, "exponent": pl.Int32}
         schema = {name: types.get(name, pl.String) for name in _Description._fields}
-        self.apply = Lookup(
-            table, (*TEST_COLUMNS, *self._params, ORIGIN), self._outcome, schema
-        ).apply
+        names = (*TEST_COLUMNS, *self._params, ORIGIN)
+        self.apply = Lookup(table, names, self._outcome, schema).apply
 
     def _name_and_unit(self, column: Column) -> tuple[str, str]:
         """Where a heading may be a time or a rate, the user's flag tells which."""
@@ -99,12 +98,9 @@ class Series:
         if not (status := _STATUSES.get((stated := texts.get("status") or "ok").lower())):
             raise ValueError(f"status {stated[:40]!r} is not ok, failed or skipped")
         params = {key: text for each, key in self._params.items() if (text := texts[each])}
-        params = {
-            key: whole[1] if (whole := WHOLE.fullmatch(text)) else text
-            for key, text in (
-                params if with_params(name, [*params.values()]) != name else {}
-            ).items()
-        }
+        if with_params(name, list(params.values())) == name:  # the id shows them already
+            params = {}
+        params = {key: re.sub(f"^{WHOLE.pattern}$", r"\1", text) for key, text in params.items()}
         test_id = with_params(name, list(params.values()))
         values = parse_list("param_values", texts.get("param_values") or "[]") or [*params.values()]
         named = parse_mapping("named_params", texts.get("named_params") or "{}") | params

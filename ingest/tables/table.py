@@ -24,7 +24,7 @@ PIECE_ROWS = 120_000
 # Columns of our own: a row's line, the row as it was written, and why it cannot be read.
 LINE, TEXT, PROBLEM = " line", " text", " problem"
 # Roles that several columns can play. Any other role is the name of a column of `results`.
-VALUE, PARAM, META, IGNORE = "value", "param", "meta", "ignore"
+SHARED_ROLES = VALUE, PARAM, META, IGNORE = "value", "param", "meta", "ignore"
 
 # What people and tools write for "nothing", in lower case.
 MISSING = ("", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "\\n")
@@ -49,11 +49,16 @@ class Column:
         return column_key(self.heading)
 
     @property
+    def compact(self) -> str:
+        return compact_key(self.heading)
+
+    @property
     def name(self) -> str:
         """What it is called in a piece of the table."""
-        return (
-            self.role if self.role and self.role not in (VALUE, PARAM, META) else f"{self.position}"
-        )
+        return str(self.position if self.role in (None, *SHARED_ROLES) else self.role)
+
+    def is_named(self, pattern: str) -> bool:
+        return re.fullmatch(pattern, self.key) is not None
 
     def filled(self) -> list[str]:
         texts = (text for text in self.cells if text.lower() not in (*MISSING, UNKNOWN))
@@ -66,6 +71,9 @@ class Column:
 
     def holds_numbers(self) -> bool:
         return self.holds(lambda text: possible_marks(text) or is_quantity(text))
+
+    def holds_text(self) -> bool:
+        return not self.holds_numbers()
 
     def holds_shas(self) -> bool:
         return self.holds(_SHA.fullmatch)
@@ -88,11 +96,9 @@ class Table:
     is_long: bool = False  # with one result to a row, and not a column for each metric
     is_chosen: bool = False  # the user said what some column is
 
-    def __post_init__(self) -> None:
-        limit_columns(self.document, len(self.header), self.header_line)
-
     @cached_property
     def columns(self) -> list[Column]:
+        limit_columns(self.document, len(self.header), self.header_line)
         return [
             Column(at, tidy(heading), [row[at].strip() for row in self.rows])
             for at, heading in enumerate(self.header)

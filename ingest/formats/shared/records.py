@@ -75,9 +75,8 @@ def find_sheet(document: Document, *names: str) -> Table | None:
     def is_header(cells: list[str]) -> bool:
         return spellings.keys() <= {cell.partition(" [")[0].lower() for cell in cells}
 
-    if sheet := next(
-        (each for each in csv_tables(document, is_header) if each.delimiter != "|"), None
-    ):
+    sheets = (each for each in csv_tables(document, is_header) if each.delimiter != "|")
+    if sheet := next(sheets, None):
         sheet.header = [spellings.get(name.lower(), name) for name in map(tidy, sheet.header)]
     return sheet
 

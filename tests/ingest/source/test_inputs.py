@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from benchhouse.ingest.errors import BenchhouseError, InputError
 from benchhouse.ingest.registry import FORMAT_NAMES
-from benchhouse.ingest.source.document import Document
+from benchhouse.ingest.source.document import HEAD_SIZE, Document
 from benchhouse.ingest.source.limits import MEGABYTE, PAGE_LIMIT
 from tests.ingest.reading import PAGES, figures, fixture, pick, read, read_text, write
 from tests.support import ROOT
@@ -216,6 +216,12 @@ def test_a_damaged_byte_in_utf_8_costs_only_its_own_result(text):
 
     assert pick(found.rows, "test_id", "original_unit") == [("café", "µs"), ("naïve", "µs")]
     assert "not valid UTF-8" in found.rejects[0].reason
+
+
+def test_a_character_that_the_end_of_the_head_splits_is_utf_8():
+    start = "pr,test,ops\n#".ljust(HEAD_SIZE - len("\n1,caf") - 1)
+
+    assert pick(read_text(f"{start}\n1,café,1\n").rows, "test_id") == ["café"]
 
 
 def test_a_damaged_byte_in_a_runners_name_refuses_the_file():

@@ -39,7 +39,7 @@ SAVED_AS = {
     "quoted": '"' + PLAIN.replace(",", '","').replace("\n", '"\n"')[:-1],
     "quoted after spaces": '"' + PLAIN.replace(",", '", "').replace("\n", '"\n"')[:-1],
     "title rows": f'Nightly, "main\n,,,,\n\n{PLAIN}',
-    "comments": f"# made by CI\n{HEADER}{FIRST}# rerun, as a, b, c, failed\n{SECOND}#end\n",
+    "comments": f'# made by CI\n{HEADER}{FIRST}# a "rerun", as a, b, c, failed\n{SECOND}#end\n',
     "blank rows": f"{HEADER}\n{FIRST},,,,\n \n{SECOND}\n\n",
     "joined files": f"{HEADER}{FIRST}\ufeff{HEADER}{SECOND}",
     "rows end in a delimiter": HEADER + (FIRST + SECOND).replace("\n", ",\n"),
@@ -104,6 +104,12 @@ def test_a_windows_micro_sign_far_below_an_ascii_head():
     rows = "".join(f"test_{number},1,ms\n" for number in range(6000))
     found = read(f"test_id,value,unit\n{rows}last,2,µs\n".encode("cp1252"))
     assert found.select("test_id", "value")[-1] == ("last", 2e-6)
+
+
+def test_thousands_of_quoted_columns():
+    names = ",".join(f'"m{number}_ms"' for number in range(4000))
+    found = read(f'"commit",{names}\n"abc"{",1" * 4000}\n', "wide-csv")
+    assert (len(found.rows), found.rejects) == (4000, [])
 
 
 def test_a_very_long_reject_is_cut_short():

@@ -201,6 +201,13 @@ def test_an_export_keeps_its_origin_and_its_place_in_git():
     assert found.warnings == []
 
 
+@pytest.mark.parametrize("columns", ["params\n{},8-fast", "threads,mode\n{},8,fast"])
+def test_an_id_shows_its_parameters_once(columns):
+    for name in ("get", "get[8-fast]"):
+        text = f"ops,test_id,{columns.format(f'1,{name}')}\n"
+        assert read(text).column("test_id") == ["get[8-fast]"]
+
+
 def test_a_source_column_alone_is_not_taken_for_the_origin():
     assert read("source,test_id,ops\ncache,a,1\n").select("source", "line") == [("input", 2)]
 

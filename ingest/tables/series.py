@@ -47,6 +47,7 @@ class Series:
     def __init__(self, table: Table, with_units: set[Column]) -> None:
         self._table, self._hints, self._with_units = table, table.document.hints, with_units
         self._params = {column.name: column.key for column in table.having(PARAM)}
+        self._has_units = bool(table.having("unit"))
         self._tests = next(iter(table.having("test_id")), None)
         self._names = {column: self._name_and_unit(column) for column in table.having(VALUE)}
         self._uses = Counter(name for name, _ in self._names.values())
@@ -79,7 +80,7 @@ class Series:
             column = self._table.columns[int(origin)]
             name, unit = self._names[column]
             texts.setdefault("test_id", name)
-            if not self._table.having("unit"):
+            if not self._has_units:
                 texts["unit"] = texts.get("unit") or unit
             if not self._table.is_long:
                 if column in self._with_units and not texts["unit"]:
@@ -120,7 +121,7 @@ class Series:
         try:
             way = direction(metric, test_id, unit, self._hints, is_higher, heading)
         except UnknownDirectionError as error:
-            if status == "ok" and is_bare and self._table.having("unit"):
+            if status == "ok" and is_bare and self._has_units:
                 raise ValueError(f"no unit, so {error}") from None
             return found._replace(unknown_direction=str(error) if status == "ok" else None)
         inferred_from = (heading or metric) if way.is_inferred else None

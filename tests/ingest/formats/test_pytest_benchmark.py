@@ -114,10 +114,13 @@ def test_a_baseline_inside_the_folder_is_not_paired_with_itself(report):
     assert len(read("out", pr=1, baseline=write("out/main.json", report)).runs) == 1
 
 
-@pytest.mark.parametrize(
-    ("baseline", "problem"),
-    [(PAGES / "data.js", "holds 3 runs"), (Path("gone.json"), "no such file")],
-)
-def test_an_unusable_baseline_stops_everything(baseline, problem):
-    with pytest.raises(InputError, match=problem):
-        read(BASELINE, baseline=baseline)
+def test_a_missing_baseline_stops_everything():
+    with pytest.raises(InputError, match="no such file"):
+        read(BASELINE, baseline=Path("gone.json"))
+
+
+def test_a_history_is_no_baseline():
+    found = read(BASELINE, baseline=PAGES / "data.js")
+
+    assert (found.rows, len(found.errors)) == ([], 1)
+    assert "data.js: " in found.errors[0]

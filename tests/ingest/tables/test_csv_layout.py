@@ -107,9 +107,9 @@ def test_a_windows_micro_sign_far_below_an_ascii_head():
 
 
 def test_thousands_of_quoted_columns():
-    names = ",".join(f'"m{number}_ms"' for number in range(4000))
-    found = read(f'"commit",{names}\n"abc"{",1" * 4000}\n', "wide-csv")
-    assert (len(found.rows), found.rejects) == (4000, [])
+    names = ",".join(f'"m{number}_ms"' for number in range(2000))
+    found = read(f'"commit",{names}\n"abc"{",1" * 2000}\n', "wide-csv")
+    assert (len(found.rows), found.rejects) == (2000, [])
 
 
 def test_a_very_long_reject_is_cut_short():

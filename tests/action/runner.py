@@ -28,8 +28,14 @@ class Runner:
     def __init__(self, github):
         self._server = Path("server").absolute()
         self.remote = self._server / REPOSITORY
+        self.cache = None
         subprocess.run(["git", "init", "-q", "--bare", self.remote], check=True)
         github.routes |= {"/releases": [], "/issues/7/labels": []}
+
+    def keep_cache(self):
+        """Let jobs share this process's copy of the store, which spares each an analysis."""
+        self.cache = Path(os.environ["XDG_CACHE_HOME"], "benchhouse")
+        self.cache.mkdir(exist_ok=True)
 
     def job(self, event_name, commit, event=(), step="run", known=(), **inputs):
         """`known` has the outputs of earlier steps."""
@@ -37,6 +43,8 @@ class Runner:
         temp = Path(mkdtemp(dir=self._server))
         (temp / "benchhouse").mkdir()
         (temp / "benchhouse/venv").symlink_to(sys.prefix)
+        if self.cache:
+            (temp / "benchhouse/benchhouse").symlink_to(self.cache)
         files = {f"GITHUB_{name}": temp / name for name in ("EVENT_PATH", "OUTPUT", "STEP_SUMMARY")}
         for file in files.values():
             file.touch()

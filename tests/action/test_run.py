@@ -26,6 +26,7 @@ def test_from_nothing_to_a_gated_pull_request(runner, github):
         event = pull_request(sha(-1), sha(1), repository)
         return runner.job("pull_request", sha(-2), event, results="the results.json")
 
+    runner.keep_cache()
     first = judge(0.01)
     assert (first.status, first.outputs["verdict"]) == (0, "not-judged"), first.log
 
@@ -80,6 +81,7 @@ def test_an_inconclusive_check_in_the_merge_queue_is_not_reported_as_passed(runn
 
 
 def test_people_with_write_access_decide_on_the_issue(runner, github, monkeypatch):
+    runner.keep_cache()
     shas = project.make(monkeypatch, [{}] * 13 + [{"save": 40}] * 6)
     project.git("branch", "-m", "develop")
     project.git("branch", "master", shas[0])
@@ -131,6 +133,7 @@ def test_people_with_write_access_decide_on_the_issue(runner, github, monkeypatc
 
 
 def test_a_label_becomes_the_ack_and_closing_as_not_planned_is_one(runner, github, monkeypatch):
+    runner.keep_cache()
     monkeypatch.setenv("BENCHHOUSE_STORE", f"git:{runner.remote}")
     Path("benchhouse.toml").write_text('[[notify]]\nkind = "github-issue"')
     rows = [

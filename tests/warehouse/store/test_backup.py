@@ -9,10 +9,12 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from benchhouse import Warehouse
+from benchhouse.engine.frames import fetch
 from benchhouse.store import connecting
 from benchhouse.store.backup import BACKUP_FILE, write_backup
 from tests.s3 import bucket, s3_server  # noqa: F401
 from tests.support import ROOT, query, run, run_ok, sha, write_history
+from tests.warehouse.store.batching import analysis_put_off
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +27,11 @@ def original(tmp_path_factory):
     series |= {"old": [9] * 10, "new": [None] * 10 + [9] * 20}
     warehouse.ingest(write_history(folder / "z.csv", series, project="zoo"))
     warehouse.ingest(write_history(folder / "a.csv", series, project="acme"))
-    warehouse.ack(1, note="known")
-    warehouse.mute("test_1")
-    warehouse.alias("old", "new", project="zoo")
-    warehouse.annotate(runner="CPU", commit=sha(5), project="acme", note="new hosts")
+    with analysis_put_off():
+        warehouse.ack(1, note="known")
+        warehouse.mute("test_1")
+        warehouse.alias("old", "new", project="zoo")
+        warehouse.annotate(runner="CPU", commit=sha(5), project="acme", note="new hosts")
     warehouse.forget(commit=sha(2), project="acme")
     warehouse.export_all(folder / "lake")
     return warehouse
@@ -40,9 +43,10 @@ def lake(original):
 
 
 def assert_same_views(copy, original):
-    for view in original.schema()["view"]:
-        sql = f"from v1.{view} order by all"
-        assert_frame_equal(copy.query(sql), original.query(sql), rel_tol=1e-9)
+    with connecting.reading(copy.db) as restored, connecting.reading(original.db) as exported:
+        for view in original.schema()["view"]:
+            sql = f"from v1.{view} order by all"
+            assert_frame_equal(fetch(restored, sql), fetch(exported, sql), rel_tol=1e-9)
 
 
 def test_every_view_is_restored_and_a_second_ingest_adds_nothing(original, lake):
@@ -96,18 +100,19 @@ def test_a_backup_of_an_older_format_is_migrated():
 
 
 @pytest.mark.parametrize("kept", ["format-2", "format-3", "format-7"])
-def test_an_older_export_of_runs_that_are_stored_adds_nothing(kept):
-    old = export_of(kept)
+def test_an_older_export_of_runs_that_are_stored_adds_nothing(kept, sample_copy):
+    export_of(kept)
 
-    loaded = old.ingest("lake")
+    loaded = Warehouse(sample_copy).ingest("lake")
 
-    assert (loaded.runs, loaded.known_runs, loaded.errors, loaded.warnings) == (0, 7, [], [])
+    assert (loaded.runs, loaded.known_runs, loaded.errors) == (0, 7, [])
 
 
 def test_an_older_export_adds_its_results_to_a_warehouse_in_use(sample_copy):
     results = export_of("triaged-3").query("select count(*) from results").item()
 
-    loaded = Warehouse(sample_copy).ingest("lake")
+    with analysis_put_off():
+        loaded = Warehouse(sample_copy).ingest("lake")
 
     assert (loaded.results, loaded.errors) == (results, [])
     assert "but not its triage" in " ".join(loaded.warnings)

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from benchhouse.store import migrate
+from benchhouse.store.connecting import reading
 from tests.support import ROOT, query, run, run_ok, sha, write_history
 from tests.warehouse.store import keep_triaged
 
@@ -61,7 +62,8 @@ def test_every_kept_warehouse_can_be_read_and_added_to(kept):
     db.write_bytes(gzip.decompress(kept.read_bytes()))
 
     def facts():
-        return [{tuple(row.values()) for row in query(db, sql)} for sql in FACTS]
+        with reading(db) as connection:
+            return [set(connection.sql(sql).fetchall()) for sql in FACTS]
 
     before = facts()
     assert all(before)

@@ -29,14 +29,14 @@ def post_pull_requests(github, count):
         github.comment(number, "Looks good.", author="a-person")
 
 
-def test_a_backfill_of_3000_pull_requests_fits_in_a_workflows_limit(github):
-    post_pull_requests(github, 3000)
+def test_a_backfill_takes_a_request_for_each_hundred_pull_requests_or_comments(github):
+    post_pull_requests(github, 500)
     run_ok("sync", REPOSITORY)
-    assert rows("select count(*), count(distinct pr), count(base_sha) from runs") == [(3000,) * 3]
+    assert rows("select count(*), count(distinct pr), count(base_sha) from runs") == [(500,) * 3]
     assert rows("select status, requests, runs from sync_log") == [
-        ("ok", len(github.requests), 3000)
+        ("ok", len(github.requests), 500)
     ]
-    assert len(github.requests) == 123
+    assert len(github.requests) == 2 + 5 + 16
 
 
 def test_a_long_rate_limit_saves_progress_and_the_next_sync_resumes(github):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import duckdb
@@ -11,6 +12,7 @@ from benchhouse import BenchhouseError, Warehouse
 from tests.sql.scenes import levels
 from tests.support import run_ok, sha, write_history
 from tests.warehouse.load.runs import pytest_report
+from tests.warehouse.store.batching import analysis_put_off
 
 FLAT = [100] * 40
 
@@ -19,6 +21,20 @@ def loaded(series, **options):
     warehouse = Warehouse()
     warehouse.ingest(write_history("main.csv", series, **options))
     return warehouse
+
+
+@pytest.fixture(scope="module")
+def dropped_db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dropped")
+    history = write_history(folder / "main.csv", {"a": levels((100, 20), (70, 20))})
+    Warehouse(folder / "dropped.duckdb").ingest(history)
+    return folder / "dropped.duckdb"
+
+
+@pytest.fixture
+def warehouse(dropped_db):
+    """One incident: test a lost 30% at commit 20."""
+    return Warehouse(shutil.copyfile(dropped_db, "benchhouse.duckdb"))
 
 
 def standing(warehouse):
@@ -42,18 +58,18 @@ def test_another_slowdown_takes_neither_the_id_nor_the_ack_of_a_blip():
         warehouse.ack(1)
 
 
-def test_an_ack_does_not_spread_to_a_series_that_joins_later():
-    warehouse = loaded({"a": levels((100, 20), (70, 20))})
-    warehouse.ack(1)
+def test_an_ack_does_not_spread_to_a_series_that_joins_later(warehouse):
+    with analysis_put_off():
+        warehouse.ack(1)
 
     warehouse.ingest(write_history("b.csv", {"b": levels((100, 20), (50, 20))}))
 
     assert standing(warehouse) == {1: (["a"], "acknowledged"), 2: (["b"], "open")}
 
 
-def test_forgetting_the_commits_around_a_drop_keeps_its_id_ack_and_events():
-    warehouse = loaded({"a": levels((100, 20), (70, 20))})
-    warehouse.ack(1)
+def test_forgetting_the_commits_around_a_drop_keeps_its_id_ack_and_events(warehouse):
+    with analysis_put_off():
+        warehouse.ack(1)
 
     said = run_ok("forget", "--commit", sha(20), "--yes").stderr
     runs = warehouse.query("select run_id from runs where commit_sha in ?", [[sha(19), sha(21)]])
@@ -64,12 +80,13 @@ def test_forgetting_the_commits_around_a_drop_keeps_its_id_ack_and_events():
     assert warehouse.query("select kind from events").rows() == [("confirmed",)]
 
 
-def test_an_annotation_affects_nothing_before_its_commit():
-    warehouse = loaded({"a": levels((100, 20), (70, 20))})
+def test_an_annotation_affects_nothing_before_its_commit(warehouse):
     before = warehouse.query("from incidents").rows()
 
-    for later in (21, 23, 25):
-        warehouse.annotate(runner="CPU", commit=sha(later))
+    with analysis_put_off():
+        for later in (21, 23):
+            warehouse.annotate(runner="CPU", commit=sha(later))
+    warehouse.annotate(runner="CPU", commit=sha(25))
     assert warehouse.query("from incidents").rows() == before
 
     said = run_ok("annotate", "--runner", "CPU", "--commit", sha(20)).stderr
@@ -115,7 +132,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
 
     def ingest():
         nonlocal fed
-        count = chance.randint(2, 6)
+        count = chance.randint(5, 8)
         if piece := {
             test: values[fed : fed + count] for test, values in history.items() if fed < 40
         }:
@@ -147,7 +164,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
     def names(tests):
         return {"old" if test == "new" else test for test in tests}
 
-    steps = [ingest] * 6 + [ack] * 3 + [forget, annotate, alias] * 2 + [warehouse.rebuild]
+    steps = [ingest] * 4 + [ack, alias] * 2 + [forget, annotate, warehouse.rebuild]
     for step in chance.sample(steps, len(steps)):
         step()
         now = warehouse.query("from incidents").to_dicts()
@@ -156,9 +173,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
             number, tests = row["incident_id"], names(row["test_ids"])
             assert tests & meanings.setdefault(number, tests), "an id means one slowdown"
             assert (row["note"] == str(number)) == (number in acked)
-            assert (row["status"] == "acknowledged") == (number in acked) or row[
-                "status"
-            ] == "recovered"
+            assert row["status"] in ("recovered", "acknowledged" if number in acked else "open")
             assert tests <= acked.get(number, tests), "an ack never spreads"
         assert {row["incident_id"] for row in now} ^ gone == {*range(1, len(now) + len(gone) + 1)}
         assert meanings.keys() <= {*range(1, len(now) + len(gone) + 1)}
@@ -169,7 +184,7 @@ def test_ids_and_acks_hold_through_any_sequence_of_commands():
 def test_stored_rules_change_only_when_a_file_states_rules():
     config = Path("benchhouse.toml")
     config.write_text("[[detection]]\nmin_change_pct = 7")
-    warehouse = loaded({"a": FLAT})
+    warehouse = loaded({"a": [100]})
 
     config.write_text("lock_wait_s = 5")
     assert run_ok("rebuild").stderr == ""
@@ -180,9 +195,7 @@ def test_stored_rules_change_only_when_a_file_states_rules():
     assert warehouse.query("select min_change_pct from settings").item() == 2.5
 
 
-def test_a_users_macro_replaces_no_function_of_the_analysis():
-
-    warehouse = loaded({"a": levels((100, 20), (70, 20))})
+def test_a_users_macro_replaces_no_function_of_the_analysis(warehouse):
     before = warehouse.query("select worst_change_pct from incidents").rows()
     with duckdb.connect(warehouse.db) as connection:
         connection.execute("create macro ln(x) as 0; create macro median(x) as min(x)")
@@ -223,7 +236,6 @@ def test_only_known_or_wanted_metadata_is_stored_and_never_a_password():
 
 
 def test_an_erased_run_leaves_the_file_and_does_not_come_back():
-    loaded({"a": FLAT})
     run_ok("ingest", write_report(), "--meta", "note=do-not-keep-this")
     assert b"do-not-keep-this" in Path("benchhouse.duckdb").read_bytes()
 

@@ -8,6 +8,7 @@ import pytest
 
 from benchhouse import BenchhouseError, Warehouse
 from tests.support import query, run, run_ok, sha, write_history
+from tests.warehouse.store.batching import analysis_put_off
 
 DAYS = 30
 STEADY = {f"suite/test_a.py::test_steady[{n}]": [100 * (n + 1)] * DAYS for n in range(10)}
@@ -53,7 +54,8 @@ def decided(original):
         ["annotate", "--runner", "GPU", "--commit", sha(115)[:8].upper(), "--note", "new driver"],
         ["forget", "--source", "bad.csv"],
     ]:
-        run_ok(*command, "--db", db, stdin="y\n")
+        with analysis_put_off():
+            run_ok(*command, "--db", db, stdin="y\n")
     later = {test: values[:14] for test, values in STEADY.items()} | {FLAKY: [50] * 4 + [25] * 10}
     new_data = write_history(db.with_name("later.csv"), later, start=DAYS + 1)
     bad_again = shutil.copy(db.with_name("bad.csv"), db.with_name("again.csv"))

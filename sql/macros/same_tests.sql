@@ -80,11 +80,15 @@ with ids as materialized (
     left join store.former_ids using (project, test_id)
 ),
 
+-- What is added may stand in the former id's brackets, or in new ones after them.
 fitting as materialized (
     select project, later.test_id, former.test_id as former_id, former.last_run_key
-    from (from ids where last_run_key is null) as later
-    inner join (from ids where last_run_key is not null) as former using (project, stem)
-    where list_has_all(later.parts, former.parts)
+    from ids as later
+    inner join (from ids union select * replace (test_id as stem, [] as parts) from ids) as former
+        using (project, stem)
+    where
+        later.last_run_key is null and former.last_run_key is not null
+        and list_has_all(later.parts, former.parts)
     qualify rank() over (partition by project, later.test_id order by len(former.parts) desc) = 1
 ),
 
@@ -138,12 +142,13 @@ shortened as (
 ),
 
 matches as (
-    select ids.project, test_id, shortened.full_id
+    select ids.project, test_id, shortened.full_id, false as is_shared
     from ids
     inner join shortened
         on ids.project = shortened.project and analysis.unnumbered(test_id) = short_id
     union
-    select project, cut.test_id, whole.full_id
+    -- Where a run cut several ids to one text, its reader added words to tell them apart.
+    select project, cut.test_id, whole.full_id, starts_with(whole.test_id, cut.test_id || ' ')
     from ids as cut
     inner join ids as whole using (project)
     where cut.is_cut and whole.is_whole and (
@@ -158,11 +163,10 @@ matches as (
 select
     project,
     test_id,
-    count(matches.full_id) > 1 as is_ambiguous,
+    count(matches.full_id) > 1 or bool_or(is_shared) is true as is_ambiguous,
     -- A name that a run repeats belongs to no one full id.
-    if(
-        count(matches.full_id) = 1 and analysis.unnumbered(test_id) = test_id,
-        min(matches.full_id),
+    coalesce(
+        if(is_ambiguous or analysis.unnumbered(test_id) != test_id, null, min(matches.full_id)),
         min(ids.full_id)
     ) as full_id
 from ids

@@ -48,15 +48,8 @@ judged as (
                 analysis.short_sha(members.commit_ref)
             )
             when told.verdict is null then 'neither a baseline nor main has this test'
-            else concat_ws(
-                '; ',
-                analysis.run_reason(told, series.min_change_pct),
-                case outcome
-                    when 'not_landed' then 'no later drop of main matches it'
-                    when 'unconfirmed' then 'main has not been measured enough since'
-                end
-            )
-        end as reason,
+            else analysis.run_reason(told, series.min_change_pct)
+        end as finding,
         case when is_to_blame then incident_id end as incident_id,
         is_assumed
     from store.measurements
@@ -77,7 +70,13 @@ select
     own_change_pct as change_pct,
     adjusted_change_pct, noise_pct,
     outcome as verdict,
-    reason, incident_id, is_muted, test_name, family,
+    upper(finding[1]) || finding[2:] || case
+        when outcome = 'not_landed' then '. No later drop of main matches it.'
+        when outcome = 'unconfirmed' and incident_id is null
+            then '. Main has not been measured enough since.'
+        else '.'
+    end as reason,
+    incident_id, is_muted, test_name, family,
     is_assumed as is_noise_assumed,
     judged_statistic as statistic,
     check_verdict

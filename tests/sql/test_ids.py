@@ -1,13 +1,16 @@
 """Which ids are one test, and a test's family, name and parameters in each tool's spelling."""
 
 import json
+import shutil
 
+import duckdb
 import pytest
 
 from benchhouse import Hints
 from tests.sql.scenes import Scenes, rows, suite
 
 A, LONGER = "bench/a.py::t[1]", "checkout/bench/a.py::t[1]"
+CUT = "bench/a.py::t[..."
 # Each project's runs, as a commit's number and the ids that it holds, and each id's test.
 FOLDERS = {
     "longer later": ([(0, A), (1, LONGER)], [A, A]),
@@ -25,7 +28,13 @@ FOLDERS = {
     ),
     "bare name": ([(0, A), (1, "t[1]"), (2, LONGER)], [A] * 3),
     "cut short": ([(0, A), (1, "checkout/bench/a.py::t[...")], [A, A]),
+    "cut alike": ([(0, A), (1, CUT, f"{CUT} (main 2)")], [A, CUT, f"{CUT} (main 2)"]),
+    "only cut": ([(0, CUT, f"{CUT} #2")], [CUT, f"{CUT} #2"]),
 }
+KNOWN_IDS = """
+with offered as (select ? as project, 0 as run, unnest(?) as test_id)
+select test_id, series_id from analysis.known_ids('offered', 'analysis.test_ids')
+"""
 NAMES = {
     "bench/test_a.py::test_sort[8-a/b::c]": ("bench/test_a.py::test_sort", "test_sort"),
     "bench/test_a.py::TestA::test_sort": ("bench/test_a.py::TestA::test_sort", "test_sort"),
@@ -110,12 +119,7 @@ def test_main_names_the_test_though_a_pull_request_came_first(warehouse):
     ],
 )
 def test_a_run_that_is_not_stored_is_matched_by_the_same_rule(warehouse, offered, known):
-    found = warehouse.query(
-        "with offered as"
-        f" (select 'longer later' as project, 0 as run, unnest({offered}) as test_id)"
-        " select test_id, series_id from analysis.known_ids('offered', 'analysis.test_ids')"
-    )
-    assert dict(found.rows()) == known
+    assert dict(warehouse.query(KNOWN_IDS, ["longer later", offered]).rows()) == known
 
 
 def test_a_short_name_joins_the_one_full_id_that_fits(warehouse):
@@ -155,3 +159,23 @@ def test_a_commands_family_ends_before_its_first_parameter(warehouse):
 def test_the_cases_of_one_function_are_not_the_whole_suite(warehouse, project):
     verdicts = [row["verdict"] for row in rows(warehouse, "regressions", project)]
     assert verdicts == ["persistent"] * 14
+
+
+@pytest.mark.parametrize(
+    ("offered", "known"),
+    [
+        (["h[1-2-8]"], [("h[1-2-8]", "h[1-2]")]),
+        (["h[1-2][8]"], [("h[1-2][8]", "h[1-2]")]),
+        (["h[1-2][8]", "h[1-2][9]"], []),
+        (["h[1-3]"], []),
+    ],
+)
+def test_an_id_of_an_earlier_release_goes_on_in_the_one_that_adds_to_it(upgraded, offered, known):
+    assert upgraded.execute(KNOWN_IDS, ["params", offered]).fetchall() == known
+
+
+@pytest.fixture(scope="module")
+def upgraded(warehouse):
+    with duckdb.connect(shutil.copy(warehouse.db, warehouse.db.with_stem("upgraded"))) as client:
+        client.execute("insert into store.former_ids values ('params', 'h[1-2]', 1000000)")
+        yield client

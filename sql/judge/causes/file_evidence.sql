@@ -18,13 +18,13 @@ select
         '{} changed in {} ({}).{}',
         case cause
             when 'code' then 'The source'
-            when 'benchmark' then 'The benchmark''s own code'
+            when 'benchmark' then 'Benchmark or test code'
             when 'dependency' then 'A dependency or the toolchain'
             else 'The CI set-up'
         end,
         if(commits = 1, analysis.short_sha(min(sha)), commits || ' commits'),
         coalesce(min(setup_change), analysis.some_of(list_sort(list_distinct(list(path))))),
-        if(weight = 'unlinked', ' Nothing links it to this one test.', '')
+        if(weight = 'unlinked', ' Nothing links that to this one test.', '')
     ) as statement
 from changed_files
 inner join range_commits using (incident_id, sha)

@@ -41,13 +41,13 @@ def verdict_of(tmp_path_factory):
 
 
 def test_a_slow_host_explains_times_and_never_sizes(verdict_of):
-    assert verdict_of(1, "t0") == ("suite_wide", "the whole suite ran 23% slower")
+    assert verdict_of(1, "t0") == ("suite_wide", "The whole suite ran 23% slower.")
     assert verdict_of(1, "binary")[1].startswith("33.3% worse, where noise explains")
     assert verdict_of(2, "binary") == ("unchanged", "below the minimum size of 2.5%")
 
 
 def test_one_round_as_long_as_all_the_others_is_a_stall_and_no_regression(verdict_of):
-    assert verdict_of(3, "t0") == ("noisy", "one stalled round can explain 75%")
+    assert verdict_of(3, "t0") == ("noisy", "One stalled round can explain 75%.")
     assert verdict_of(3, "t1")[0] == "unconfirmed"
 
 

@@ -2,26 +2,21 @@
 -- branch, and `position` is that runner's commit at or before the main commit.
 -- `off_main_reason` says why it, or a pull request's baseline, is not on main's trend line.
 -- kept
-with contents as (
+with ids as (
     select
-        run_key, commit_sha, base_sha, stated_run_at as run_at,
+        run_key,
         concat_ws(
             chr(31), project, runner, environment, figures_digest,
             coalesce('#' || pr, concat(commit_sha, ' ', stated_run_at))
-        ) as text
+        ) as contents,
+        -- Later pushes of a pull request that repeat its values are told apart by their commits.
+        if(
+            row_number() over same = 1,
+            contents,
+            concat_ws(chr(31), contents, commit_sha, base_sha, stated_run_at)
+        ) as identity
     from run_facts
-),
-
--- Later pushes of a pull request that repeat its values are told apart by their commits.
-ids as (
-    select
-        run_key,
-        left(md5(if(
-            row_number() over (partition by text order by run_at, commit_sha, base_sha) = 1,
-            text,
-            concat_ws(chr(31), text, commit_sha, base_sha, run_at)
-        )), 12) as run_id
-    from contents
+    window same as (partition by contents order by stated_run_at, commit_sha, base_sha)
 ),
 
 placed as (
@@ -29,30 +24,23 @@ placed as (
         run_key,
         coalesce(branches.runner_key, run_facts.runner_key) as runner_key,
         branches.runner_key is not null as is_on_branch,
-        if(is_on_branch or commit_order is not null, place, null) as place,
-        if(is_off_main and order_basis != 'git', 'off_main', order_basis) as order_basis,
-        commit_order,
-        commits.committed_at,
-        commits.commit_title
+        run_key in (select run_key from commit_runs) as is_on_trend,
+        if(is_off_main and commits.order_basis != 'git', 'off_main', commits.order_basis)
+            as order_basis,
+        commits.commit_order, commits.committed_at, commits.commit_title, position
     from run_facts
     left join commits using (project, commit_ref)
     left join branch_runners as branches
         on run_facts.runner_key = main_runner_key and side_branch = branches.branch
-),
-
-positioned as (
-    select
-        placed.* exclude (place),
-        position,
-        run_key in (select run_key from commit_runs) as is_on_trend
-    from placed
     asof left join (from measured_commits where not is_inherited) as measured
-        on placed.runner_key = measured.runner_key and placed.place >= measured.place
+        on coalesce(branches.runner_key, run_facts.runner_key) = measured.runner_key
+        and commits.place >= measured.place
 )
 
 select
-    run_id,
-    positioned.* exclude (is_on_branch),
+    left(md5(identity), 12) as run_id,
+    placed.* exclude (is_on_branch, position),
+    if(is_on_branch or commit_order is not null, position, null) as position,
     run_facts.* exclude (run_key, runner_key, committed_at, commit_title, git_position),
     case
         when forgotten_at is not null or is_on_trend and not is_on_branch then null
@@ -69,5 +57,5 @@ select
         else 'not_on_main'
     end as off_main_reason
 from run_facts
-inner join positioned using (run_key)
+inner join placed using (run_key)
 inner join ids using (run_key)

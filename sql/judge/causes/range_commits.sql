@@ -1,42 +1,33 @@
 -- One row per shift and commit in its range. A range is whole if git or GitHub listed it; otherwise
 -- only the measured commits are known.
 -- needs shifts where not is_order_guessed
-with measured as materialized (
+with ranges as materialized (
     select
-        incident_id, project, previous_sha, shifts.commit_sha, git_position, author,
-        commits.commit_order as position,
-        commits.commit_sha as sha,
-        commits.commit_title as title,
-        commits.commit_order = previous_order as is_start,
-        commits.commit_order = shifts.commit_order as is_end
+        incident_id, shifts.project, previous_sha, shifts.commit_sha,
+        range(previous_order + 1, shifts.commit_order + 1) as commit_orders,
+        range(before.git_position + 1, after.git_position + 1) as git_positions
     from shifts
-    inner join analysis.commits using (project)
-    where
-        commits.commit_order between previous_order and shifts.commit_order and not is_order_guessed
-),
-
-ends as materialized (
-    select
-        incident_id, project, previous_sha, commit_sha,
-        min(git_position) filter (is_start) as start,
-        min(git_position) filter (is_end) as stop
-    from measured
-    group by all
+    inner join analysis.commits as before
+        on shifts.project = before.project and previous_order = before.commit_order
+    inner join analysis.commits as after
+        on shifts.project = after.project and shifts.commit_order = after.commit_order
+    where not is_order_guessed
 ),
 
 -- The best of three sources lists the range.
 listed as (
     select incident_id, project, position, sha, title, author, 1 as source
-    from (select incident_id, project, unnest(range(start + 1, stop + 1)) as position from ends)
+    from (select incident_id, project, unnest(git_positions) as position from ranges)
     inner join store.git_commits using (project, position)
     union all
     select incident_id, project, position, sha, title, null, 2
-    from ends
+    from ranges
     inner join store.fetched_ranges using (project, previous_sha, commit_sha)
     union all
-    select incident_id, project, position, sha, title, author, 3
-    from measured
-    where sha is not null and not is_start
+    select incident_id, project, commit_order, commit_sha, commit_title, author, 3
+    from (select incident_id, project, unnest(commit_orders) as commit_order from ranges)
+    inner join analysis.commits using (project, commit_order)
+    where commit_sha is not null
 )
 
 select

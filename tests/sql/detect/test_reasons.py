@@ -43,7 +43,7 @@ def verdict_of(tmp_path_factory):
 def test_a_slow_host_explains_times_and_never_sizes(verdict_of):
     assert verdict_of(1, "t0") == ("suite_wide", "The whole suite ran 23% slower.")
     assert verdict_of(1, "binary")[1].startswith("33.3% worse, where noise explains")
-    assert verdict_of(2, "binary") == ("unchanged", "below the minimum size of 2.5%")
+    assert verdict_of(2, "binary") == ("unchanged", "Below the minimum size of 2.5%.")
 
 
 def test_one_round_as_long_as_all_the_others_is_a_stall_and_no_regression(verdict_of):

@@ -24,12 +24,8 @@ merged as materialized (
 named as materialized (
     select
         project, sha, position, committed_at, merged_at,
-        coalesce(
-            trailer_pr,
-            try_cast(regexp_replace(
-                described.title, '(?s).*\(#(\d+)\)\s*$|^Merge pull request #(\d+).*|.*', '\1\2'
-            ) as integer)
-        ) as own_pr,
+        regexp_extract(described.title, '\(#\d+\)\s*$|^Merge pull request #\d+') as mention,
+        coalesce(trailer_pr, try_cast(regexp_extract(mention, '\d+') as integer)) as own_pr,
         coalesce(merged.pr, own_pr) as pr,
         case when merged.pr is not null then 4 when trailer_pr is not null then 3 else 2 end
             as trust
@@ -49,7 +45,7 @@ claims as (
     -- A rebase merge makes all its commits in one moment, and GitHub names only the last.
     select earlier.project, earlier.sha, last.pr, 0
     from described as earlier
-    asof inner join (from named where pr is not null) as last
+    asof inner join (from named where pr is not null and position is not null) as last
         on earlier.project = last.project and earlier.position <= last.position
     where
         own_pr is null

@@ -2,14 +2,19 @@
 -- is named as its run named it, so that no alias can part a drop from its record.
 -- stored as store.incident_ledger
 -- needs records
-with printed as (
-    select series_key, members.position, min(stored.test_id) as printed_id
+with results as (
+    select series_key, members.position, run_key, test_key
     from members
+    inner join analysis.runner_tests using (runner_key, series_key)
     inner join analysis.commit_runs
         on members.runner_key = commit_runs.runner_key and step_position = commit_runs.position
-    inner join store.measurements using (run_key)
-    inner join analysis.runner_tests using (test_key, series_key)
-    inner join store.tests as stored using (test_key)
+),
+
+printed as (
+    select series_key, position, min(test_id) as printed_id
+    from store.measurements
+    inner join results using (run_key, test_key)
+    inner join store.tests using (test_key)
     group by all
 )
 

@@ -15,8 +15,8 @@ from .batch import Batch, CiFailure, PullRequest, Reject, Result, Run, Status, r
 from .hints import Hints
 from .values.direction import UnknownDirectionError, direction
 from .values.fields import optional_count, optional_number
-from .values.plausible import NEGATIVE, NEVER_NEGATIVE, is_failed_time
 from .values.units import convert, normalise, rate_spread
+from .values.vocabulary import NEGATIVE, NEVER_NEGATIVE, is_failed_time
 
 
 class Measurement(Struct, frozen=True):

@@ -9,7 +9,7 @@ import polars as pl
 from .batch import SMALL_BATCH, Batch, Reject, Run
 from .source.document import Document
 from .source.limits import LONGEST_NAME, LONGEST_PARAMETERS, MOST_REPEATS
-from .values.plausible import is_failed_time
+from .values.vocabulary import is_failed_time
 
 _LIMITS = {
     **dict.fromkeys(("test_id", "metric", "unit", "original_unit"), LONGEST_NAME),

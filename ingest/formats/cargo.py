@@ -91,20 +91,19 @@ def _harness_findings(crate: str | None, lines: Lines) -> Iterator[Finding]:
             yield test.but(status="skipped")
 
 
-def _measure_bench(test: Measurement, outcome: str) -> list[Measurement]:
+def _measure_bench(test: Measurement, outcome: str) -> Iterator[Measurement]:
     bench = _BENCH.fullmatch(outcome)
     if not bench:
         raise ValueError("expected `bench: VALUE UNIT (+/- RANGE)`; the line may be cut short")
-    measured = test.but(
+    yield test.but(
         unit_text=bench["unit"],
         value=parse_number(bench["value"], "."),
         metric=test.metric if normalise(bench["unit"]).name == "s" else None,
         spread=parse_number(bench["range"], "."),
     )
-    if not bench["rate"]:
-        return [measured]
-    rate = parse_number(bench["rate"], ".")
-    return [measured, test.but(unit_text=bench["rate_unit"], value=rate, metric=None)]
+    if bench["rate"]:
+        rate = parse_number(bench["rate"], ".")
+        yield test.but(unit_text=bench["rate_unit"], value=rate, metric=None)
 
 
 def _criterion_findings(lines: Lines) -> Iterator[Finding]:

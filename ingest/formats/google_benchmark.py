@@ -35,6 +35,7 @@ _RENAMED_CONTEXT = {"host_name": "host", "num_cpus": "cpu_count", "cpu_model": "
 # These differ between runs of one machine. Any other key may be from --benchmark_context.
 _PASSING_CONTEXT = ("date", "executable", "mhz_per_cpu", "json_schema_version")
 _ZONELESS = re.compile(r"[\d/-]+ [\d:]+")  # as old versions wrote the date
+_AGGREGATES = ("stddev", "median", "min")  # that are kept beside the mean
 _COMPLEXITY_FITS = ("BigO", "RMS")
 _REPETITION = ""  # in place of an aggregate's name
 
@@ -97,19 +98,15 @@ def _findings(name: str, rows: dict[str, list[Record]]) -> Iterator[Finding]:
     elif "mean" in rows:
         aggregates = {
             (aggregate, found.metric): found.value
-            for aggregate in ("stddev", "median", "min")
+            for aggregate in _AGGREGATES
             for found in measure_each(rows[aggregate], measure)
             if isinstance(found, Measurement)
         }
-        samples = value_at(rows["mean"][0][1], "repetitions")
+        samples = value_at(rows["mean"], 0, 1, "repetitions")
         for found in measure_each(rows["mean"], measure):
             if isinstance(found, Measurement):
-                found = found.but(
-                    spread=aggregates.get(("stddev", found.metric)),
-                    median=aggregates.get(("median", found.metric)),
-                    minimum=aggregates.get(("min", found.metric)),
-                    samples=samples,
-                )
+                spread, median, low = (aggregates.get((each, found.metric)) for each in _AGGREGATES)
+                found = found.but(spread=spread, median=median, minimum=low, samples=samples)
             yield found
     else:
         line, _ = next(iter(rows.values()))[0]

@@ -8,9 +8,8 @@ from typing import Any
 from ..batch import Run
 from ..builder import Finding, Measurement
 from ..source.document import Document
-from ..tables.cells import parse_integer
 from ..tables.table import Table
-from ..values.fields import number, string, value_at
+from ..values.fields import number, optional_count, string, value_at
 from .shared.metadata import metadata
 from .shared.records import (
     find_sheet,
@@ -44,7 +43,8 @@ def read(document: Document) -> Iterator[Finding]:
 
 
 def named_test(name: str, params: dict[str, Any] | None, threads: object) -> Measurement:
-    count = parse_integer("threads", str(threads or 1))
+    if not (count := optional_count(number(threads or 1))):
+        raise ValueError(f"{threads} is not a number of threads")
     return parametrized(name, params).with_settings({} if count == 1 else {"threads": str(count)})
 
 
@@ -71,7 +71,7 @@ def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
         for column, value in row.items()
         if value and (param := _OTHER_COLUMN.fullmatch(column)) and param[1]
     }
-    test = named_test(name, params, row["Threads"] or "?").but(
+    test = named_test(name, params, number(row["Threads"])).but(
         unit_text=row["Unit"], value=number(row["Score"] or "NaN"), samples=number(row["Samples"])
     )
     return _labelled(test, row["Mode"], label)

@@ -82,14 +82,13 @@ def _run(source: str, row: Any) -> Run:
 
 def _measure(row: dict[str, Any]) -> list[Measurement]:
     metric = row["metric"]
-    name = string(metric["name"])
-    named = {key: text for key, path in _PARAMETERS.items() if (text := text_at(row, *path))}
-    names = [text_at(row, part, "name") for part in ("benchmark", "model")]
-    params = list(named.values())
-    test_id = with_params("::".join(filter(None, names)), params) if any(names) else ""
-    heading = read_heading(name)
+    heading = read_heading(name := string(metric["name"]))
     stated_unit = text_at(metric, "unit") or text_at(metric, "extra_info", "unit")
     unit_text = stated_unit or ("" if heading.rate_unit else heading.unit)
+    named = {key: text for key, path in _PARAMETERS.items() if (text := text_at(row, *path))}
+    stem = "::".join(filter(None, (text_at(row, part, "name") for part in ("benchmark", "model"))))
+    params = list(named.values())
+    test_id = stem and with_params(stem, params)
     test = Measurement(test_id, unit_text, metric=name, params=params, named_params=named)
     test = test.with_settings({k: text for k, text in _settings(row).items() if k not in named})
     values = metric.get("benchmark_values")

@@ -42,11 +42,9 @@ def list_folder(folder: Path, is_new: IsNew | None = None) -> Listing:
         found += (Path(parent, name) for name in names if _is_read(name))
     errors = [unreadable(str(failure.filename), failure) for failure in failures]
     files = {source_name(path): path for path in sorted(filter(os.path.isfile, found))}
-    new = {
-        source: path
-        for source, path in files.items()
-        if is_new is None or is_new(StoredFile(source, _version(path)))
-    }
+    if is_new is None:
+        return Listing(files, errors)
+    new = {name: path for name, path in files.items() if is_new(StoredFile(name, _version(path)))}
     return Listing(new, errors, len(new) < len(files))
 
 
@@ -63,12 +61,11 @@ def mirrored(address: str, is_new: IsNew | None = None) -> Iterator[Listing]:
     new = [each.source for each in objects if is_new is None or is_new(each)]
     companions = [each.source for each in objects if Path(each.source).name in COMPANION_FILES]
     with TemporaryDirectory(prefix="benchhouse-") as folder:
-        copies = {source: _copy_of(source, Path(folder)) for source in new and new + companions}
-        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
-        try:
+        # A key is any text, so `..` in one must not lead out of the folder.
+        sources = new and new + companions
+        copies = {each: Path(folder, *each.replace("..", "__").split("/")[2:]) for each in sources}
+        with ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool:
             errors = list(filter(None, pool.map(_failure_to_copy, copies, copies.values())))
-        finally:
-            pool.shutdown(cancel_futures=True)
         failed = {error.source for error in errors}
         files = {source: copies[source] for source in new if source not in failed}
         yield Listing(files, errors, len(new) < len(objects))
@@ -86,11 +83,6 @@ def _is_read(name: str) -> bool:
 def _is_listed(source: str, prefix: str) -> bool:
     *folders, name = source.removeprefix(prefix.rstrip("/")).split("/")
     return all(map(_is_searched, folders)) and _is_read(name)
-
-
-def _copy_of(source: str, folder: Path) -> Path:
-    """A key is any text, so `..` in one must not lead out of the folder."""
-    return folder.joinpath(*(part.replace("..", "__") for part in source.split("/")[2:]))
 
 
 def _failure_to_copy(source: str, copy: Path) -> InputError | None:

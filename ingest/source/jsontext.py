@@ -17,7 +17,7 @@ _STRING_OR_NOT_FINITE = re.compile(
 )
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
-_BLANKS = re.compile(r"\s*")
+_NOT_BLANK = re.compile(r"\S")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
 
@@ -56,6 +56,13 @@ def array_items(source: str, text: str) -> Iterator[tuple[int, str, Any]]:
     if text[position:].strip() != "]":
         parse_value(source, text)  # for its account of what is wrong
         raise InputError(source, "is not one JSON array")
+
+
+def json_text(value: Any) -> str:
+    """A string as it is, and any other value as JSON."""
+    if isinstance(value, str):
+        return value
+    return repr(value) if type(value) in (int, float) else json.dumps(value)  # repr is quicker
 
 
 def key_lines(text: str, key: str, expected: int) -> list[int | None]:
@@ -108,8 +115,7 @@ def _is_too_deep(valid_json: str) -> bool:
 
 
 def _skip_blanks(text: str, position: int) -> int:
-    blanks = _BLANKS.match(text, position)
-    return blanks.end() if blanks else position
+    return found.start() if (found := _NOT_BLANK.search(text, position)) else len(text)
 
 
 def without_lone_surrogates(text: str) -> str:

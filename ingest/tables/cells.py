@@ -7,12 +7,12 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
-from ..errors import InputError
-from ..source.jsontext import parse_value
+from ..source.jsontext import json_text, without_lone_surrogates
 from ..values.numbers import WHOLE_NUMBER
 from .table import LINE, Table
 
@@ -25,29 +25,26 @@ _FLAGS = {
 _LARGEST_INTEGER = 2**31 - 1
 
 
+@dataclass
 class Lookup:
     """Applies `interpret` to the named cells of each row, and the line where they first occur."""
 
-    def __init__(
-        self,
-        table: Table,
-        names: Sequence[str],
-        interpret: Callable[[Texts, int], tuple[object, ...]],
-        schema: dict[str, Any],
-    ) -> None:
-        self._table, self._names, self._interpret, self._schema = table, names, interpret, schema
-        self._known: dict[tuple[object, ...], tuple[object, ...]] = {}
+    table: Table
+    names: Sequence[str]
+    interpret: Callable[[Texts, int], tuple[object, ...]]
+    schema: dict[str, Any]
+    _known: dict[tuple[object, ...], tuple[object, ...]] = field(default_factory=dict)
 
     def apply(self, cells: pl.DataFrame) -> pl.DataFrame:
-        names = [name for name in self._names if name in cells]
+        names = [name for name in self.names if name in cells]
         firsts, indexes = _distinct(cells.select(LINE, *names), names)
         outcomes = []
         for first in firsts.iter_rows():
             if (row := first[1:]) not in self._known:
-                texts = dict(zip(names, map(self._table.text, row), strict=True))
-                self._known[row] = self._interpret(texts, first[0])
+                texts = dict(zip(names, map(self.table.text, row), strict=True))
+                self._known[row] = self.interpret(texts, first[0])
             outcomes.append(self._known[row])
-        frame = pl.DataFrame(outcomes, schema=self._schema, orient="row")
+        frame = pl.DataFrame(outcomes, schema=self.schema, orient="row")
         # polars can store a column that holds one value throughout as just that value.
         return pl.DataFrame(
             column.new_from_index(0, cells.height) if column.n_unique() == 1 else column[indexes]
@@ -64,9 +61,8 @@ def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, 
     cells = cells.filter(starts)
     first = cells.with_row_index("at").select(pl.first("at").over(names or pl.lit(0))).to_series()
     is_first = cells.select(position == first).to_series()
-    return cells.filter(is_first), (is_first.cum_sum() - 1).gather(first).gather(
-        starts.cum_sum() - 1
-    )
+    indexes = (is_first.cum_sum() - 1).gather(first)
+    return cells.filter(is_first), indexes.gather(starts.cum_sum() - 1)
 
 
 def parse_integer(name: str, text: str) -> int:
@@ -83,9 +79,9 @@ def parse_flag(name: str, text: str) -> bool:
 
 
 def parse_list(name: str, text: str) -> list[str]:
-    """A JSON array of plain values, each as text."""
-    with suppress(InputError):
-        values = parse_value("", text)
+    """A JSON array of plain values, each as it is written."""
+    with suppress(ValueError, RecursionError):
+        values = json.loads(without_lone_surrogates(text), parse_int=str, parse_float=str)
         if isinstance(values, list) and not any(isinstance(each, list | dict) for each in values):
             return list(map(json_text, values))
     raise ValueError(f"{name} {text[:40]!r} is not a JSON array of strings")
@@ -93,11 +89,7 @@ def parse_list(name: str, text: str) -> list[str]:
 
 def parse_mapping(name: str, text: str) -> dict[str, str]:
     """A JSON object, with each value as text. A key with no value is left out."""
-    with suppress(InputError):
-        if isinstance(pairs := parse_value("", text), dict):
+    with suppress(ValueError, RecursionError):
+        if isinstance(pairs := json.loads(without_lone_surrogates(text)), dict):
             return {key: json_text(value) for key, value in pairs.items() if value is not None}
     raise ValueError(f'{name} {text[:40]!r} is not a JSON object, such as {{"size": "8"}}')
-
-
-def json_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value)

@@ -9,7 +9,7 @@ from ..batch import RESULT_SCHEMA, Batch, Reject
 from ..source.limits import MOST_BAD_ROWS
 from ..values.direction import flagged_direction
 from ..values.headings import read_heading
-from ..values.plausible import NEGATIVE, NEVER_NEGATIVE
+from ..values.vocabulary import NEGATIVE, NEVER_NEGATIVE
 from .advice import place_flags, problem_of, unclear_columns
 from .layout import NUMBER_COLUMNS, SETTING
 from .numbers import NumberReader, scaled

@@ -1,6 +1,5 @@
 """Tables whose rows are JSON objects, one to a line or in one array."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ import polars as pl
 from ..errors import InputError
 from ..source.decoding import clean, strip_log_marks
 from ..source.document import Document
-from ..source.jsontext import array_items, parse_value
+from ..source.jsontext import array_items, json_text, parse_value
 from .layout import JSON_COLUMNS, meaning_of
 from .table import (
     LINE,
@@ -47,8 +46,8 @@ def json_table(document: Document, is_whole: bool = False) -> Table:
             _place_keys(list(record), header, places)
         if record and (is_new or len(kept) < SAMPLE_ROWS):
             kept.append(record)
-    placed = ({places[key]: value for key, value in record.items()} for record in kept)
-    rows = [[_text(each.get(at)) or "" for at in range(len(header))] for each in placed]
+    placed = ({places[k]: v for k, v in record.items() if v is not None} for record in kept)
+    rows = [[json_text(each.get(at, "")) for at in range(len(header))] for each in placed]
     return Table(document, header, rows, partial(_pieces, document, places))
 
 
@@ -73,24 +72,18 @@ def _pieces(
         yield pl.DataFrame(rows, schema=schema | {LINE: pl.Int64()})
 
 
-def _cells(record: Any, wanted: dict[str, Column]) -> dict[str, str | None]:
+def _cells(record: Any, wanted: dict[str, Column]) -> dict[str, str]:
     if not isinstance(record, dict):
         return {PROBLEM: record.problem if isinstance(record, InputError) else "not a JSON object"}
     cells = {}
     for key, value in record.items():
-        if column := wanted.get(key):
+        if value is not None and (column := wanted.get(key)):
             if isinstance(value, dict | list) and column.role not in (*JSON_COLUMNS, VALUE, META):
                 return {PROBLEM: f"{key} must be plain text or a number"}
             if isinstance(value, float) and column.role in ("commit_sha", "base_sha"):
                 return {PROBLEM: f"{key} was read as a number; put it in quotes"}
-            cells[column.name] = _text(value)
+            cells[column.name] = json_text(value)
     return cells
-
-
-def _text(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    return repr(value) if type(value) in (int, float) else json.dumps(value)
 
 
 def _records(document: Document) -> Iterator[_Record]:

@@ -1,9 +1,9 @@
 """Decides whether more of a metric is better, for every format."""
 
 import shlex
-from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from ..hints import Hints
@@ -59,19 +59,17 @@ def flagged_direction(
     if (named := _named_direction(metric, heading, hints)) is not None:
         return named
     names = (metric, test_id, heading or metric)
-    said = {
-        higher
-        for higher, pattern in flags(hints)
-        if any(matches(name, pattern) for name in names)
-        or (heading is None and read_heading(pattern).name in names)  # stored without its unit
-    }
-    return _agreed(said, heading or metric)
+
+    def fits(pattern: str) -> bool:
+        is_stem = heading is None and read_heading(pattern).name in names  # stored without its unit
+        return is_stem or any(matches(name, pattern) for name in names)
+
+    return _agreed({higher for higher, pattern in flags(hints) if fits(pattern)}, heading or metric)
 
 
-def flags(hints: Hints) -> Iterable[tuple[bool, str]]:
+def flags(hints: Hints) -> list[tuple[bool, str]]:
     """Each direction flag: whether it says that higher is better, and its pattern."""
-    yield from ((True, pattern) for pattern in hints.higher_is_better)
-    yield from ((False, pattern) for pattern in hints.lower_is_better)
+    return [*zip(repeat(True), hints.higher_is_better), *zip(repeat(False), hints.lower_is_better)]
 
 
 def matches(name: str, pattern: str) -> bool:
@@ -85,12 +83,7 @@ def _named_direction(metric: str, heading: str | None, hints: Hints) -> bool | N
     if not (hints.higher_is_better or hints.lower_is_better):
         return None
     for name in (heading, read_heading(heading).name, metric) if heading else (metric,):
-        said = {
-            higher
-            for higher, pattern in flags(hints)
-            if pattern == name or (not _is_glob(pattern) and _spelling(pattern) == _spelling(name))
-        }
-        if said:
+        if said := {way for way, each in flags(hints) if _spelling(each) == _spelling(name)}:
             return _agreed(said, name)
     return None
 
@@ -98,7 +91,7 @@ def _named_direction(metric: str, heading: str | None, hints: Hints) -> bool | N
 def _agreed(said: set[bool], name: str) -> bool | None:
     if len(said) > 1:
         raise UnknownDirectionError(
-            f"--higher-is-better and --lower-is-better both match {name!r}; narrow one pattern"
+            f"{' and '.join(FLAGS.values())} both match {name!r}; narrow one"
         )
     return said.pop() if said else None
 
@@ -110,7 +103,7 @@ def _is_glob(pattern: str) -> bool:
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> str:
     """The same for `Hit Rate`, `hit_rate` and `hitRate`."""
-    return words_of(name).replace(" ", "") or name
+    return name if _is_glob(name) else words_of(name).replace(" ", "") or name
 
 
 @lru_cache(maxsize=1024)

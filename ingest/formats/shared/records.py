@@ -8,13 +8,14 @@ from typing import Any
 from ...builder import BadRow, Measurement, Outcome, with_params
 from ...errors import RECORD_ERRORS
 from ...source.document import Document
-from ...source.jsontext import key_lines
+from ...source.jsontext import json_text, key_lines
 from ...tables.delimited import csv_tables
 from ...tables.table import LINE, PROBLEM, TEXT, Table, tidy
 from ...values.fields import number, string
 
 Record = tuple[int | None, Any]  # its line, where that can be told, and its JSON
 
+_MISSHAPEN = "the record does not have the structure of its format"
 _BRACKETED_TEXT = re.compile(r'\s*\[[^\]{"\n]+\]')  # as a log starts: [12:00:00] or [INFO]
 
 
@@ -65,7 +66,9 @@ def measure_each(
                 for each in measure(record)
             ]
         except RECORD_ERRORS as error:
-            yield BadRow(line, json.dumps(record, ensure_ascii=False), _cause(error))
+            cause = f"{error} is missing" if isinstance(error, KeyError) else _MISSHAPEN
+            cause = str(error) if isinstance(error, ValueError) else cause
+            yield BadRow(line, json.dumps(record, ensure_ascii=False), cause)
 
 
 def find_sheet(document: Document, *names: str) -> Table | None:
@@ -103,10 +106,7 @@ def python_text(representation: str) -> str:
 
 def parametrized(name: str, params: dict[str, Any] | None) -> Measurement:
     """A test, as yet without a value, whose tool lists its named parameters apart from its name."""
-    named = {
-        key: value if isinstance(value, str) else json.dumps(value)
-        for key, value in sorted((params or {}).items())
-    }
+    named = {key: json_text(value) for key, value in sorted((params or {}).items())}
     values = list(named.values())
     return Measurement(with_params(string(name), values), params=values, named_params=named)
 
@@ -118,11 +118,3 @@ def with_parts(test: Measurement, parts: Sequence[str], named: re.Pattern[str]) 
         params=[match[2] if match else part for part, match in zip(parts, matches, strict=True)],
         named_params={match[1]: match[2] for match in matches if match},
     )
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, KeyError):
-        return f"{error} is missing"
-    if isinstance(error, ValueError):
-        return str(error)
-    return "the record does not have the structure of its format"

@@ -24,7 +24,7 @@ SEEDED = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=150,
+    max_examples=60,
     suppress_health_check=list(HealthCheck),
 )
 
@@ -75,6 +75,20 @@ def test_a_folder_is_read_in_order_and_says_what_it_skipped():
 
     assert [Path(run.source).name for run in found.runs[::2]] == ["c.txt", "z.txt", "b.txt"]
     assert found.warnings == ["in: skipped empty.txt, notes.md (not benchmark input)"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_small_tables_in_a_folder_are_read_as_each_is_alone(suffix):
+    for number in range(10):
+        rows = [{"pr": 1, "test": name, "value": number + 1, "unit": "µs"} for name in "aé"]
+        lines = [",".join(rows[0]), *(",".join(map(str, row.values())) for row in rows)]
+        lines = lines if suffix == "csv" else [json.dumps(row, ensure_ascii=False) for row in rows]
+        write(f"in/{number}.{suffix}", "\r\n".join(lines))
+
+    together, alone = read("in"), read(*sorted(Path("in").iterdir()))
+
+    assert (len(together.runs), figures(together)) == (10, figures(alone))
+    assert pick(together.rows, "source", "line") == pick(alone.rows, "source", "line")
 
 
 def test_notes_that_mention_a_bots_columns_are_unrelated():

@@ -4,7 +4,7 @@ from tests.support import query
 
 
 def test_no_view_but_results_passes_for_input(sample_db):
-    """A new view that fails here needs one of its columns in `columns._OTHER_VIEWS`."""
+    """A new view that fails here needs one of its columns in `layout._OTHER_VIEWS`."""
     views = query(
         sample_db,
         "select table_name, list(column_name) as names from duckdb_columns()"

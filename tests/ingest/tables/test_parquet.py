@@ -9,6 +9,7 @@ import pytest
 
 from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.registry import detect
+from tests.ingest.reading import pick, read_text
 from tests.ingest.tables.reading import document, read, small_pieces
 
 
@@ -50,6 +51,11 @@ def test_text_is_not_unescaped_and_lists_are_parameters():
         ("'=a", "1234567", '["x\\"y", "1"]'),
         ("b", "1234567", None),
     ]
+
+
+def test_accented_names_are_not_taken_for_another_encoding():
+    found = read_text(parquet(pr=[1], test_id=["café"], ops=[1]))
+    assert (pick(found.rows, "test_id"), found.notes) == (["café"], [])
 
 
 def test_a_reject_has_its_rows_number_across_pieces(monkeypatch):

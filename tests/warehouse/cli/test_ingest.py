@@ -106,11 +106,12 @@ def test_nothing_readable_creates_no_warehouse(tmp_path, path):
     assert not list(tmp_path.glob("*duckdb*"))
 
 
-def test_options_supply_what_stdin_lacks():
+def test_options_supply_what_stdin_lacks_and_narrow_what_is_said(first):
+    shutil.copy(first[0], DB)
     write("base.txt", "BenchmarkParse-2  1000  100 ns/op\n")
 
     outcome = run(
-        *("ingest", "-", "--project", "acme/lib", "--runner", "linux", "--pr", "12"),
+        *("ingest", "-", "--project", "acme/go", "--runner", "linux", "--pr", "12"),
         *("--commit", "1234567", "--base", "12e4567", "--time", "2024-05-01 12:00+02:00"),
         *("--baseline", "base.txt", "--separate-hosts", "--input-format", "go"),
         stdin="BenchmarkParse-2  1000  200 ns/op\n",
@@ -118,12 +119,13 @@ def test_options_supply_what_stdin_lacks():
 
     assert outcome.status == 0, outcome.stderr
     columns = "project, runner, pr, commit_sha, base_sha, run_at::varchar, same_host, change_pct"
-    [row] = query(DB, f"select {columns} from results")
+    [row] = query(DB, f"select {columns} from results where pr = 12")
     assert list(row.values()) == [
-        *("acme/lib", "linux", 12, "1234567", "12e4567", "2024-05-01 10:00:00", False),
+        *("acme/go", "linux", 12, "1234567", "12e4567", "2024-05-01 10:00:00", False),
         pytest.approx(-50),
     ]
-    assert outcome.stdout.endswith("Next: benchhouse check --pr 12 --project acme/lib\n")
+    assert "open incident" not in outcome.stdout, "that is another project's"
+    assert outcome.stdout.endswith("Next: benchhouse check --pr 12 --project acme/go\n")
 
 
 def test_the_api_reports_progress_and_returns_problems_unless_strict(monkeypatch):

@@ -148,6 +148,12 @@ def test_a_change_of_hosts_is_said(warehouse):
     assert f"crosses {sha(30)[:7]}, where 30 of its tests moved at once" in text
 
 
+def test_a_reversed_pair_is_not_swapped(warehouse):
+    said = run_ok("compare", sha(50), sha(9), "--project", "moved", "--db", warehouse.db).stdout
+
+    assert said.startswith(f"moved, {sha(50)[:7]} to {sha(9)[:7]}: 30 better.")
+
+
 def test_an_annotation_is_a_change_of_hosts_even_on_the_way_to_a_branch(released):
     warehouse, main = released
     copy = Warehouse(shutil.copy(warehouse.db, "copy.duckdb"))

@@ -51,10 +51,11 @@ def print_overview(found: Overview) -> None:
         if not found.branch and (rows := found.concerns.filter(section=section).to_dicts()):
             heading(f"{name}:")
             listing([[concern(row)] for row in rows], "digest --format csv", MOST_CONCERNS)
-    say("", *_left_out(found), *caveats(found))
-    for incident in found.incidents.filter(status="open").head(1).to_dicts():
-        say("A minus sign means worse, whatever the unit.", style="dim")
-        echo(f"Next: {command_line('explain', incident['incident_id'])}")
+    first_open = found.incidents.filter(status="open")["incident_id"].first()
+    legend = [("A minus sign means worse, whatever the unit.", "dim")] if first_open else []
+    say("", *_left_out(found), *caveats(found), *legend)
+    if first_open:
+        echo(f"Next: {command_line('explain', first_open)}")
 
 
 def title(incident: Row) -> Cell:

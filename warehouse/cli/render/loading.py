@@ -71,10 +71,14 @@ def _print_remarks(warehouse: Warehouse, loads: Sequence[Loaded | Attempt]) -> N
 
 def print_findings(warehouse: Warehouse, hints: Hints) -> None:
     """What is now open on main, and the command that says more."""
-    incidents = warehouse.query("from incidents where status = 'open' order by rank")
+    own = {"project": hints.project}
+    of_project = "where project = coalesce($project, project)"
+    incidents = warehouse.query(
+        f"from incidents {of_project} and status = 'open' order by rank", own
+    )
+    sizes = f"select count(distinct project), coalesce(max(points), 0) from test_noise {of_project}"
+    projects, commits = warehouse.query(sizes, own).row(0)
     live = incidents.filter(is_stale=False)
-    sizes = "select count(distinct project), coalesce(max(points), 0) from test_noise"
-    projects, commits = warehouse.query(sizes).row(0)
     if live.height:
         first = live.row(0, named=True)
         project = f" in {first['project']}" if projects > 1 else ""

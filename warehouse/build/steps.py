@@ -108,5 +108,7 @@ def as_written(connection: DuckDBPyConnection) -> Iterator[None]:
         [["expression_rewriter", "filter_pushdown", "join_filter_pushdown", "unused_columns"]],
     ).fetchall()
     connection.execute(f"set threads = 1; set disabled_optimizers = '{others}'")
+    # With no estimates of size, every ASOF join would pass for small enough to be a nested loop.
+    connection.execute("set asof_loop_join_threshold = 0")
     yield
     connection.execute(f"set threads = {threads}; set disabled_optimizers = '{disabled}'")

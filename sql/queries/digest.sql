@@ -3,8 +3,9 @@
 with incidents as (
     select
         case
-            when status = 'recovered'
-                then if(coalesce(recovery_committed_at, recovered_at)::date >= $since, 'fixed', null)
+            when status = 'recovered' then if(
+                coalesce(recovery_committed_at, recovered_at)::date >= $since, 'fixed', null
+            )
             when status = 'muted' or is_stale then null
             when coalesce(committed_at, measured_at)::date >= $since then 'new'
             when status = 'open' then 'still_open'

@@ -46,9 +46,9 @@ def require_runner(
     connection: "DuckDBPyConnection", project: str | None, runner: str | None
 ) -> None:
     """Refuse a project that the warehouse lacks, or a runner that the project lacks."""
-    lanes = connection.sql("select project, runner from store.runners order by all").fetchall()
-    require("project", project, [name for name, _ in lanes])
-    require("runner", runner, [name for owner, name in lanes if project in (None, owner)])
+    known = connection.sql("select project, runner from store.runners order by all").fetchall()
+    require("project", project, [name for name, _ in known])
+    require("runner", runner, [name for owner, name in known if project in (None, owner)])
 
 
 def require_incident(connection: "DuckDBPyConnection", incident: int | None) -> None:

@@ -1,6 +1,6 @@
 -- The results of the last check that a bisection may follow: those that match $pattern and, for an
--- incident, are among its $test_ids, with or without their paths. The verdict is the evidence's own,
--- since a mute or a limit says nothing of whether a test changed.
+-- incident, are among its $test_ids, with or without their paths. The verdict is the evidence's
+-- own, since a mute or a limit says nothing of whether a test changed.
 select check_results.* replace (evidence as verdict)
 from check_results
 inner join (

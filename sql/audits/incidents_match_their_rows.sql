@@ -1,4 +1,4 @@
--- An incident's figures are those of the rows that it counts which, while it is open, are neither
+-- An incident's sizes are those of the rows that it counts which, while it is open, are neither
 -- recovered nor muted.
 with counted as (
     select

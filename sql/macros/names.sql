@@ -23,7 +23,7 @@ create macro analysis.function_name(short_id) as regexp_replace(
     '(?s)^(?:(Benchmark(?:[A-Z0-9_]\w*)?)(?:/.*|-\d+)'
     -- Google Benchmark: BM_Sort<int>/8/real_time.
     || '|(BM_\w+)[/<].*'
-    -- criterion and other nested names: sort/quick/8/2, up to the first part that is a figure or
+    -- criterion and other nested names: sort/quick/8/2, up to the first part that is a number or
     -- a setting, or else without the last part. A slash after a space or a dot is a file's path.
     || '|(\w(?:[^\[(/]*[^\[(/ .])?(?:/[^\[(/]+)*?)/(?:(?:-?\d|\w+[=:]).*|[^/\[(]+(?:[\[(].*)?)'
     -- Vitest: sort > quick, where the group is what its benchmarks have in common.

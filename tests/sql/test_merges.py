@@ -2,14 +2,14 @@
 
 from datetime import datetime, timedelta
 
-import duckdb
 import pytest
 
-from benchhouse.build.phases import build
-from benchhouse.ingest.batch import Batch, GitCommit, PullRequest, Result
+from benchhouse.config import Config
+from benchhouse.ingest.batch import Batch, GitCommit, PullRequest, Result, Run
 from benchhouse.ingest.builder import BatchBuilder
 from benchhouse.load.batches import load
-from benchhouse.store.migrate import migrate
+from benchhouse.store.connecting import reading
+from benchhouse.store.update import updating
 from tests.support import sha
 
 START = datetime.fromisoformat("2024-01-01")
@@ -23,9 +23,9 @@ def made_at(number, seconds=0):
 def runs(project, *contexts):
     builder = BatchBuilder(project)
     for value, context in enumerate(contexts, start=1):
-        run = builder.add_run(project=project, runner="CPU", **context)
+        builder.add(Run(project, project=project, runner="CPU", **context))
         baseline = 10 + value if "pr" in context else None
-        builder.add(Result(run, None, "t", "ops", "ops/s", "ops/s", True, value, baseline))
+        builder.add(Result(0, None, "t", "ops", "ops/s", "ops/s", True, value, baseline))
     return builder.build()
 
 
@@ -92,12 +92,11 @@ def scenes():
 
 
 @pytest.fixture(scope="module")
-def connection():
-    with duckdb.connect() as connection:
-        connection.execute("attach ':memory:' as benchhouse; use benchhouse")
-        migrate(connection)
-        load(connection, ([batch] for batch in scenes()))
-        build(connection)
+def connection(tmp_path_factory):
+    config = Config(tmp_path_factory.mktemp("merges") / "merges.duckdb")
+    with updating(config) as update:
+        load(update.connection, ([batch] for batch in scenes()))
+    with reading(config.db) as connection:
         yield connection
 
 

@@ -178,7 +178,7 @@ def _histories(folder):
         ("blip", "CPU", {"test": levels((100, 20), (50, 2), (100, 18))}),
         ("twice", "CPU", suite(levels((100, 15), (60, 5), (30, 20)), 12)),
         ("orphan", "CPU", {"test": drop}),
-        ("young", "CPU", {"test": [100, 100, 30]}),
+        ("short", "CPU", {"test": [100, 100, 30]}),
     ]
     return [
         write_history(

@@ -63,11 +63,11 @@ def test_a_runner_that_got_faster_is_not_said_to_have_stood_still(story):
 
 
 def test_assumed_noise_is_given_no_figure(story):
-    [row] = story.rows("from regressions where project = 'young'")
+    [row] = story.rows("from regressions where project = 'short'")
 
     assert row["is_noise_assumed"]
     assert "too little history to know the noise" in row["reason"]
-    assert "The noise is" not in story.incident("young")["reason"]
+    assert "The noise is" not in story.incident("short")["reason"]
 
 
 def test_a_large_unconfirmed_drop_outranks_a_small_old_one(story):

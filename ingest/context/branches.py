@@ -2,7 +2,7 @@
 
 import re
 
-_REF_PREFIX = re.compile(r"refs/heads/|(?:refs/)?(?:remotes/)?origin/")
+_REF_PREFIX = re.compile(r"^(?:refs/heads/|(?:refs/)?(?:remotes/)?origin/)")
 # What git and the tools that ask it print when no branch is checked out.
 _NO_BRANCH = re.compile(r"HEAD|\(.*\)|unknown|refs/.*", re.DOTALL)
 _LASTING = re.compile(r"(?:release|stable|maint|lts)\w*(?:$|[/._-]v?\d)|dev(?:elop)?$|v?\d+\.[\dx]")
@@ -15,7 +15,5 @@ def is_lasting(name: str) -> bool:
 
 def tidy_branch(name: str | None) -> str | None:
     """The plain name, or None for a text that names no branch."""
-    name = (name or "").strip()
-    if prefix := _REF_PREFIX.match(name):
-        name = name[prefix.end() :]
+    name = name and _REF_PREFIX.sub("", name.strip())
     return None if not name or _NO_BRANCH.fullmatch(name) else name

@@ -35,7 +35,7 @@ class Completer:
         self._source = source
         self._format = input_format
         self._is_stored = is_stored
-        self._hints = hints
+        self._hints, self._has_flags = hints, hints != Hints()
         self._notes: dict[str, bool] = {}  # and whether each was given already
         self._main_branches: dict[str, str] = {}  # by project
         self._latest_time = datetime.now(UTC) + _CLOCK_TOLERANCE
@@ -73,7 +73,15 @@ class Completer:
         )
 
     def _complete_run(self, stated: Run) -> Run:
-        run = self._with_flags(stated)
+        run = stated._replace(
+            commit_sha=tidy_sha(stated.commit_sha),
+            base_sha=tidy_sha(stated.base_sha),
+            branch=tidy_branch(stated.branch),
+            base_branch=tidy_branch(stated.base_branch),
+            metadata=kept_facts(stated.metadata, self._hints.keep_metadata, self._format.is_table),
+        )
+        if self._has_flags:
+            run = self._with_flags(run)
         if self._job:
             run = self._with_job(run, stated, self._job)
         if run.pr is not None and stated.pr is None and not self._format.needs_pr:
@@ -91,18 +99,15 @@ class Completer:
 
     def _with_flags(self, run: Run) -> Run:
         hints = self._hints
-        facts = kept_facts(run.metadata, hints.keep_metadata, self._format.is_table)
-        facts |= kept_facts(dict(hints.meta), ["*"])
+        ignored = {"dirty": "ignored"} if hints.ignore_dirty else {}
         run = run._replace(
             project=self._chosen("project", run.project, hints.project),
             runner=self._chosen("runner", run.runner, hints.runner),
-            commit_sha=self._chosen("commit", tidy_sha(run.commit_sha), tidy_sha(hints.commit)),
-            base_sha=self._chosen("base", tidy_sha(run.base_sha), tidy_sha(hints.base)),
+            commit_sha=self._chosen("commit", run.commit_sha, tidy_sha(hints.commit)),
+            base_sha=self._chosen("base", run.base_sha, tidy_sha(hints.base)),
             pr=self._chosen("pr", run.pr, hints.pr),
             same_host=hints.same_host if run.same_host is None else run.same_host,
-            branch=tidy_branch(run.branch),
-            base_branch=tidy_branch(run.base_branch),
-            metadata=facts | ({"dirty": "ignored"} if hints.ignore_dirty else {}),
+            metadata={**run.metadata, **kept_facts(dict(hints.meta), ["*"]), **ignored},
         )
         if branch := tidy_branch(hints.branch):
             is_target = run.pr is not None and is_lasting(branch)
@@ -168,9 +173,8 @@ class Completer:
     def _chosen(self, flag: str, own: T | None, given: T | None) -> T | None:
         if not (own and given) or flag in self._replaceable:
             return given or own
-        if own != given and not (
-            flag in ("commit", "base") and is_same_commit(str(own), str(given))
-        ):
+        is_abbreviation = flag in ("commit", "base") and is_same_commit(str(own), str(given))
+        if own != given and not is_abbreviation:
             self._note(f"--{flag} is not used where the input names its own")
         return own
 

@@ -55,10 +55,8 @@ def read_repository(clone: Path, project: str, main_branch: str | None = None) -
     pulls = _trailer_prs(clone, project, main_tip)
     for position, sha in enumerate(main_line):
         _, _, committed_at, title, author = commits[sha]
-        commit = GitCommit(
-            project, sha, position, committed_at, title, pulls.get(sha), author=author
-        )
-        batch.git_commits.append(commit)
+        commit = GitCommit(project, sha, position, committed_at, title, author=author)
+        batch.git_commits.append(commit._replace(trailer_pr=pulls.get(sha)))
     tips = [tip for prefix in (_REMOTE, _LOCAL) for tip in _named(refs, prefix).items()]
     side_tips = [(name, sha) for name, sha in tips if name not in ("HEAD", main_name)]
     batch.git_commits += _side_commits(project, commits, main_line, side_tips)

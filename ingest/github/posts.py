@@ -56,9 +56,8 @@ class Posts:
 
     def open_issue(self, topic: str, title: str, text: str, labels: Iterable[str]) -> int:
         fields = {"title": title, "body": _marker(topic) + text, "labels": list(labels)}
-        if number := pr_number_at(
-            self._client.write("POST", self._issues, fields).json(), "number"
-        ):
+        issue = self._client.write("POST", self._issues, fields).json()
+        if number := pr_number_at(issue, "number"):
             return number
         raise GitHubError("the server did not answer with an issue; check GITHUB_API_URL")
 

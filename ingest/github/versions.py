@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from ..batch import Batch, Reject
 from ..bots.comments import read_comment
-from ..bots.drci import DrCi
-from ..bots.pairing import drci_report, pair
+from ..bots.drci import DrCi, drci_report
+from ..bots.pairing import pair
 from ..errors import InputError
 from .items import Comment
 

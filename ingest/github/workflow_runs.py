@@ -90,9 +90,8 @@ def describe(fetcher: Fetcher, item: Any) -> WorkflowRun:
     elif event not in _OWN_CODE_EVENTS:
         raise UnplaceableError(f"a run started by {event} may have measured a fork's code")
     else:
-        job = replace(
-            of_commit(job, commit, branch, item), is_off_main=branch != job.default_branch
-        )
+        job = of_commit(job, commit, branch, item)
+        job = replace(job, is_off_main=branch != job.default_branch)  # also if it names none
     return WorkflowRun(replace(job, project=fetcher.project), event, is_fork)
 
 

@@ -34,10 +34,8 @@ def download_release(job: Job, db: Path) -> bool:
     ]
     if not copies:
         raise BenchhouseError(f"release {tag} has lost its warehouse; put it back, or delete that")
-    path, raw = (
-        f"{job.api}/releases/assets/{max(copies)[1]}",
-        {"Accept": "application/octet-stream"},
-    )
+    path = f"{job.api}/releases/assets/{max(copies)[1]}"
+    raw = {"Accept": "application/octet-stream"}
     db.write_bytes(job.client.get(path, None, raw, size_limit=LARGEST_ASSET).content)
     return True
 

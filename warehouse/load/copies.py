@@ -56,9 +56,7 @@ def merged(original: StoredRun, copy: StoredRun) -> StoredRun:
     if original["source"] == ERASED:
         return original
     first, second = sorted((original, copy), key=_trust)
-    timed = min(
-        first, second, key=lambda run: (not run["run_at"], run["run_at"], -run["is_misdated"])
-    )
+    timed = min(first, second, key=lambda r: (not r["run_at"], r["run_at"], not r["is_misdated"]))
     if not _agree(first["base_sha"], second["base_sha"]):
         second = first
     dated = min(first, second, key=lambda run: (not run["committed_at"], run["is_author_date"]))

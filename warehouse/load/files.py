@@ -41,14 +41,12 @@ def ingest(
     def store(update: Update) -> tuple[Loaded, set[tuple[str, ...]]]:
         ambiguous, loaded = _ambiguous_names(update.connection), Loaded()
         unread = [path for path in paths if not _restore(update.connection, path, hints, loaded)]
-        load(
-            update.connection, _inputs(unread, hints, progress or (lambda *_: None)), hints, loaded
-        )
+        inputs = _inputs(unread, hints, progress or (lambda *_: None))
+        load(update.connection, inputs, hints, loaded)
         if len(unread) == len(paths) and not (loaded._run_keys or loaded._has_context):
             source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
-            loaded.errors = loaded.errors or [
-                InputError(source, "no benchmark results could be read")
-            ]
+            if not loaded.errors:
+                loaded.errors = [InputError(source, "no benchmark results could be read")]
             loaded.changed &= connecting.exists(config.db)  # rejects alone make no warehouse
         if strict:
             _refuse_problems(loaded)

@@ -33,9 +33,8 @@ def store_runs(connection: DuckDBPyConnection, staged: Mapping[int, Run]) -> Sto
         read = fetch(connection, "from incoming").to_dicts()
         pairs = connection.execute(sql_text("load/copies"), {"first_key": first_key}).fetchall()
     old_keys = [*{key for pair in pairs for key in pair if key < first_key}]
-    heirs = kept_as(
-        fetch(connection, f"from store.runs {_CHOSEN}", [old_keys]).to_dicts() + read, pairs
-    )
+    old = fetch(connection, f"from store.runs {_CHOSEN}", [old_keys]).to_dicts()
+    heirs = kept_as(old + read, pairs)
     kept = {run["run_key"]: run for run in heirs.values()}
 
     dropped = [key for key in old_keys if key not in kept]
@@ -43,10 +42,8 @@ def store_runs(connection: DuckDBPyConnection, staged: Mapping[int, Run]) -> Sto
         connection.execute(f"delete from {table} {_CHOSEN}", [dropped])
     changed_rows = len(dropped) + put(connection, "store.runs", [*kept.values()], "run_key")
     stored = {key: run for key, run in heirs.items() if key >= first_key}
-    placements = [
-        run | {"run": key - first_key, "is_new": key in kept} for key, run in stored.items()
-    ]
-    put(connection, "placements", placements)
+    places = [run | {"run": key - first_key, "is_new": key in kept} for key, run in stored.items()]
+    put(connection, "placements", places)
     changed_rows += count(connection, sql_text("load/store_results"))
     if stored.keys() - kept.keys():
         changed_rows += count(connection, sql_text("load/fill_results"))
@@ -58,21 +55,19 @@ def _as_rows(
     connection: DuckDBPyConnection, staged: Mapping[int, Run], first_key: int
 ) -> list[StoredRun]:
     """The staged runs that have results, as the rows of `store.runs` that they are if new."""
-    digests = connection.sql(sql_text("load/figures"))
+    digests = fetch(connection, sql_text("load/figures")).sort("run")
     runners = {row[1:]: row[0] for row in connection.sql("from store.runners").fetchall()}
     rows = []
-    for key, *digest in sorted(digests.fetchall()):
-        if run := staged.get(key):  # or else its input failed half way
+    for digest in digests.to_dicts():
+        if run := staged.get(digest["run"]):  # or else its input failed half way
             runner = (run.project, run.runner, run.environment)
             stored = {
-                "run_key": first_key + key,
+                "run_key": first_key + digest["run"],
                 "runner_key": runners.setdefault(runner, len(runners) + 1),
                 "source": without_credentials(run.source),
                 "metadata": as_json(run.metadata),
                 "revision": 0,
             }
-            rows.append(
-                run._asdict() | stored | dict(zip(digests.columns[1:], digest, strict=True))
-            )
+            rows.append(run._asdict() | digest | stored)
     put(connection, "store.runners", [(key, *runner) for runner, key in runners.items()])
     return rows

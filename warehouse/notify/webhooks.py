@@ -49,9 +49,7 @@ class Webhook:
         if not self._address:
             raise BenchhouseError(f"{self._variable} is not set; put the address in it")
         if not re.match("https?://", self._address):
-            raise BenchhouseError(
-                f"{self._variable} must hold an address that starts with https://"
-            )
+            raise BenchhouseError(f"{self._variable} must hold an address like https://HOST/PATH")
 
     def send(self, message: Message) -> int | None:
         logging.getLogger("urllib3").setLevel(logging.ERROR)  # below that it logs each address
@@ -69,10 +67,8 @@ class Webhook:
         if response.status_code < 300:
             return None
         # Slack answers with a word such as no_service. Other texts may repeat the address.
-        said = response.text
-        cause = (
-            f" ({said})" if re.fullmatch("[a-z_]{1,40}", said) and said not in self._address else ""
-        )
+        is_code = re.fullmatch("[a-z_]{1,40}", response.text) and response.text not in self._address
+        cause = f" ({response.text})" if is_code else ""
         failure = BenchhouseError if response.status_code in _BAD_MESSAGE else PassingError
         raise failure(f"the server answered {response.status_code}{cause}")
 

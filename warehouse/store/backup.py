@@ -15,7 +15,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import InputError
-from benchhouse.ingest.source.object_store import download, is_address
+from benchhouse.ingest.source.object_store import download, is_address, list_objects
 
 from ..engine.quoting import identifier
 from .connecting import CATALOG, NEW_FILE, attach, confine_files, writing
@@ -43,16 +43,12 @@ def write_backup(connection: DuckDBPyConnection, file: Path) -> None:
 def attached(connection: DuckDBPyConnection, export: str | Path) -> Iterator[bool]:
     """Attach the backup in a folder, migrated to today's format. Yields whether there is one."""
     source = f"{str(export).rstrip('/')}/{BACKUP_FILE}"
+    if not _exists(source):
+        yield False
+        return
     with TemporaryDirectory(prefix="benchhouse-") as folder:
         file = Path(folder, BACKUP_FILE)
-        if is_address(source):
-            with suppress(InputError):  # it has none, or reading the folder will say what is wrong
-                download(source, file)
-        elif isfile(source):  # noqa: PTH113 (Path.is_file can raise)
-            shutil.copyfile(source, file)
-        if not (file.exists() and file.stat().st_size):
-            yield False
-            return
+        (download if is_address(source) else shutil.copyfile)(source, file)
         try:
             with writing(file) as backup:
                 confine_files(backup, None)
@@ -65,6 +61,12 @@ def attached(connection: DuckDBPyConnection, export: str | Path) -> Iterator[boo
             cause = str(error).splitlines()[0]
             raise InputError(source, f"is not a whole backup ({cause}); {remedy}") from error
         connection.execute(f"detach {_BACKUP}")
+
+
+def _exists(source: str) -> bool:
+    with suppress(InputError):  # reading the folder will say what is wrong
+        return bool(list_objects(source) if is_address(source) else isfile(source))  # noqa: PTH113
+    return False
 
 
 def is_empty(connection: DuckDBPyConnection, ignoring: Collection[str]) -> bool:

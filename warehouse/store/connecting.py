@@ -124,8 +124,8 @@ def attach_warehouse(connection: DuckDBPyConnection, path: Path, wait_s: float) 
 def require(path: Path) -> None:
     if not exists(path):
         raise BenchhouseError(
-            f"there is no warehouse at {path}; make one with `benchhouse ingest` or "
-            "`benchhouse sync`, or name another with --db"
+            f"there is no warehouse at {path}; make one with `benchhouse run`, `ingest` or "
+            "`sync`, or name another with --db"
         )
 
 

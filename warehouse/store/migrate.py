@@ -38,7 +38,7 @@ def format_version(connection: DuckDBPyConnection) -> int:
 def require_known_format(connection: DuckDBPyConnection, name: object) -> None:
     version = format_version(connection)
     if version == 0:
-        raise BenchhouseError(f"{name} is a DuckDB database but not a benchhouse warehouse")
+        raise BenchhouseError(f"{name} is not a benchhouse warehouse; name another file")
     if version > latest_version():
         raise BenchhouseError(f"{name} was written by a newer benchhouse; upgrade benchhouse")
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.progress import Progress
@@ -20,7 +21,7 @@ from . import connecting
 from .blank import throwaway
 from .migrate import format_version, latest_version, migrate
 from .private_copy import PrivateCopy
-from .remote import repeated, synced
+from .remote import LostRaceError, synced
 from .rows import put
 from .users_tables import users_tables_kept
 
@@ -49,7 +50,12 @@ class Update:
     erases: bool = False  # no trace of what was deleted may stay, in the file or in its store
 
 
-@repeated
+@retry(
+    retry=retry_if_exception_type(LostRaceError),
+    stop=stop_after_attempt(20),
+    wait=wait_random_exponential(max=20),
+    reraise=True,
+)
 def transact(
     config: Config,
     change: Callable[[Update], T],

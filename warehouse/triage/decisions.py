@@ -176,9 +176,8 @@ def _tests(connection: DuckDBPyConnection, project: str | None, pattern: str = "
 
 
 def _named(rows: pl.DataFrame, column: str, name: str) -> pl.DataFrame:
-    return rows[
-        [at for at, test_id in enumerate(rows[column]) if lookup.is_named(test_id, name)], :
-    ]
+    is_named = [lookup.is_named(test_id, name) for test_id in rows[column]]
+    return rows.filter(pl.Series(is_named, dtype=pl.Boolean))
 
 
 def _in_use(tests: pl.DataFrame, aliases: pl.DataFrame, name: str) -> pl.DataFrame:

@@ -73,6 +73,11 @@ def test_every_kept_warehouse_can_be_read_and_added_to(kept):
     assert len(after[0]) == len(before[0]) + 1
 
 
+def look(*questions):
+    with duckdb.connect("old.duckdb", read_only=True) as connection:
+        return [connection.sql(sql).fetchall() for sql in questions]
+
+
 def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
     db = Path("old.duckdb")
     db.write_bytes(gzip.decompress(keep_triaged.kept(2).read_bytes()))
@@ -81,10 +86,6 @@ def test_format_2_keeps_its_triage_and_ids_and_gains_context_from_its_files():
         "select decision, note, decided_at from v1.triage order by all",
         "select incident_id, commit_sha, status from v1.incidents where project < 't' order by 1",
     ]
-
-    def look(*questions):
-        with duckdb.connect(db, read_only=True) as connection:
-            return [connection.sql(sql).fetchall() for sql in questions]
 
     before = look(*lasting)
     assert len({kind for kind, *_ in before[1]}) == 5
@@ -112,10 +113,6 @@ def test_format_3_keeps_its_acks_and_ids_and_loses_its_secrets():
         "select incident_id, commit_sha, status, note from v1.incidents order by 1",
         "select event_id, kind, incident_id from v1.events order by all",
     ]
-
-    def look(*questions):
-        with duckdb.connect(db, read_only=True) as connection:
-            return [connection.sql(sql).fetchall() for sql in questions]
 
     before, leaky = look(*lasting), "select metadata from v1.runs where project = 'leaky'"
     assert (1, sha(24), "acknowledged", "Intended") in before[2]

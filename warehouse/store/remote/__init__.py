@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
-
 from benchhouse.ingest.errors import BenchhouseError
 
 from ...config import Config
@@ -21,14 +19,6 @@ from .bucket import Bucket
 
 class LostRaceError(BenchhouseError):
     """Another machine has saved since this one's copy was fetched."""
-
-
-repeated = retry(
-    retry=retry_if_exception_type(LostRaceError),
-    stop=stop_after_attempt(20),
-    wait=wait_random_exponential(max=20),
-    reraise=True,
-)
 
 
 def version_of_copy(db: Path) -> str | None:

@@ -25,6 +25,8 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
 ]
 PATIENCE_S = 30
 
@@ -36,14 +38,26 @@ PIXEL_OF_POINT = """
 """
 PIXEL_OF_CELL = """
     const [row, column] = arguments;
-    const canvas = document.querySelectorAll(".strip canvas")[row];
-    canvas.scrollIntoView({block: "center"});
-    const box = canvas.getBoundingClientRect();
-    return [box.left + box.width * (column + 0.5) / canvas.width, box.top + box.height / 2];
+    const strip = document.querySelectorAll(".strip")[row];
+    strip.scrollIntoView({block: "center"});
+    const box = strip.getBoundingClientRect();
+    const {xaxis} = document.querySelector(".cells")._fullLayout;
+    return [box.left + xaxis.l2p(column), box.top + box.height / 2];
 """
+# The colours that plotly has painted behind the middle of each strip's cells.
 PIXELS_OF_ROWS = """
-    return [...document.querySelectorAll(".strip canvas")].map((canvas) =>
-        [...canvas.getContext("2d").getImageData(0, 0, canvas.width, 1).data]);
+    const done = arguments[0], map = document.querySelector(".cells");
+    const drawn = map.querySelector(".hm image"), box = drawn.getBoundingClientRect();
+    const image = Object.assign(new Image(), {src: drawn.href.baseVal});
+    image.decode().then(() => {
+        const canvas = new OffscreenCanvas(box.width, box.height).getContext("2d");
+        canvas.drawImage(image, 0, 0, box.width, box.height);
+        done([...document.querySelectorAll(".strip")].map((strip) => {
+            const {top, height} = strip.getBoundingClientRect();
+            return map.data[0].z[1].map((_, column) => [...canvas.getImageData(
+                map._fullLayout.xaxis.l2p(column), top + height / 2 - box.top, 1, 1).data]);
+        }));
+    });
 """
 BOXES = """
     return [...document.querySelectorAll(arguments[0])].map((node) =>
@@ -155,9 +169,14 @@ class Browser:
     def orange_cells(self):
         """For each row of the heat map, the columns that are painted as clearly worse."""
         return [
-            [at // 4 for at in range(0, len(row), 4) if row[at] - row[at + 2] > 100]
-            for row in self.script(PIXELS_OF_ROWS)
+            [column for column, (red, _, blue, _) in enumerate(row) if red - blue > 100]
+            for row in self.driver.execute_async_script(PIXELS_OF_ROWS)
         ]
+
+    def spans(self):
+        """The range of commits that each chart shows."""
+        charts = "[...document.querySelectorAll('.chart:not(.scaling), .cells')]"
+        return self.script(f"return {charts}.map((chart) => chart.layout.xaxis.range)")
 
     def tooltip(self):
         return self.one("#tooltip").text

@@ -32,6 +32,13 @@ def whole_site(story_db):
 
 
 @pytest.fixture(scope="session")
+def sample_site(sample_db, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample-site")
+    run_ok("report", "--db", sample_db, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def running_browser():
     require(find_spec("selenium"), "selenium")
     from tests.warehouse.report.browser import CHROMIUM, DRIVER, chromium

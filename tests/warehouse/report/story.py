@@ -1,7 +1,11 @@
 """A warehouse in which one of everything happens."""
 
 import csv
+import json
+from random import Random
 
+from benchhouse.config import Config
+from benchhouse.store.update import updating
 from tests.support import query, run_ok, sha, write_history
 
 PROJECT = "acme/lib"
@@ -20,6 +24,8 @@ MARKUP = '<script>document.title="x"</script><b>&amp;'
 NOTE = "new <b>driver</b>"
 ACKED = "test_acked"
 MUTED = "test_muted"
+CALMED = "test_calmed"  # very noisy, but no longer
+WILD = "test_wild"
 OWNER = "storage team"
 TICKET = "https://example.com/tickets/1"
 
@@ -33,11 +39,15 @@ LONG_NAMES = [
 ] + ["解析非常长的配置文件并且验证其中每一个字段的类型以及取值范围是否全部正确"]
 NAMESAKES = ["a.py::test_clone", "b.py::test_clone"]
 LONG_NOTE = "moved to a new pool of machines, " * 6 + "at last"
+SPELLINGS = ["Vec::push", "Map::push", "BM_Sort<std::less>", "two  spaces"]
+SPARSE = "test_sparse"  # measured at every third commit
 SIZES = (10, 100, 1000)
 KINDS = (("linear", 1), ("quadratic", 2))
 
 WIDE = "in-house"  # many tests, and three commits
-NEW = "acme/new"  # one run
+NEW = "acme/new"  # one run of main
+REPEATED_PR = 9
+ROUNDS = "rounds"
 
 
 def step(at, factor, until=COMMITS):
@@ -56,6 +66,8 @@ def histories():
         "test_recovered": step(8, 0.7, until=16),
         "test_drifting": [1000 * 0.995**index for index in range(COMMITS)],
         "test_jumpy": [1000 + 40 * (index * 7 % 11) for index in range(COMMITS)],
+        CALMED: [1000 + 30 * (index * 7 % 11 - 5) * (index < 25) for index in range(COMMITS)],
+        WILD: [1000 * Random(index).lognormvariate(0, 0.57) for index in range(COMMITS)],
         "test_tuned": step(SPED_UP, 2),
     }
     hosts = step(SLOW_HOST, 0.75, until=SLOW_HOST + 1)
@@ -83,15 +95,38 @@ def write_pulls(folder):
     return write_table(folder / "pr.csv", header, [[PROJECT, "CPU", *row] for row in rows])
 
 
+def write_rounds(folder):
+    """A result that comes with several statistics."""
+    stats = {"min": 1, "median": 2, "mean": 3, "max": 9, "rounds": 20}
+    report = {
+        "machine_info": {},
+        "commit_info": {"id": sha(0), "time": "2024-01-01T00:00:00Z", "project": ROUNDS},
+        "benchmarks": [{"fullname": "test_rounds", "stats": stats}],
+    }
+    (folder / "rounds.json").write_text(json.dumps(report))
+    return folder / "rounds.json"
+
+
+def write_repeats(folder):
+    rows = [
+        [NEW, "CPU", REPEATED_PR, sha(99), sha(0), f"2024-01-0{day}", "test_a", 90 + day]
+        for day in (2, 3)
+    ]
+    header = "project runner pr commit_sha base_sha run_at test_id ops"
+    return write_table(folder / "repeats.csv", header, rows)
+
+
 def write_times(folder):
-    seconds = dict.fromkeys([*LONG_NAMES, *NAMESAKES], 1)
+    seconds = dict.fromkeys([*LONG_NAMES, *NAMESAKES, *SPELLINGS], 1)
     seconds |= {f"test_search[{kind}-{n}]": n**power / 1e6 for kind, power in KINDS for n in SIZES}
     seconds |= {f"test_copy[{size}]": 1 for size in ("512", "4kB", "1MiB")}
+    seconds |= {f"test_fill[{size}]": 1 for size in (1, 900, 1000, 1024, 1100, 10**6)}
     seconds |= {f"test_device[{index}]": 1 for index in range(1, 5)}
     rows = []
     for index in range(TIMED_COMMITS):
         at_commit = seconds | {"test_parse": 1.25 if index >= TIMED_CHANGE else 1}
-        title = f"{PR_TITLE} (#5)" if index == TIMED_CHANGE else f"Change {index}"
+        at_commit |= {SPARSE: 1} if index % 3 == 0 else {}
+        title = f"{PR_TITLE} (#5)" if index == TIMED_CHANGE else f"Change {index} (#{100 + index})"
         facts = [TIMED, "ARM", sha(index), title, f"2024-03-{index + 1:02}"]
         rows += [[*facts, test, value] for test, value in at_commit.items()]
     header = "project runner commit_sha commit_title run_at test_id mean_s"
@@ -107,24 +142,32 @@ def build_warehouse(folder):
             for runner, series in histories().items()
         ),
         write_pulls(folder),
+        write_repeats(folder),
+        write_rounds(folder),
         write_times(folder),
         write_history(folder / "wide.csv", wide, project=WIDE),
         write_history(folder / "new.csv", {"test_a": [100]}, project=NEW),
     ]
     run_ok("ingest", "--db", db, *inputs)
-
-    def annotate(project, runner, index, note):
-        where = ["--project", project, "--runner", runner, "--commit", sha(index)]
-        run_ok("annotate", "--db", db, *where, "--note", note)
-
-    def ack(test, *options):
-        (found,) = query(db, f"select incident_id from incidents where '{test}' in test_ids")
-        run_ok("ack", "--db", db, found["incident_id"], *options)
-
-    ack(ACKED, "--note", MARKUP, "--owner", OWNER, "--link", TICKET)
-    ack("test_new_driver")  # the annotation then explains this incident away
-    run_ok("mute", "--db", db, "--project", PROJECT, MUTED)
-    annotate(PROJECT, "GPU", ANNOTATED, NOTE)
-    annotate(TIMED, "ARM", TIMED_COMMITS - 2, "new kernel")
-    annotate(TIMED, "ARM", TIMED_COMMITS - 1, LONG_NOTE)
+    decide(db)
     return db
+
+
+def decide(db):
+    """All decisions are stored in one update, as each command would analyse the warehouse again."""
+    ids = {row["test_ids"][0]: row["incident_id"] for row in query(db, "from incidents")}
+    notes = [
+        (PROJECT, "GPU", sha(ANNOTATED), NOTE),  # it explains the drop of test_new_driver away
+        (TIMED, "ARM", sha(TIMED_COMMITS - 2), "new kernel"),
+        (TIMED, "ARM", sha(TIMED_COMMITS - 1), LONG_NOTE),
+    ]
+    acks = [(ids[ACKED], MARKUP, OWNER, TICKET), (ids["test_new_driver"], None, None, None)]
+    with updating(Config(db)) as update:
+        for table, columns, rows in [
+            ("acks", "incident_id, note, owner, link", acks),
+            ("mutes", "project, pattern", [(PROJECT, MUTED)]),
+            ("annotations", "project, runner, commit_sha, note", notes),
+        ]:
+            values = "?, " * len(rows[0])
+            insert = f"insert into store.{table} ({columns}, decided_at) values ({values} now())"
+            update.connection.executemany(insert, rows)

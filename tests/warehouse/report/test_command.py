@@ -13,13 +13,13 @@ def test_it_names_a_front_page_whose_files_all_lie_beside_it(sample_db):
     page = Path("out/site/index.html")
     assert str(page) in outcome.stdout
     addresses = re.findall(r'(?:src|href)="(?!#|data:)([^"]+)"', page.read_text(encoding="utf-8"))
-    assert [(page.parent / address).is_file() for address in addresses] == [True] * 3
+    assert [(page.parent / address).is_file() for address in addresses] == [True] * 2
 
 
-def test_writing_again_changes_no_chart_data(sample_db):
+def test_writing_again_changes_only_the_front_page(sample_db):
     def chart_files():
         run_ok("report", "--db", sample_db, "site")
-        return {path for path in Path("site").glob("*/*") if "catalogue" not in path.name}
+        return set(Path("site").glob("*/*"))
 
     assert chart_files() == chart_files()
 

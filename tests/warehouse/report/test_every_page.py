@@ -57,7 +57,7 @@ def test_a_phone_shows_names_and_numbers_without_sideways_scrolling(browser, who
 def test_a_phone_opens_a_chart_together_with_its_name(browser, whole_site):
     browser.emulate(width=390, height=640)
     browser.open(whole_site, "test", **PAGES["test"])
-    (title,), (chart,) = browser.boxes("h1"), browser.boxes("[aria-current] .chart")
+    (title,), (chart,) = browser.boxes("h1"), browser.boxes("figure:first-child .chart")
     assert title["top"] > 0 and chart["bottom"] < 640
 
 
@@ -77,7 +77,7 @@ def test_markup_stays_text_in_a_tooltip(browser, site):
     ("page", "colour"),
     [
         ("test", "document.querySelector('.chart').layout.font.color"),
-        ("heatmap", "document.querySelector('.strip canvas').toDataURL()"),
+        ("heatmap", "document.querySelector('.hm image').href.baseVal"),
     ],
 )
 def test_drawings_follow_dark_mode(browser, whole_site, page, colour):

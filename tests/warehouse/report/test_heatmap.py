@@ -20,7 +20,8 @@ LEFT, DOWN, UP, ENTER = "\ue012", "\ue015", "\ue013", "\ue007"
 
 
 def columns(browser):
-    return browser.script("return document.querySelector('.strip canvas').width")
+    ((first, last),) = browser.spans()
+    return last - first
 
 
 def test_a_slow_host_is_a_stripe_and_a_regression_is_a_bar(browser, site):
@@ -51,7 +52,7 @@ def test_a_tap_names_the_test_and_commit_and_leads_to_the_chart(browser, site):
 
 def test_the_keyboard_reads_cells_zooms_and_follows(browser, site):
     browser.open(site, "heatmap", project=PROJECT, runner="GPU")
-    browser.one(".heat-rows").send_keys(DOWN, DOWN, DOWN, UP, LEFT)
+    browser.one(".cells").send_keys(DOWN, DOWN, DOWN, UP, LEFT)
     assert "test_sort[1000]" in browser.tooltip() and sha(COMMITS - 2)[:7] in browser.tooltip()
     browser.type("+")
     assert columns(browser) == pytest.approx(COMMITS / 2, abs=1)
@@ -59,19 +60,34 @@ def test_the_keyboard_reads_cells_zooms_and_follows(browser, site):
     assert browser.texts("h1") == ["test_sort[1000]"]
 
 
+@pytest.mark.parametrize("width", [1280, 390])
+def test_back_returns_to_the_cell_that_was_left(browser, whole_site, width):
+    browser.emulate(width=width)
+    browser.open(whole_site, "heatmap", project=WIDE)
+    name = browser.hover(browser.cell(150, 1)).splitlines()[0]
+    scroll, (cell,) = browser.script("return scrollY"), browser.boxes("#cursor")
+    browser.press_mouse()
+    browser.wait_until(lambda: browser.texts("h1") == [name])
+    browser.back()
+    assert browser.script("return scrollY") == scroll > 1000
+    assert browser.boxes("#cursor") == [cell]
+    browser.one(".cells").send_keys(LEFT)
+    assert browser.tooltip().startswith(f"{name}\n{sha(0)[:7]}")
+
+
 def test_dragging_zooms_without_opening_a_chart(browser, site):
     browser.open(site, "heatmap", project=PROJECT, runner="GPU")
     browser.drag(browser.cell(1, 20), browser.cell(1, 29))
-    assert columns(browser) == 10
+    browser.wait_until(lambda: columns(browser) == pytest.approx(9, abs=0.5))
     browser.driver.execute_async_script("setTimeout(arguments[0], 400)")  # a click would act by now
     assert browser.address()[0] == "heatmap"
 
 
 def test_it_refits_when_the_window_narrows(browser, whole_site):
     browser.open(whole_site, "heatmap", project=TIMED)
-    wide_ticks = len(browser.all(".tick"))
+    wide_ticks = len(browser.all(".xtick"))
     browser.emulate(width=390)
-    browser.wait_until(lambda: len(browser.all(".tick")) < wide_ticks)
+    browser.wait_until(lambda: len(browser.all(".xtick")) < wide_ticks)
     assert all(300 < box["width"] < 390 for box in browser.boxes(".strip"))
 
 

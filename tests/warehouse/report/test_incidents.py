@@ -1,5 +1,6 @@
 """The first screen, an incident's page and what got faster."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -30,9 +31,9 @@ def test_the_first_screen_lists_open_incidents(browser, site):
         f"test_sort[1000] slower on CPU and GPU since {sha(CHANGE)[:7]}",
         f"{MARKUP} slower on CPU since {sha(50)[:7]}",
     ]
-    assert all(browser.texts(f"{OPEN} .evidence"))
+    assert all(browser.texts(f"{OPEN} .story p:not([class])"))
     assert float(browser.texts(f"{OPEN} .size strong")[0][1:-1]) == pytest.approx(40, abs=1)
-    assert len(browser.all(f"{OPEN} .sparkline svg")) == 3
+    assert len(browser.all(f"{OPEN} .sparkline .level")) == 3
     assert "2024-02-29" in browser.one(".freshness .stale").text
 
 
@@ -56,7 +57,7 @@ def test_a_card_links_to_its_commit_range_and_suspect(browser, site):
 def test_the_first_screen_does_not_wait_for_the_charting_library(browser, site):
     browser.open(site)
     browser.reload()
-    assert browser.all(".sparkline svg")
+    assert browser.all(".sparkline .level")
     assert browser.script("return typeof Plotly") == "undefined"
 
 
@@ -87,12 +88,38 @@ def test_an_incident_has_a_page_with_its_suspects_and_tests(browser, whole_site)
     assert (suspect["Standing"], test["Test"].split()[0]) == ("suspect", "test_parse")
 
 
+def test_on_a_phone_an_incident_leads_with_its_chart_and_tests(browser, site):
+    browser.emulate(width=390, height=800)
+    browser.open(site)
+    browser.click(f"{OPEN} a[href^='#/incident']")
+    assert browser.texts("section h2")[:2] == ["Largest drop: test_sort[1000]", "Tests"]
+    assert browser.boxes(".chart")[0]["top"] < 800
+    assert browser.boxes("td.name")[0]["top"] < 1600
+
+
+def test_what_an_incident_counts_as_faster_is_on_the_faster_page(browser, tmp_path):
+    """Half of a suite loses and half gains, as on a new host: long ago, and at the last commit."""
+    series = {f"test_{n}": [100] * 30 + [50 + 150 * (n % 2)] * 30 for n in range(20)}
+    latest = {test: values[:31] for test, values in series.items()}
+    files = [
+        write_history(tmp_path / f"{project}.csv", history, project=project)
+        for project, history in (("old", series), ("latest", latest))
+    ]
+    run_ok("ingest", *files)
+    run_ok("report", "site")
+    for project, gains in (("old", ["10"]), ("latest", [])):
+        browser.open(tmp_path / "site", project=project)
+        claimed = re.findall(r"\b([1-9]\d*) (?:\w+ )?faster", browser.one(".story").text)
+        browser.open(tmp_path / "site", "faster", project=project)
+        assert claimed == re.findall(r"(\d+) tests faster", browser.one("main").text) == gains
+
+
 def test_a_longer_time_is_given_both_ways(browser, whole_site):
     browser.open(whole_site, project=TIMED)
     assert browser.one(".size").text.splitlines()[:2] == ["−20%", "time +25%"]  # noqa: RUF001
     browser.click(".sparkline")
     assert "time +25%" in browser.rows()[0]["Change"]
-    assert "a time that rises 25% is 20% worse" in browser.one("section").text
+    assert "a time that rises 25% is shown as −20%" in browser.one("footer").text  # noqa: RUF001
 
 
 def test_what_got_faster_is_listed_and_a_recovery_says_that_it_is_one(browser, site):

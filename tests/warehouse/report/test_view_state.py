@@ -65,11 +65,11 @@ def test_open_evidence_stays_open(browser, site, interrupt):
 @pytest.mark.parametrize("page", ["test", "heatmap"])
 def test_zoom_stays(browser, site, page, interrupt):
     browser.open(site, page, project=PROJECT, test=SLOWED)
-    whole = browser.texts(".xtick, .tick")
+    whole = browser.texts(".xtick")
     browser.click("[aria-label='Zoom in']")
-    zoomed = browser.texts(".xtick, .tick")
+    zoomed = browser.texts(".xtick")
     interrupt(browser)
-    assert whole != zoomed == browser.texts(".xtick, .tick")
+    assert whole != zoomed == browser.texts(".xtick")
 
 
 def test_a_link_opens_its_page_at_the_top(browser, whole_site):

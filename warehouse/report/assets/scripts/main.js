@@ -1,22 +1,16 @@
 // Shows the page that the address names.
 
-import { hideTooltip } from "./charts/explore.js";
-import { catalogue, chosenProject, projects } from "./data/catalogue.js";
-import { element, fixture, replaceContent, setAttributes } from "./lib/dom.js";
-import { comparePage } from "./pages/compare.js";
-import { fasterPage } from "./pages/faster.js";
-import { heatmapPage } from "./pages/heatmap.js";
-import { incidentPage } from "./pages/incident.js";
-import { noisePage } from "./pages/noise.js";
-import { emptyPage, missingPage } from "./pages/nothing.js";
-import { overviewPage } from "./pages/overview.js";
-import { pullPage } from "./pages/pull.js";
-import { pullsPage } from "./pages/pulls.js";
-import { testPage } from "./pages/test.js";
-import { testsPage } from "./pages/tests.js";
-import { failure } from "./parts/text.js";
-import { address, currentAddress } from "./state/address.js";
-import { beginVisit, resumeVisit, saveVisit, whileShown } from "./state/visit.js";
+import { hideTooltip } from "#charts/plot.js";
+import { catalogue, chosenProject, projects } from "#data.js";
+import { element, fill, fixture, setAttributes } from "#lib/dom.js";
+import { address, beginVisit, resumeVisit, saveVisit, visit } from "#lib/visit.js";
+import { comparePage } from "#pages/compare.js";
+import { heatmapPage } from "#pages/heatmap.js";
+import { incidentPage } from "#pages/incident.js";
+import { fasterPage, overviewPage } from "#pages/overview.js";
+import { pullPage, pullsPage } from "#pages/pulls.js";
+import { noisePage, testPage, testsPage } from "#pages/tests.js";
+import { command, failure, missingPage, remark } from "#parts/text.js";
 
 /**
  * A page either has a tab with a `title`, or comes `under` one that has.
@@ -37,26 +31,20 @@ const PAGES = [
 
 const main = fixture("main");
 const chooser = /** @type {HTMLSelectElement} */ (fixture("header select"));
-const tabs = PAGES.filter(({ title }) => title).map(({ name, title }) => ({
-  name,
-  link: element("a", title),
-}));
-
-function currentPage() {
-  return PAGES.find(({ name }) => name === currentAddress().page);
-}
-
-function currentTab() {
-  return currentPage()?.under ?? currentPage()?.name;
-}
+const tabs = PAGES.filter(({ title }) => title);
+const links = tabs.map(({ title }) => element("a", title));
+const currentPage = () => PAGES.find(({ name }) => name === visit.page);
+const currentTab = () => currentPage()?.under ?? currentPage()?.name;
 
 async function buildPage() {
-  const { page, query } = currentAddress();
   const project = chosenProject();
-  if (!catalogue.series.length) return emptyPage();
+  if (!catalogue.series.length) {
+    const advice = remark("Load some with ", command("ingest"), ", then write the report again.");
+    return [element("h1", "No benchmark results yet"), advice];
+  }
   if (project && !projects.includes(project)) return missingPage("project", project);
   try {
-    return (await currentPage()?.build(query)) ?? missingPage("page", page);
+    return (await currentPage()?.build(visit.query)) ?? missingPage("page", visit.page);
   } catch (error) {
     return [element("h1", "This page did not load"), failure(error)];
   }
@@ -65,48 +53,36 @@ async function buildPage() {
 /** @param {Event} [navigation] */
 async function showPage(navigation) {
   beginVisit();
-  const signal = whileShown();
+  hideTooltip();
+  const { signal } = visit.ended;
   main.ariaBusy = "true";
   const content = await buildPage();
   if (signal.aborted) return;
-  hideTooltip();
-  replaceContent(main, content);
-  showHeader();
-  const heading = Object.assign(fixture("h1"), { tabIndex: -1 });
-  document.title = [heading.textContent, chosenProject(), "benchhouse"].filter(Boolean).join(" · ");
-  resumeVisit(navigation && document.activeElement !== chooser && heading);
-  main.ariaBusy = null;
-}
-
-function showHeader() {
+  fill(main, content);
   const project = projects.find((name) => name === chosenProject());
   chooser.value = project ?? "";
-  for (const { name, link } of tabs) {
+  for (const [index, { name }] of tabs.entries()) {
     const href = address(name, { project: projects.length > 1 && project });
-    setAttributes(link, { href, "aria-current": name === currentTab() && "page" });
+    setAttributes(links[index], { href, "aria-current": name === currentTab() && "page" });
   }
+  const heading = Object.assign(fixture("h1"), { tabIndex: -1 });
+  document.title = [heading.textContent, project, "benchhouse"].filter(Boolean).join(" · ");
+  resumeVisit(navigation && document.activeElement !== chooser && heading);
+  main.ariaBusy = null;
+  dispatchEvent(new Event("pageready"));
 }
 
-/** The same list of another project: a search and an order still apply, and a runner does not. */
-function chooseProject() {
-  const { q, sort } = currentAddress().query;
-  location.assign(address(currentTab() ?? "", { project: chooser.value, q, sort }));
-}
-
-replaceContent(
-  fixture("header nav"),
-  tabs.map(({ link }) => link),
-);
-replaceContent(
+fill(fixture("header nav"), links);
+fill(
   chooser,
   projects.length !== 1 && element("option", { value: "" }, "All projects"),
   projects.map((project) => element("option", { value: project }, project)),
 );
-fixture("footer").append(
-  `Written ${catalogue.written_at} UTC. A negative change is worse in `,
-  "any unit: a time that rises 25% is shown as −20%.",
-);
-chooser.addEventListener("change", chooseProject);
+// The same list of another project: a search and an order still apply, and a runner does not.
+chooser.onchange = () => {
+  const { q, sort } = visit.query;
+  location.assign(address(currentTab() ?? "", { project: chooser.value, q, sort }));
+};
 addEventListener("popstate", showPage);
 addEventListener("pagehide", saveVisit);
 showPage();

@@ -1,125 +1,74 @@
 // How a family's time grows with the parameter that is a size.
 
-import { isSameRunner } from "../data/catalogue.js";
-import { element } from "../lib/dom.js";
-import { formatCount, formatValue, runnerName } from "../lib/format.js";
-import { clamped, extent, grouped, sorted } from "../lib/lists.js";
-import { drawnLater } from "../parts/controls.js";
-import { remark, section } from "../parts/text.js";
-import { chartAddress } from "../state/address.js";
-import { spacedOut } from "./commits.js";
-import { themeColor } from "./drawing.js";
-import { makeExplorable, POINT_REACH } from "./explore.js";
-import { axisStyle, plot, plotText, projection } from "./plot.js";
+import { color, key, valueAxis } from "#charts/axes.js";
+import { plot } from "#charts/plot.js";
+import { isSameRunner, load } from "#data.js";
+import { element } from "#lib/dom.js";
+import { formatCount, formatValue, runnerName } from "#lib/format.js";
+import { extent, grouped, sorted } from "#lib/lists.js";
+import { chartAddress, remark, section } from "#parts/text.js";
 
 const COLORS = 6;
-const LABELLED_WIDTH = 500;
 
-/** A plot for each size that this test has, on its runner. @param {Series} series @param {Curve[]} all */
-export function scalingSections(series, all) {
-  const hasTest = (/** @type {Curve} */ { points }) =>
-    points.some(({ test_id }) => test_id === series.test_id);
+/** A plot for each size that this test's family has, on its runner. @param {Series} series */
+export async function scalingSections(series) {
+  const { project, family, metric } = series;
+  const { curves: all = [] } = await load("family", { project, family, metric });
   const onRunner = all.filter((curve) => isSameRunner(curve, series));
   return grouped(onRunner, ({ place, unit }) => `${place} ${unit}`).map((group) => {
-    const curves = sorted(group, (curve) => Number(!hasTest(curve))).slice(0, COLORS);
-    const [{ parameter, unit }] = curves;
-    const [measure, size] = [unit === "s" ? "Time" : series.metric, parameter ?? "size"];
-    const title = `${measure} against ${size}`;
-    const keys = curves.map(({ variant, exponent }, index) =>
-      element(
-        "li",
-        element("i.key-curve", { style: `background: var(--curve-${index + 1})` }),
-        element(
-          "span",
-          variant && `${variant}: `,
-          `grows as ${size}`,
-          element("sup", exponent.toFixed(1)),
-          " between the two largest",
-        ),
-      ),
-    );
+    const lacksTest = (/** @type {Curve} */ { points }) =>
+      Number(points.every(({ test_id }) => test_id !== series.test_id));
+    const curves = sorted(group, lacksTest).slice(0, COLORS);
+    const size = curves[0].parameter ?? "size";
+    const title = `${curves[0].unit === "s" ? "Time" : metric} against ${size}`;
+    const keys = curves.map(({ variant, exponent }, index) => {
+      const growth = [`grows as ${size}`, element("sup", exponent.toFixed(1))];
+      const words = [variant && `${variant}: `, growth, " between the two largest"];
+      return key("━", `curve-${index}`, words);
+    });
+    const chart = plot(element("div.chart.scaling"), picture(series, curves, title));
     return section(
       title,
       remark(
-        `The latest level of each size, on the runner ${runnerName(series)}. Both axes are logarithmic.`,
+        `The latest level of each size on ${runnerName(series)}. Both axes are logarithmic.`,
         group.length > COLORS && ` These are ${COLORS} of ${group.length} variants.`,
       ),
-      element("figure.card", scalingChart(series, curves, title), element("ul.legend", keys)),
+      element("figure.card", chart, element("ul.legend", keys)),
     );
   });
 }
 
-/** @param {Series} series @param {Curve[]} curves @param {string} title */
-function scalingChart(series, curves, title) {
-  const marks = curves.flatMap(({ points, variant, unit }) =>
-    points.map((point) => ({ ...point, variant, unit })),
-  );
-  const chart = drawnLater(element("div.chart.scaling"), (node) =>
-    plot(node, () => scalingFigure(series, curves)),
-  );
-  const positionOf = (/** @type {(typeof marks)[number]} */ { size, cost }) =>
-    projection(chart)(size, cost);
-  const drawn = () => ("layout" in chart ? marks : []);
-  makeExplorable(chart, title, {
-    marksAt(x, y) {
-      const away = (/** @type {(typeof marks)[number]} */ mark) =>
-        Math.hypot(positionOf(mark)[0] - x, positionOf(mark)[1] - y);
-      return sorted(
-        drawn().filter((mark) => away(mark) <= POINT_REACH),
-        away,
-      ).slice(0, 1);
-    },
-    markBeside: (mark, across, down) =>
-      drawn()[mark ? clamped(marks.indexOf(mark) + across + down, 0, marks.length - 1) : 0],
-    positionOf,
-    read: ({ test_id, variant, size, cost, unit }) => ({
-      lines: [variant, [`${formatCount(size)}: `, element("strong", formatValue(cost, unit))]],
-      link: { href: chartAddress({ ...series, test_id }), text: "Open its history" },
-    }),
-  });
-  return chart;
-}
-
-/** @param {Series} series @param {Curve[]} curves */
-function scalingFigure(series, curves) {
-  const traces = curves.map(({ points }, index) => ({
-    x: points.map(({ size }) => size),
-    y: points.map(({ cost }) => cost),
-    mode: "lines+markers",
-    line: { color: themeColor(`curve-${index + 1}`), width: 1.5 },
-    marker: {
-      size: points.map(({ test_id }) => (test_id === series.test_id ? 13 : 7)),
-      opacity: 1,
-    },
-  }));
-  const { range, tickvals } = logScale(traces.flatMap(({ y }) => y));
-  const ticktext = tickvals.map((tick) => plotText(formatValue(tick, curves[0].unit)));
+/** @param {Series} series @param {Curve[]} curves @param {string} name @returns {Picture} */
+function picture(series, curves, name) {
+  const [{ unit }] = curves;
+  const points = curves.flatMap((curve) => curve.points);
+  const [least, most] = extent(points.map(({ cost }) => cost));
   return {
-    traces,
-    layout: {
-      dragmode: false,
-      xaxis: {
-        ...axisStyle(),
-        type: "log",
-        tickformat: "~s",
-        tickvals: roomy(traces.flatMap(({ x }) => x)),
-      },
-      yaxis: { ...axisStyle(), type: "log", range, tickvals, ticktext, ticklabelstandoff: 6 },
+    name,
+    size: () => [1, points.length],
+    figure() {
+      const traces = curves.map((curve, index) => ({
+        x: curve.points.map(({ size }) => size),
+        y: curve.points.map(({ cost }) => cost),
+        customdata: curve.points.map((point) => points.indexOf(point)),
+        hoverinfo: "none",
+        line: { color: color(`curve-${index}`), width: 1.5 },
+        marker: { size: curve.points.map(({ test_id }) => (test_id === series.test_id ? 13 : 8)) },
+      }));
+      // Whole powers of ten around the values, so that a flat curve looks flat.
+      const range = [Math.floor(Math.log10(least) - 0.05), Math.ceil(Math.log10(most) + 0.05)];
+      const yaxis = { ...valueAxis(unit, most), type: "log", dtick: 1, range };
+      const xaxis = { type: "log", tickformat: "~s", gridcolor: color("grid") };
+      return { traces, layout: { xaxis, yaxis } };
+    },
+    mark(_, column) {
+      const { test_id, size, cost } = points[column];
+      const lines = [
+        test_id,
+        [`${formatCount(size)}: `, element("strong", formatValue(cost, unit))],
+      ];
+      const link = { href: chartAddress({ ...series, test_id }), text: "Open its history" };
+      return { x: size, y: cost, lines, link };
     },
   };
-}
-
-/** The sizes that have room for a label. @param {number[]} sizes */
-function roomy(sizes) {
-  const places = sorted(sizes, Number).map((size) => ({ place: Math.log(size), size }));
-  const span = extent(places.map(({ place }) => place));
-  return spacedOut(places, span, LABELLED_WIDTH).map(({ size }) => size);
-}
-
-/** Whole powers of ten around the values, so that a flat curve looks flat. @param {number[]} values */
-function logScale(values) {
-  const [least, most] = extent(values.map(Math.log10));
-  const [from, to] = [Math.floor(least - 0.05), Math.ceil(most + 0.05)];
-  const tickvals = Array.from({ length: to - from + 1 }, (_, index) => 10 ** (from + index));
-  return { range: [from, to], tickvals };
 }

@@ -1,29 +1,18 @@
 // Building elements. Strings become text nodes, never markup, whatever a test is called.
 
-import { isPresent } from "./lists.js";
-
 /**
  * `selector` is a tag and its classes, such as "p.remark". Attributes may precede the children.
- * @param {string} selector
- * @param {(Attributes | Content)[]} rest
+ * @param {string} selector @param {(Attributes | Content)[]} rest
  */
 export function element(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  const attributes = /** @type {Attributes} */ (
-    rest[0] && rest[0].constructor === Object ? rest.shift() : {}
-  );
-  const node = document.createElement(tag);
-  setAttributes(node, { class: classes.join(" ") || null, ...attributes });
-  append(node, /** @type {Content} */ (rest));
-  return node;
-}
-
-/** @param {string} tag @param {Attributes} attributes @param {Content[]} children */
-export function svgElement(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  setAttributes(node, attributes);
-  append(node, children);
-  return node;
+  const node = ["svg", "path"].includes(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  if (rest[0] && rest[0].constructor === Object) setAttributes(node, Object(rest.shift()));
+  if (classes.length) node.classList.add(...classes);
+  node.append(...nodes(/** @type {Content} */ (rest)));
+  return /** @type {HTMLElement} */ (node);
 }
 
 /** @param {Element} node @param {Attributes} attributes */
@@ -35,30 +24,27 @@ export function setAttributes(node, attributes) {
   }
 }
 
-/** @param {Element} node @param {Content} content */
-export function append(node, content) {
-  if (Array.isArray(content)) for (const child of content) append(node, child);
-  else if (isPresent(content)) node.append(content);
-}
-
 /** @param {Element} node @param {Content[]} children */
-export function replaceContent(node, ...children) {
-  node.replaceChildren();
-  append(node, children);
+export function fill(node, ...children) {
+  node.replaceChildren(...nodes(children));
 }
 
-/** An element of index.html. @param {string} selector */
-export function fixture(selector) {
-  return /** @type {HTMLElement} */ (document.querySelector(selector));
+/** @param {Content} content @returns {(Node | string)[]} */
+export function nodes(content) {
+  return Array.isArray(content) ? content.flatMap(nodes) : content ? [content] : [];
 }
 
-/** @param {ParentNode} container @returns {HTMLElement[]} */
-export function focusables(container) {
-  const selector = "a[href], button, input, select, summary, [tabindex]";
-  return [.../** @type {NodeListOf<HTMLElement>} */ (container.querySelectorAll(selector))];
+/** An element that is known to be there. @param {string} selector @param {ParentNode} within */
+export function fixture(selector, within = document) {
+  return /** @type {HTMLElement} */ (within.querySelector(selector));
 }
 
 /** @param {Content[]} items @returns {Content[]} */
 export function separated(items, separator = " · ") {
   return items.filter(Boolean).map((item, index) => (index ? [separator, item] : item));
+}
+
+/** @template T @param {T} value @returns {value is Exclude<T, Absent>} */
+export function isPresent(value) {
+  return value !== null && value !== undefined && value !== false;
 }

@@ -1,26 +1,30 @@
 // Numbers, times and names as people read them.
 
-import { clamped } from "./lists.js";
+import { clamped } from "#lib/lists.js";
 
 export const MISSING = "–";
-const DAY_MS = 86_400_000;
 const PREFIXES = ["p", "n", "µ", "m", "", "k", "M", "G", "T"];
-const countFormat = new Intl.NumberFormat("en");
 const valueFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
-/** @param {number} count */
+/** @param {number | null} count */
 export function formatCount(count) {
-  return countFormat.format(count);
+  return count?.toLocaleString("en") ?? MISSING;
 }
 
 /** @param {number} count @param {string} noun */
-export function counted(count, noun, plural = `${noun}s`) {
-  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+export function counted(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 || noun === "series" ? "" : "s"}`;
 }
 
 /** @param {string[]} words */
 export function listed(words) {
   return new Intl.ListFormat("en-GB").format(words);
+}
+
+/** Such as "2 worse and 1 better". @param {string[]} kinds */
+export function tally(kinds) {
+  const groups = [...Map.groupBy(kinds, inWords)];
+  return listed(groups.map(([kind, group]) => `${formatCount(group.length)} ${kind}`));
 }
 
 /** @param {number | null} percent */
@@ -59,31 +63,9 @@ export function formatDate(timestamp) {
   return timestamp?.slice(0, 10);
 }
 
-/** @param {string} timestamp */
-export function daysSince(timestamp) {
-  return (Date.now() - Date.parse(`${timestamp.slice(0, 19).replace(" ", "T")}Z`)) / DAY_MS;
-}
-
-/**
- * Reckoned when the page is opened, so that a report nobody rewrites does not look fresh.
- * @param {string} timestamp
- */
-export function formatAge(timestamp) {
-  const days = daysSince(timestamp);
-  const lengths = Object.entries({ year: 365, month: 30, day: 1, hour: 1 / 24 });
-  const [unit, length] = lengths.find(([, length]) => Math.abs(days) >= 2 * length) ?? [
-    "minute",
-    1 / 1440,
-  ];
-  return new Intl.RelativeTimeFormat("en").format(
-    -Math.trunc(days / length),
-    /** @type {Intl.RelativeTimeFormatUnit} */ (unit),
-  );
-}
-
-/** @param {string} verdict */
-export function verdictText(verdict) {
-  return verdict === "suite_wide" ? "suite-wide" : verdict.replaceAll("_", " ");
+/** A verdict or a state. @param {string} kind */
+export function inWords(kind) {
+  return { suite_wide: "suite-wide", in_range: "in a range" }[kind] ?? kind.replaceAll("_", " ");
 }
 
 /** @param {string} sha */
@@ -91,7 +73,7 @@ export function shortSha(sha) {
   return /^[0-9a-f]{8,}$/i.test(sha) ? sha.slice(0, 7) : sha;
 }
 
-/** @param {Runner} lane */
+/** @param {RunnerKey} key */
 export function runnerName({ runner, environment }) {
   return environment ? `${runner} (${environment})` : runner;
 }

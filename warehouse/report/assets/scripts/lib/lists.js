@@ -1,22 +1,12 @@
 // Lists of anything.
 
-/** @template T @param {T} value @returns {value is Exclude<T, Absent>} */
-export function isPresent(value) {
-  return value !== null && value !== undefined && value !== false;
-}
+import { isPresent } from "#lib/dom.js";
 
-/**
- * The items that share each key, in order of first appearance.
- * @template T @param {T[]} items @param {(item: T) => unknown} keyOf @returns {T[][]}
- */
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** The items that share each key. @template T @param {T[]} items @param {(item: T) => unknown} keyOf */
 export function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key).push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...Map.groupBy(items, keyOf).values()];
 }
 
 /** The first item for each key. @template T @param {T[]} items @param {(item: T) => unknown} keyOf */
@@ -24,26 +14,22 @@ export function distinct(items, keyOf) {
   return grouped(items, keyOf).map(([first]) => first);
 }
 
-const collator = new Intl.Collator("en", { numeric: true });
-
 /**
  * Missing values come last in either direction, and `sort[8]` comes before `sort[16]`.
  * @template T @param {T[]} items @param {(item: T) => string | number | Absent} keyOf
  */
 export function sorted(items, keyOf, direction = 1) {
-  return [...items].sort((one, other) => {
+  return items.toSorted((one, other) => {
     const [a, b] = [keyOf(one), keyOf(other)];
     if (!isPresent(a) || !isPresent(b)) return Number(isPresent(b)) - Number(isPresent(a));
     return direction * (typeof a === "number" ? a - Number(b) : collator.compare(a, String(b)));
   });
 }
 
-/** The least and the greatest of some numbers. @param {(number | null)[]} numbers @returns {Span} */
+/** The least and the greatest of some numbers. @param {number[]} numbers @returns {Span} */
 export function extent(numbers) {
-  let [least, most] = [Infinity, -Infinity];
-  for (const number of numbers.filter(isPresent).filter(Number.isFinite))
-    [least, most] = [Math.min(least, number), Math.max(most, number)];
-  return [least, most];
+  const ordered = Float64Array.from(numbers).sort();
+  return [ordered[0], ordered[ordered.length - 1]];
 }
 
 /** @param {number} value @param {number} least @param {number} most */

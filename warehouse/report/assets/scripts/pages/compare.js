@@ -1,258 +1,141 @@
-// What changed between two tags or commits.
+// What changed between two tags or commits. The page works nothing out: it shows comparisons that
+// were made when the report was written, and gives the command for any other.
 
-import { chosenProject, projects } from "../data/catalogue.js";
-import { compareLane, findRef, inOrder } from "../data/comparison.js";
-import { loadCommits, loadComparable } from "../data/files.js";
-import { element, separated } from "../lib/dom.js";
-import {
-  counted,
-  formatChange,
-  formatCount,
-  formatDate,
-  listed,
-  runnerName,
-  shortSha,
-} from "../lib/format.js";
-import { isPresent } from "../lib/lists.js";
-import {
-  changeColumn,
-  levelsColumn,
-  numberColumn,
-  runnerColumn,
-  testColumn,
-} from "../parts/columns.js";
-import { choices, folded } from "../parts/controls.js";
-import { commitLink } from "../parts/links.js";
-import { table } from "../parts/table.js";
-import { badge, changeLabel, command, remark, section } from "../parts/text.js";
-import { address } from "../state/address.js";
+import { chosenProject, load, loadList, projects, withSeries } from "#data.js";
+import { element, fill, separated } from "#lib/dom.js";
+import * as format from "#lib/format.js";
+import { grouped, sorted } from "#lib/lists.js";
+import { address } from "#lib/visit.js";
+import { choices, folded } from "#parts/controls.js";
+import { CHANGE, column, LEVELS, numbers, RUNNER, TEST, table, VERDICT } from "#parts/table.js";
+import { command, link, remark, section } from "#parts/text.js";
 
-/** @typedef {import("../data/comparison.js").Compared} Compared */
-/** @typedef {import("../data/comparison.js").LaneComparison} LaneComparison */
-
-/** @type {Record<string, { meaning?: string, isFolded?: boolean }>} */
-const VERDICTS = {
-  worse: {},
-  unconfirmed: { meaning: "The level on one side has not lasted long enough to be sure of." },
-  better: {},
-  added: { isFolded: true },
-  removed: { isFolded: true },
-  unsure: {
-    meaning: "Noise could explain these, or the history is too short to say.",
-    isFolded: true,
-  },
-  unchanged: { isFolded: true },
+/** In the order shown. Those after "better" are folded. @type {Record<string, string>} */
+const HEADINGS = {
+  worse: "Worse",
+  unconfirmed: "Unconfirmed, as one side's level has not lasted",
+  better: "Better",
+  unsure: "Unsure, as noise could explain it",
+  added: "Added",
+  removed: "Removed",
+  unchanged: "Unchanged",
 };
-
-/** @type {Column<Estimate>} */
-const INTERVAL_COLUMN = { title: "95% interval", style: "number", cell: interval };
+const INTERVAL = column("95% interval", "number", interval);
+const { counted, formatChange, formatCount, shortSha } = format;
 
 /** @param {Query} query */
 export async function comparePage({ a, b }) {
   const project = chosenProject();
+  const title = element("h1", "Compare");
   if (!project) {
-    const addressOf = (/** @type {string} */ project) => address("compare", { project, a, b });
-    return [
-      element("h1", "Compare"),
-      remark("What changed between two tags or commits of one project."),
-      choices("Project", projects, () => false, String, addressOf),
-    ];
+    /** @type {[string, string][]} */
+    const options = projects.map((project) => [project, address("compare", { project, a, b })]);
+    return [title, remark("Choose a project."), choices("Project", options)];
   }
-  const [byOrder, data] = await Promise.all([loadCommits(project), loadComparable(project)]);
-  const commits = [...byOrder.values()].filter(({ commit_sha }) => commit_sha);
-  if (!data || commits.length < 2)
-    return [
-      element("h1", "Compare"),
-      remark("Fewer than two named commits of main were measured."),
-    ];
+  const pairs = (await loadList("pairs")).map(({ pair }) => pair);
+  const [from, to] = [a ?? pairs[0]?.[0], b ?? pairs[0]?.[1]];
+  if (!from || !to) return [title, remark("Fewer than two named commits of main were measured.")];
 
-  const tags = data.tags ?? [];
-  const usual = usualEnds(data, commits);
-  const texts = [a ?? usual[0], b ?? usual[1]];
-  const found = texts.map((text) => findRef(text, tags, commits));
-  const form = compareForm(project, texts, tags, commits);
-  const cli = (/** @type {string[]} */ ends) =>
-    command(`compare ${ends.join(" ")}`, projects.length > 1 && ` --project ${project}`);
-  if (!found.every(isPresent)) {
-    const unknown = listed(texts.filter((_, index) => !found[index]));
-    return [
-      element("h1", "Compare"),
-      form,
-      remark(
-        `This page has no measured commit of main for ${unknown}. `,
-        cli(texts),
-        " also takes dates, branches and unmeasured commits.",
-      ),
-    ];
+  const pair = findPair(pairs, from, to);
+  const form = pairs.length > 0 && compareForm(project, pairs, pair, await loadList("commits"));
+  const span = `${shortSha(from)} to ${shortSha(to)}`;
+  const cli = command("compare", from, to, "--project", project);
+  if (!pair) {
+    const reversed = link(address("compare", { project, a: to, b: from }), "the reverse");
+    const hint = findPair(pairs, to, from) && [" It holds ", reversed, "."];
+    const lack = `This report does not hold the comparison from ${span}.`;
+    return [title, remark(lack, hint), remark("To make it, run ", cli), form];
   }
-  const refs = inOrder(found, tags);
-  const names = refs.map(({ ref }) => shortSha(ref));
-  const lanes = await Promise.all(data.lanes.map((lane) => compareLane(project, lane, refs, tags)));
-  const rows = lanes.flatMap((lane) => lane.rows);
-  const groups = Object.keys(VERDICTS)
-    .map((verdict) => rows.filter((row) => row.verdict === verdict))
-    .filter((group) => group.length);
-  const lacksMeans = lanes.some((lane) => lane.rows.length > 1 && !lane.means.length);
+  const { changes = [], means = [], notes = [] } = await load("comparison", { project, pair });
+  const verdicts = Object.keys(HEADINGS);
+  const rows = sorted(changes.map(withSeries), ({ state }) => verdicts.indexOf(state));
+  const lines = [
+    ...means.filter(({ family }) => family === null).map(suiteSentence),
+    ...notes.map(({ note }) => `Note: ${note}.`),
+    rows.some((row) => row.is_noise_assumed) && "An interval marked * rests on assumed noise.",
+    ["For any other two, change the names in ", cli],
+  ].map((line) => line && element("p", line));
   return [
-    element("h1", `From ${names[0]} to ${names[1]}`),
-    remark(
-      refs[0] !== found[0] && "The earlier of the two comes first. ",
-      rows.length
-        ? `${listed(groups.map((group) => `${formatCount(group.length)} ${group[0].verdict}`))}, by their fitted levels.`
-        : "No runner measured enough to compare these.",
-      rows.some((row) => row.is_noise_assumed && row.low_pct !== null) &&
-        " An interval marked * rests on assumed noise, since the history is short.",
-      lacksMeans && [" For geometric means, run ", cli([...names, "--by family"]), "."],
-    ),
+    element("h1", `From ${span}`),
+    remark(format.tally(rows.map(({ state }) => state)) || "No runner measured both"),
     form,
-    lanes.map((lane) => laneSummary(lane, names, byOrder)),
-    familyTable(lanes),
-    groups.map(verdictSection),
+    element("div.card.standing", lines),
+    familyTable(means.filter(({ family }) => family !== null)),
+    grouped(rows, ({ state }) => state).map(verdictSection),
   ];
 }
 
-/** The latest two releases, or else the widest span there is. @param {Comparable} data @param {Commit[]} commits */
-function usualEnds({ latest_releases }, commits) {
-  if (latest_releases?.length === 2) return latest_releases.toReversed();
-  return [commits[0], commits.at(-1)].map((commit) => shortSha(commit?.commit_sha ?? ""));
+/** An address may shorten a sha. @param {string[][]} pairs @param {string[]} wanted */
+function findPair(pairs, ...wanted) {
+  const names = (/** @type {string} */ name, /** @type {string} */ ref) =>
+    name === ref || (/^[0-9a-f]{7,}$/.test(name) && ref.startsWith(name));
+  return pairs.find((pair) => pair.every((ref, side) => names(wanted[side], ref)));
 }
 
-/** @param {string} project @param {string[]} texts @param {Ref[]} tags @param {Commit[]} commits */
-function compareForm(project, texts, tags, commits) {
-  const boxes = texts.map((value) => {
-    const box = /** @type {HTMLInputElement} */ (
-      element("input", { list: "refs", value, placeholder: "tag or commit", spellcheck: "false" })
-    );
-    // A browser suggests only what matches the text, so typing should replace it.
-    box.onfocus = () => box.select();
-    return box;
-  });
-  const options = [
-    tags.map(({ ref }) => element("option", { value: ref })),
-    commits
-      .toReversed()
-      .map(({ commit_sha, dated_at, commit_title }) =>
-        element(
-          "option",
-          { value: shortSha(commit_sha ?? "") },
-          separated([formatDate(dated_at), commit_title]),
-        ),
-      ),
-  ];
+/**
+ * The second list offers only what the report has compared with the first one's choice.
+ * @param {string} project @param {string[][]} pairs @param {string[] | undefined} chosen @param {Commit[]} commits
+ */
+function compareForm(project, pairs, chosen, commits) {
+  const [from, to] = [document.createElement("select"), document.createElement("select")];
+  const bySha = new Map(commits.map((commit) => [commit.commit_sha, commit]));
+  /** Tags, then commits, each newest first. @param {string[][]} some @param {number} side */
+  function options(some, side) {
+    const refs = sorted([...new Set(some.map((pair) => pair[side]))], String, -1);
+    return sorted(refs, (ref) => -(bySha.get(ref)?.commit_order ?? Infinity)).map((ref) => {
+      const label = separated([shortSha(ref), format.formatDate(bySha.get(ref)?.dated_at)]);
+      return element("option", { value: ref, selected: ref === chosen?.[side] }, label);
+    });
+  }
+  function narrow() {
+    const possible = pairs.filter(([ref]) => ref === from.value);
+    fill(to, options(possible, 1));
+  }
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    const [a, b] = boxes.map(({ value }) => value.trim());
-    location.assign(address("compare", { project, a, b }));
+    location.assign(address("compare", { project, a: from.value, b: to.value }));
   }
-  return element(
-    "form.controls",
-    { onsubmit },
-    element("label", "From", boxes[0]),
-    element("label", "to", boxes[1]),
-    element("button", { type: "submit" }, "Compare"),
-    element("datalist", { id: "refs" }, options),
-  );
+  fill(from, options(pairs, 0));
+  from.onchange = narrow;
+  narrow();
+  const lists = [element("label", "From ", from), element("label", "to ", to)];
+  return element("form.controls", { onsubmit }, lists, element("button", "Compare"));
 }
 
-/** @param {Estimate & { is_noise_assumed?: boolean }} estimate */
+/** @param {Interval} estimate */
 function interval({ low_pct, high_pct, is_noise_assumed }) {
   const mark = is_noise_assumed ? " *" : "";
   return low_pct !== null && `${formatChange(low_pct)} to ${formatChange(high_pct)}${mark}`;
 }
 
-/** @param {LaneComparison} lane @param {string[]} names @param {Map<number, Commit>} commits */
-function laneSummary(lane, names, commits) {
-  const { project, ends, rows, means, crossed, unlisted } = lane;
-  const commitAt = (/** @type {{ commit_order: number }} */ { commit_order }) =>
-    commitLink(project, commits.get(commit_order)?.commit_sha ?? null);
-  const suites = means
-    .filter(({ family }) => family === null)
-    .map((mean) =>
-      element(
-        "p",
-        [changeLabel(mean.change_pct, mean.verdict), ` (${interval(mean)}) in ${mean.metric}, `],
-        `the geometric mean of ${counted(mean.tests, "test")}`,
-      ),
-    );
-  const standIns = ends.map(
-    (end, index) =>
-      !end?.is_exact && [
-        `It did not measure ${names[index]}`,
-        end && [
-          "; the nearest is ",
-          commitAt(end),
-          end.distance !== null && `, ${counted(end.distance, "commit")} away`,
-        ],
-        ".",
-      ],
-  );
-  const notes = [
-    ...standIns,
-    !rows.length && !unlisted && "It is left out, as it cannot tell the two apart.",
-    ...crossed.map((change) => ["In between, at ", commitAt(change), `, ${change.description}.`]),
-    unlisted > 0 && `Left out: ${counted(unlisted, "test")} that changed too often since.`,
-  ].filter(Boolean);
-  return (
-    suites.length + notes.length > 0 &&
-    element(
-      "div.card.standing",
-      element("strong", runnerName(lane)),
-      suites,
-      notes.map((note) => element("p.facts", note)),
-    )
-  );
+/** A bare sign beside a metric such as time would read as the metric's own change. @param {Mean} mean */
+function suiteSentence(mean) {
+  const { metric, change_pct, tests } = mean;
+  const direction = [" worse", "", " better"][format.signOf(change_pct) + 1];
+  const size = `${metric} ${format.formatPercent(change_pct)}${direction}`;
+  const basis = ` (${interval(mean)}), the geometric mean of ${counted(tests, "test")}.`;
+  return [element("strong", `${format.runnerName(mean)}: ${size}`), basis];
 }
 
-/** @param {LaneComparison[]} lanes */
-function familyTable(lanes) {
-  const rows = lanes.flatMap(({ means, project, runner, environment }) =>
-    means.filter(({ family }) => family).map((mean) => ({ ...mean, project, runner, environment })),
+/** @param {Mean[]} means */
+function familyTable(means) {
+  const rows = means.map((mean) =>
+    withSeries({ ...mean, family: `${mean.family}`, rise_pct: null }),
   );
-  /** @type {Column<Mean & LaneKey>[]} */
-  const columns = [
-    {
-      title: "Family",
-      style: "name",
-      cell: ({ family, metric }) => [family, element("small", metric)],
-      sortBy: ({ family }) => family,
-    },
-    runnerColumn,
-    numberColumn(
-      "Change",
-      (row) => row.change_pct,
-      (change, row) => changeLabel(change, row.verdict),
-    ),
-    INTERVAL_COLUMN,
-    numberColumn("Tests", (row) => row.tests, formatCount),
-    { title: "Verdict", style: "badges", cell: ({ verdict }) => badge(verdict) },
-  ];
-  return (
-    rows.length > 0 &&
-    folded("families", "Geometric means by family", () =>
-      element("div.card", table("families", columns, rows, undefined, "change")),
-    )
-  );
+  const name = (/** @type {Mean} */ { family, metric }) => [family, element("small", metric)];
+  const family = column("Family", "name", name, (mean) => mean.family);
+  const tests = numbers("Tests", "tests", formatCount);
+  const build = () =>
+    table("families", rows, [family, RUNNER, CHANGE, INTERVAL, tests, VERDICT], "change");
+  return rows.length > 0 && folded("families", "Geometric means by family", build);
 }
 
-/** @param {Compared[]} rows of one verdict */
+/** @param {(Series & Change & Interval)[]} rows of one verdict */
 function verdictSection(rows) {
-  const [{ verdict, change_pct }] = rows;
-  const { meaning, isFolded } = VERDICTS[verdict];
-  /** @type {Column<Compared>[]} */
-  const columns = [
-    testColumn,
-    runnerColumn,
-    ...(change_pct === null ? [] : [changeColumn, INTERVAL_COLUMN]),
-    levelsColumn,
-    { title: "State", style: "badges", cell: ({ is_muted }) => is_muted && badge("muted") },
-  ];
-  const shown = rows.some(({ is_muted }) => is_muted) ? columns : columns.slice(0, -1);
-  const order = verdict === "better" ? "-change" : "change";
-  const content = () => [
-    meaning && remark(meaning),
-    element("div.card", table(verdict, shown, rows, undefined, order)),
-  ];
-  const title = `${verdict[0].toUpperCase()}${verdict.slice(1)} (${formatCount(rows.length)})`;
-  return isFolded ? folded(verdict, title, content) : section(title, content());
+  const [{ state }] = rows;
+  const title = `${HEADINGS[state]} (${formatCount(rows.length)})`;
+  const build = () => table(state, rows, [TEST, RUNNER, CHANGE, INTERVAL, LEVELS, VERDICT]);
+  const isOpen = ["worse", "unconfirmed", "better"].includes(state);
+  return isOpen ? section(title, build()) : folded(state, title, build);
 }

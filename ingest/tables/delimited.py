@@ -61,18 +61,34 @@ def _pieces(
     above, title, width = header
     frames: list[pl.DataFrame] = []
     for line, block in document.blocks(skip_lines=above):
-        lines, data = _rows(block, delimiter, line, width)
-        rows = _sifted(lines, title, width).drop(_WIDTH)
-        if not data or rows[PROBLEM].null_count() < lines.height:
-            frames.append(rows.drop_nulls(PROBLEM))
-            data = _joined(rows := rows.filter(pl.col(PROBLEM).is_null()))
-        cells = _cells(data, delimiter, width)
-        frames.append(rows.hstack([cells[:, each.position].alias(each.name) for each in columns]))
+        if (cells := _plain_cells(block, delimiter, title, width)) is None:
+            lines, data = _rows(block, delimiter, line, width)
+            rows = _sifted(lines, title, width).drop(_WIDTH)
+            if not data or rows[PROBLEM].null_count() < lines.height:
+                frames.append(rows.drop_nulls(PROBLEM))
+                data = _joined(rows := rows.filter(pl.col(PROBLEM).is_null()))
+            cells = rows.hstack(_cells(data, delimiter, width))
+        else:
+            cells = cells.with_row_index(LINE, line).cast({LINE: pl.Int64})
+        frames.append(cells.with_columns(pl.col(str(e.position)).alias(e.name) for e in columns))
         if sum(map(len, frames)) >= piece_rows(columns):
             yield pl.concat(frames, how="diagonal")
             frames = []
     if frames:
         yield pl.concat(frames, how="diagonal")
+
+
+def _plain_cells(block: bytes, delimiter: str, title: str, width: int) -> pl.DataFrame | None:
+    """The cells of a block with no row to set aside, as in nearly all of a long file."""
+    if b'"' in block or (b"\r" in block and LONE_RETURN.search(block)):
+        return None
+    try:
+        cells = _cells(b"\n" + block, delimiter, width)
+    except pl.exceptions.PolarsError:  # a row is too long, while a short one ends in nulls
+        return None
+    odd = f"^#|{_FILLER}|^\ufeff?{pl.escape_regex(title.partition(delimiter)[0])}$"
+    is_odd = cells[:, -1].has_nulls() or cells[:, 0].str.contains(odd).fill_null(True).any()
+    return None if is_odd else cells
 
 
 def _rows(
@@ -87,9 +103,7 @@ def _rows(
     is_standard = row.str.contains(f"^{cell}(?:{mark}{cell})*$")
     fitting = f"^{cell}(?:{mark}{cell}){{{expected - 1}}}$"
     has_returns = b"\r" in text and LONE_RETURN.search(text)
-    if not has_returns and b'"' not in text:
-        width = row.str.count_matches(delimiter, literal=True) + 1
-    elif not has_returns and rows[TEXT].str.contains(fitting).all():
+    if not has_returns and rows[TEXT].str.contains(fitting).all():
         width = pl.lit(expected)  # that test is far quicker than counting around quotes
     else:
         if has_returns or not rows.select(is_standard.all()).item():

@@ -33,7 +33,7 @@ def read_table(table: Table) -> Iterator[Batch]:
         remedy = f"; if that loses the commit or the time, pass {flags}" if flags else ""
         document.warn(f"ignored columns: {unread}{remedy}")
     reader, results, bad_rows = _Reader(table), 0, 0
-    for piece in table.pieces([each for each in table.columns if each.role not in (None, IGNORE)]):
+    for piece in table.pieces(reader.columns):
         batch = reader.read(piece)
         batch.headings = [] if table.is_export else [column.heading for column in table.columns]
         results, bad_rows = results + batch.results.height, bad_rows + len(batch.rejects)
@@ -76,6 +76,7 @@ def _choose_metrics(table: Table) -> None:
 class _Reader:
     def __init__(self, table: Table) -> None:
         self.undirected: dict[str, dict[str, int]] = defaultdict(dict)  # by reason: tests' lines
+        self.columns = [each for each in table.columns if each.role not in (None, IGNORE)]
         self._table = table
         self._numbers = NumberReader(table, table.having(*NUMBER_COLUMNS))
         self._runs = Runs(table)
@@ -85,7 +86,7 @@ class _Reader:
         if PROBLEM not in piece:
             piece = piece.with_columns(pl.lit(None, pl.String).alias(PROBLEM))
         batch, bad = Batch(), piece[LINE, PROBLEM].drop_nulls()
-        cells = piece.filter(_IS_GOOD).drop(TEXT, PROBLEM, strict=False)
+        cells = piece.filter(_IS_GOOD).select(LINE, *(column.name for column in self.columns))
         if (rows := self._interpret(cells)) is not None:
             bad = bad.vstack(rows[LINE, PROBLEM].drop_nulls().unique(maintain_order=True))
             rows = rows.filter(_IS_GOOD)
@@ -102,10 +103,9 @@ class _Reader:
             inferred = rows["inferred_from", "higher_is_better"].drop_nulls()
             batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
         if not bad.is_empty():
-            text = (
-                pl.col(TEXT) if TEXT in piece else pl.struct(cells.columns[1:]).struct.json_encode()
+            shown = bad.join(
+                self._table.with_text(piece)[LINE, TEXT], on=LINE, maintain_order="left"
             )
-            shown = bad.join(piece.select(LINE, text.alias(TEXT)), on=LINE, maintain_order="left")
             for row in shown.sort(LINE, maintain_order=True)[LINE, TEXT, PROBLEM].iter_rows():
                 batch.rejects.append(Reject(self._table.document.source, *row).shortened())
         return batch

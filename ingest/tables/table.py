@@ -118,6 +118,14 @@ class Table:
             for column in columns:
                 yield column, piece[column.name].drop_nulls().cast(pl.String).str.strip_chars()
 
+    def with_text(self, piece: pl.DataFrame) -> pl.DataFrame:
+        """With the TEXT of each row, which a piece leaves out where its cells give it."""
+        text = pl.struct(pl.exclude(LINE, TEXT, PROBLEM)).struct.json_encode()
+        if self.delimiter:
+            cells = pl.col(map(str, range(len(self.header)))).fill_null("")
+            text = pl.concat_str(cells, separator=self.delimiter)
+        return piece.with_columns(pl.coalesce(pl.col(f"^{TEXT}$"), text).alias(TEXT))
+
     def text(self, cell: object) -> str | None:
         """The text that a cell stands for, or None for an empty one."""
         if cell is None:

@@ -89,9 +89,9 @@ def measure_rows(
 ) -> Iterator[Outcome]:
     """As `measure_each`, with each row of a sheet for a record."""
     for piece in sheet.pieces(sheet.columns):
-        for row in piece.iter_rows(named=True):
+        for row in sheet.with_text(piece).iter_rows(named=True):
             cells = {each.heading: tidy(row[each.name] or "") for each in sheet.columns}
-            if row[PROBLEM]:
+            if row.get(PROBLEM):
                 yield BadRow(row[LINE], row[TEXT], row[PROBLEM])
             else:
                 yield from measure_each([(row[LINE], cells)], measure)

@@ -168,11 +168,6 @@ class BatchBuilder:
         self._results: list[Result] = []
         self._undirected: dict[str, list[Measurement]] = defaultdict(list)
 
-    def add_run(self, **run_fields: Any) -> int:
-        """Start a run with these fields of `Run`, and return its key."""
-        self.add(Run(self._source, **run_fields))
-        return self._run
-
     def add(self, found: Finding) -> None:
         match found:
             case Measurement():

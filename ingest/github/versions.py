@@ -1,5 +1,6 @@
 """Reading the versions of a pull request's comments that successive syncs have seen."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
@@ -7,18 +8,44 @@ from operator import attrgetter
 
 from ..batch import Batch, Reject
 from ..bots.comments import read_comment
-from ..bots.drci import DrCi, drci_report
-from ..bots.pairing import pair
+from ..bots.drci import DrCi, drci_report, is_drci
 from ..errors import InputError
 from .items import Comment
 
 
 def read_threads(comments: Iterable[Comment]) -> Iterator[tuple[Comment, Callable[[], Batch]]]:
-    """Each version as it is to be stored, with a function that reads it. Give the oldest first."""
-    by_pull = attrgetter("pr")
-    for _, thread in groupby(sorted(comments, key=by_pull), by_pull):
-        for comment, digest, drci in pair(list(thread)):
-            yield comment._replace(drci_digest=digest), partial(_read, comment, drci)
+    """Each version as it is to be stored, with a function that reads it."""
+    in_order = sorted(comments, key=attrgetter("pr", "updated_at"))
+    for _, thread in groupby(in_order, attrgetter("pr")):
+        for comment, drci in _paired(list(thread)):
+            yield comment, partial(_read, comment, drci)
+
+
+def _paired(thread: list[Comment]) -> Iterator[tuple[Comment, DrCi | None]]:
+    """Each version, with the version of Dr. CI's comment that names its commits.
+
+    Both are edited in place at their own pace, and Dr. CI moves on to newer commits while a table
+    stays. So a pairing is made once: with the version nearest in time, preferring one whose commit
+    no earlier version of that table measured.
+    """
+    reports = {
+        version.body_digest: (version.updated_at, report)
+        for version in thread
+        if (report := drci_report(version.body)) and report.commit_sha
+    }
+    latest = {version.comment_id: version for version in thread}
+    measured: dict[int, set[str | None]] = defaultdict(set)
+    for version in thread:
+        digest, commits = version.drci_digest, measured[version.comment_id]
+        is_current_table = latest[version.comment_id] is version and not is_drci(version.body)
+        if digest is None and is_current_table and reports:
+            *_, digest = min(
+                (report.commit_sha in commits, abs(written_at - version.updated_at), candidate)
+                for candidate, (written_at, report) in reports.items()
+            )
+        partner = reports[digest][1] if digest and digest in reports else None
+        commits.add(partner.commit_sha if partner else None)
+        yield version._replace(drci_digest=digest), partner
 
 
 def says_otherwise(earlier: Comment, later: Comment) -> bool:

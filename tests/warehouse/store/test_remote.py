@@ -13,6 +13,7 @@ from benchhouse.store.remote.branch import Branch
 from tests.s3 import bucket, s3_server  # noqa: F401
 from tests.support import ROOT, write_history
 from tests.warehouse.measure.project import git
+from tests.warehouse.store.batching import analysis_put_off
 
 AWKWARD = ["", None, "\\N", 'a "b",\r\nc', " é "]
 
@@ -46,9 +47,10 @@ def test_no_run_is_lost_when_two_machines_save_at_once(kind, request, machine):
         if stage == "Storing" and waiting:
             other.ingest(waiting.pop())
 
-    one.ingest(write_history("one.csv", {"a": [100]}), progress=save_first)
+    with analysis_put_off():
+        one.ingest(write_history("one.csv", {"a": [100]}), progress=save_first)
 
-    assert machine("third", store).query("select count(*) from runs").item() == 2
+    assert machine("third", store).query("select count(*) from store.runs").item() == 2
 
 
 def test_a_branch_holds_everything_and_its_loss_is_an_error(branch, machine, sample_db):
@@ -93,10 +95,12 @@ def test_a_push_adds_a_small_part_of_the_warehouse_and_erasing_ends_its_past(bra
         return sum(file.stat().st_size for file in Path("remote.git/objects").rglob("?" * 9 + "*"))
 
     warehouse = machine("one", branch)
-    warehouse.ingest(write_history("past.csv", {f"t{n}": [100] * 200 for n in range(200)}))
+    with analysis_put_off():
+        warehouse.ingest(write_history("past.csv", {f"t{n}": [100] * 200 for n in range(200)}))
     whole = size()
     warehouse.ingest(write_history("new.csv", {f"t{n}": [100] for n in range(200)}, start=200))
     assert size() - whole < whole / 4
 
-    warehouse.forget(source="new.csv", erase=True)
+    with analysis_put_off():
+        warehouse.forget(source="new.csv", erase=True)
     assert git("-C", "remote.git", "rev-list", "--all", "--count") == "1"

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from benchhouse.config import Config
 from benchhouse.config.schema import Detection
 from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.store import blank
 from benchhouse.store.connecting import reading
 from benchhouse.store.update import updating
 from tests.support import query, run, run_ok, write_history
@@ -123,6 +124,13 @@ def test_a_failed_update_changes_nothing_and_a_first_one_creates_nothing(sample_
             raise ZeroDivisionError
     assert file_names() == [sample_copy.name]
     assert sample_copy.read_bytes() == before
+
+
+def test_an_installation_that_cannot_keep_a_blank_warehouse_still_makes_one(monkeypatch):
+    monkeypatch.setattr(blank, "SQL_ROOT", Path("installed"))
+    Path("installed").write_text("no folder can be made in here")
+    run_ok("ingest", write_history("a.csv", {"test_a": [1]}))
+    assert query("benchhouse.duckdb", "select count(*) as n from runs") == [{"n": 1}]
 
 
 def test_a_discarded_update_stores_new_settings_but_none_of_its_rows(sample_copy):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchhouse.ingest.github import versions
 from tests.support import query, run_ok, sha
+from tests.warehouse.store.batching import analysis_put_off
 from tests.warehouse.sync.bodies import dr_ci, table
 from tests.warehouse.sync.server import DR_CI, REPOSITORY
 
@@ -34,7 +35,8 @@ def test_each_edit_is_a_run_with_the_commit_that_it_measured(github):
 
     github.edit(results, table(102), later_s=5)
     github.edit(report, dr_ci(7, sha(2), sha(0)), later_s=3000)
-    sync()
+    with analysis_put_off():
+        sync()
     github.edit(report, dr_ci(7, sha(3), sha(9)), later_s=5)  # a push that was never measured
     sync()
 
@@ -57,9 +59,10 @@ def test_each_edit_is_a_run_with_the_commit_that_it_measured(github):
 
 def test_a_saved_copy_and_a_late_dr_ci_complete_one_run(github):
     Path("page.md").write_text(table(101))
-    run_ok("ingest", "page.md", "--project", REPOSITORY, "--pr", 7)
     github.comment(7, table(101))
-    assert "no new runs" in sync().stdout
+    with analysis_put_off():
+        run_ok("ingest", "page.md", "--project", REPOSITORY, "--pr", 7)
+        assert "no new runs" in sync().stdout
     github.comment(7, dr_ci(7, sha(1), sha(0)), author=DR_CI)
     sync()
     assert measured() == [(7, 101, sha(1), sha(0))]
@@ -100,11 +103,13 @@ def test_a_fixed_reader_reads_every_version_again_except_the_forgotten(github, m
         patch.setattr(versions, "read_comment", faulty_reader)
         edited = github.comment(1, table(101))
         github.comment(2, table(102))
-        sync()
+        with analysis_put_off():
+            sync()
         github.edit(edited, table(103))
         assert "a bug" in sync().stderr
     assert [row[:2] for row in measured()] == [(1, 1.01), (2, 102)]
-    run_ok("forget", "--source", github.comments[2]["html_url"], "--yes")
+    with analysis_put_off():
+        run_ok("forget", "--source", github.comments[2]["html_url"], "--yes")
 
     github.requests.clear()
     sync("--reread")

@@ -1,9 +1,9 @@
--- One row per staged run, with a digest of its figures that ignores their order and spelling.
+-- One row per staged run, with a digest of its values that ignores their order and spelling.
 -- Digests are stored and make up run ids, so their definition can never change.
 --
--- Each figure is weighted by a number drawn from its test's name, and the products are summed: a
+-- Each value is weighted by a number drawn from its test's name, and the products are summed: a
 -- universal hash, thirty times cheaper than hashing every row. The name is taken without its path,
--- because sources differ in that, and the figure to nine digits, because unit conversions do.
+-- because sources differ in that, and the value to nine digits, because unit conversions do.
 with names as (
     select label, unit, regexp_replace(test_id, '^[^\[]*::', '') || ' ' || metric as name
     from staged_labels
@@ -26,7 +26,7 @@ select
     )::varchar as figures_digest,
     count(*) as result_count,
     count(baseline_value) as baseline_count,
-    -- Counts and rounded figures can repeat, but timings do not agree to four digits throughout.
+    -- Counts and rounded values can repeat, but timings do not agree to four digits throughout.
     coalesce(bool_and(value = baseline_value), false)
     and count(*) filter (case when value = baseline_value and is_timed then
         printf('%.2e', value)::double != printf('%.8e', value)::double

@@ -5,6 +5,12 @@ create temp macro rise_pct(before, after, higher_is_better) as case
     when not higher_is_better and before > 0 and after > 0 then round(100 * (after / before - 1), 2)
 end;
 
+-- One row per test and metric, with the direction that `rise_pct` needs.
+create temp view directions as
+select project, test_id, metric, min(higher_is_better) as higher_is_better
+from analysis.series
+group by all;
+
 -- One row per change of a series' level. `state` is its verdict, until someone deals with it.
 create temp table page_steps as
 with changes as (
@@ -24,7 +30,7 @@ with changes as (
         *,
         if(is_suite_wide, 'suite_wide', 'improved') as state,
         format(
-            '{:.1f}% better than the {} before; held for {}', change_pct,
+            'It is {:.1f}% better than the {} before. It held for {}.', change_pct,
             analysis.counted(points_before, 'commit'), analysis.counted(points_after, 'commit')
         ) as reason
     from v1.change_points

@@ -14,11 +14,7 @@ select
     and (commit_sha is not null or rank() over runs = 1) as is_latest
 from v1.pr_verdicts
 inner join (select run_id, commit_sha, base_sha, run_at from v1.runs) using (run_id)
-inner join (
-    select project, test_id, metric, min(higher_is_better) as higher_is_better
-    from analysis.series
-    group by all
-) using (project, test_id, metric)
+left join directions using (project, test_id, metric)
 window
     pushes as (partition by project, pr, runner, environment order by run_at desc, run_id),
     runs as (partition by project, pr, runner, environment, test_id, metric order by run_at desc)

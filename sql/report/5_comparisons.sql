@@ -9,6 +9,7 @@ with tags as (
     where git_refs.kind = 'tag'
 ),
 
+-- The tags, the first commit, and the last commit of each month.
 milestones as (
     select project, ref, 'tag' as kind, commit_order, tags.git_position, tags.depth
     from tags
@@ -27,7 +28,7 @@ milestones as (
     )
 ),
 
-aged as (
+placed as (
     select
         *,
         row_number() over (
@@ -37,22 +38,29 @@ aged as (
 ),
 
 numbered as (
-    select *, row_number() over (partition by project, kind order by place desc) as age from aged
+    select *, row_number() over (partition by project, kind order by place desc) as age from placed
 ),
 
+-- The sorts are: two releases in a row, the whole history, any two milestones, an incident's range.
 pairs as (
     select
         project, one.ref as before_ref, other.ref as after_ref,
-        case
-            when one.kind = 'tag' and other.kind = 'tag' and one.age = other.age + 1 then 1
-            when one.place = 1 and other.age = 1 then 2
-            else 3
-        end as sort,
-        greatest(if(sort = 2, 0, one.age), other.age) as age,
+        if(one.place = 1 and other.age = 1, 2, 3) as sort,
+        greatest(one.age, other.age) as age,
         other.place
     from numbered as one
     inner join numbered as other using (project)
     where one.place < other.place
+    union all
+    -- By number, since a backport such as v1.2.5 may branch off before v1.2.4.
+    select project, lag(ref) over alike as before_ref, ref, 1, age, place
+    from numbered
+    where kind = 'tag'
+    window alike as (
+        partition by project, regexp_replace(ref, '\d+', '0', 'g')
+        order by [digits::double for digits in regexp_extract_all(ref, '\d+')]
+    )
+    qualify before_ref is not null
     union all
     select project, previous_sha, commit_sha, 4, rank, commit_order from v1.incidents
     where previous_sha is not null and commit_sha is not null
@@ -87,11 +95,7 @@ select
     rise_pct(value_before, value_after, higher_is_better) as rise_pct,
     change_pct, low_pct, high_pct, verdict as state, is_noise_assumed
 from changes
-inner join (
-    select project, test_id, metric, min(higher_is_better) as higher_is_better
-    from v1.trend_summary
-    group by all
-) using (project, test_id, metric)
+left join directions using (project, test_id, metric)
 order by abs(change_pct) desc, test_id, metric, runner, environment;
 
 create temp view page_means as

@@ -81,11 +81,12 @@ RUN_AXE = """
 
 class Browser:
     def __init__(self, driver):
-        self.driver = driver
+        self.driver, self.tabs = driver, {}
         driver.set_script_timeout(PATIENCE_S)
         self.emulate()
 
     def emulate(self, *, width=1280, height=900, scheme="light", touch=False):
+        self.device = {"width": width, "height": height, "scheme": scheme, "touch": touch}
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
@@ -93,6 +94,12 @@ class Browser:
         self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": touch})
 
     def open(self, site, page="", **parameters):
+        """Each site keeps a tab of its own, since loading plotly again takes a second."""
+        if site not in self.tabs:
+            self.driver.switch_to.new_window("tab")
+            self.tabs[site] = self.driver.current_window_handle
+        self.driver.switch_to.window(self.tabs[site])
+        self.emulate(**self.device)
         self.driver.get(f"{(site / 'index.html').as_uri()}#/{page}?{urlencode(parameters)}")
         self.settle()
 

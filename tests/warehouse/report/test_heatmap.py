@@ -103,6 +103,8 @@ def test_every_row_has_its_whole_name_beside_it(browser, whole_site, width):
     is_cut = "return arguments[0].some((name) => name.scrollWidth > name.clientWidth)"
     assert not browser.script(is_cut, browser.all(".heat-row a"))
     assert LONG_NOTE in browser.one(".notes").text
+    marks, labels = browser.boxes(".annotation"), browser.boxes(".xtick text")
+    assert min(mark["top"] for mark in marks) >= max(label["bottom"] for label in labels) - 1
 
 
 def test_a_large_suite_comes_in_pages_with_the_worst_first(browser, whole_site):

@@ -34,7 +34,8 @@ def released(tmp_path_factory, clean_environment):
         shas.append(repository.commit(f"Change {index} (#{100 + index})"))
     for tag, index in TAGS.items():
         repository.git("tag", tag, shas[index])
-    repository.git("checkout", "-b", "v1.x", "v1")
+    repository.git("tag", "v1.0", shas[TAGS["v1"]])
+    repository.git("checkout", "-b", "v1.x", shas[2])
     repository.commit("Backport")
     repository.git("tag", "v1.1")
     repository.git("checkout", "-")
@@ -108,6 +109,8 @@ def test_a_tag_on_a_release_branch_is_offered_and_a_sha_may_be_short(browser, re
     _, site, shas = released
     browser.open(site, "compare", a=shas[0][:7], b="v1.1")
     assert browser.texts("h1") == [f"From {shas[0][:7]} to v1.1"]
+    browser.open(site, "compare", a="v1.0", b="v1.1")
+    assert browser.texts("h1") == ["From v1.0 to v1.1"], "although it branched off before v1.0"
 
 
 @pytest.mark.parametrize(("ends", "has_reverse"), [(("v2", "v1"), True), (("v1", "main"), False)])

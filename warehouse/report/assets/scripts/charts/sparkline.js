@@ -34,7 +34,7 @@ export function surroundings(points) {
 }
 
 /** @param {Point[]} trend @param {Partial<Step>} step */
-function paths(trend, { commit_order = Infinity, change_pct }) {
+function paths(trend, { commit_order = Infinity, change_pct, level_before, level_after }) {
   // A recent change gets less of the past, so that its few points are not squeezed into a corner.
   const start = trend.findIndex(({ x }) => x >= commit_order);
   const after = Math.min(MOST_PER_SIDE, trend.length - start);
@@ -46,8 +46,12 @@ function paths(trend, { commit_order = Infinity, change_pct }) {
   const y = (/** @type {number} */ value) => (46 * (most - value)) / (most - least || 1);
   const levels = points.map(({ level }, index) => `${pitch * index} ${y(level)}h${pitch}`);
   const dots = points.map(({ adjusted }, index) => `M${pitch * (index + 0.5)} ${y(adjusted)}h0`);
-  const isSlowed = (/** @type {number} */ index) =>
-    Number(change_pct) < 0 && points[index].level === trend[start]?.level;
+  const [was, is] = [Number(level_before), Number(level_after)];
+  /** Whether a point's level is nearer to the drop's end than to its start. @param {number} index */
+  const isSlowed = (index) =>
+    Number(change_pct) < 0 &&
+    points[index].x >= commit_order &&
+    (points[index].level - was) / (is - was) > 0.5;
   const size = { "stroke-width": clamped(pitch / 2, 2.5, 6) };
   return [
     element("path.level", { d: `M${levels.join("L")}` }),

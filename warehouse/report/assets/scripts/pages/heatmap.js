@@ -143,7 +143,13 @@ function heatFigure(rows, edges, layout) {
     },
     hoverinfo: "none",
   };
-  const xaxis = { ...layout.xaxis, side: "top", ticklabelposition: "outside left", ticklen: 18 };
+  const xaxis = {
+    ...layout.xaxis,
+    side: "top",
+    ticklabelposition: "outside left",
+    ticklen: 40,
+    ticklabelstandoff: 14,
+  };
   const yaxis = { range: [edges.at(-1), edges[0]], visible: false, fixedrange: true };
   const margin = { l: 0, r: 0, t: edges[0], b: 0, autoexpand: false };
   return { traces: [trace], layout: { ...layout, xaxis, yaxis, margin } };

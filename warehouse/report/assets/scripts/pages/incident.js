@@ -22,7 +22,8 @@ export async function incidentPage({ id = "" }) {
   const { project, incident_id, status, previous_sha: a, commit_sha: b } = incident;
   const { causes = [] } = await load("incident", { project, incident_id });
   const [{ next_step, evidence, suspects, profile }] = causes;
-  const worst = await loadHistory(withSeries(incident.steps[0]));
+  const history = await loadHistory(withSeries(incident.steps[0]));
+  const worst = { ...history, steps: incident.steps.slice(0, 1) };
   const cases = grouped(evidence, ({ cause }) => cause).map(caseOf);
   const functions = table("profile", profile, [
     column("Function", "name", ({ function_name }) => function_name),
@@ -58,7 +59,7 @@ function withdrawnPage({ incident_id, test_ids, withdrawn_at, reason, merged_int
   const tests = test_ids.map((test) => element("li", test));
   return [
     element("h1", `Incident ${incident_id} was withdrawn`),
-    remark(`On ${formatDate(withdrawn_at)}: ${reason}`),
+    remark(`On ${formatDate(withdrawn_at)}: ${reason}.`),
     merged_into !== null && remark(text.incidentLink(merged_into), " now has its tests."),
     section("Its tests", element("ul", tests)),
   ];

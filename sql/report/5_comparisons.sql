@@ -69,7 +69,8 @@ pairs as (
 -- The sorts take turns, so that none crowds out another.
 turns as (
     select
-        *, row_number() over (partition by project, sort order by age, place desc, before_ref) as turn
+        *,
+        row_number() over (partition by project, sort order by age, place desc, before_ref) as turn
     from pairs
 )
 

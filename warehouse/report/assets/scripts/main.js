@@ -14,7 +14,8 @@ import { command, failure, missingPage, remark } from "#parts/text.js";
 
 /**
  * A page either has a tab with a `title`, or comes `under` one that has.
- * @type {{ name: string, build(query: Query): Content | Promise<Content>, title?: string, under?: string }[]}
+ * @type {{ name: string, build(query: Query): Content | Promise<Content>, title?: string, under?:
+ * string }[]}
  */
 const PAGES = [
   { name: "", build: overviewPage, title: "Incidents" },

@@ -52,7 +52,10 @@ export function plot(node, picture) {
     return Plotly.react(node, traces, { width, height, ...theme, ...layout }, CONFIG);
   }
 
-  /** The mark that is current, moved by a step. A search may have taken it away. @param {Cell} step */
+  /**
+   * The mark that is current, moved by a step. A search may have taken it away.
+   * @param {Cell} step
+   */
   function move([down, across]) {
     const [rows, columns] = picture.size();
     const along = rows > 1 ? across : across + down;

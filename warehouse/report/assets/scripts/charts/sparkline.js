@@ -47,7 +47,10 @@ function paths(trend, { commit_order = Infinity, change_pct, level_before, level
   const levels = points.map(({ level }, index) => `${pitch * index} ${y(level)}h${pitch}`);
   const dots = points.map(({ adjusted }, index) => `M${pitch * (index + 0.5)} ${y(adjusted)}h0`);
   const [was, is] = [Number(level_before), Number(level_after)];
-  /** Whether a point's level is nearer to the drop's end than to its start. @param {number} index */
+  /**
+   * Whether a point's level is nearer to the drop's end than to its start.
+   * @param {number} index
+   */
   const isSlowed = (index) =>
     Number(change_pct) < 0 &&
     points[index].x >= commit_order &&

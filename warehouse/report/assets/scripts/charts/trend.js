@@ -68,7 +68,10 @@ function legend({ trend, band_pct, steps, diamonds }) {
   return element("ul.legend", keys);
 }
 
-/** @param {SeriesHistory} history @param {Commit[]} all @param {Pull[]} pulls @param {axes.Zoom} zoom @returns {Picture} */
+/**
+ * @param {SeriesHistory} history @param {Commit[]} all @param {Pull[]} pulls
+ * @param {axes.Zoom} zoom @returns {Picture}
+ */
 function picture(history, all, pulls, zoom) {
   // The axis names only commits that this runner measured, which a diamond's base need not be.
   const measured = new Set(history.trend.map(({ x }) => x));
@@ -126,7 +129,10 @@ function readPoint(history, { x, value, adjusted, level }, commit) {
   return { x, y: adjusted, lines, link: { href, text: "Open the commit" } };
 }
 
-/** @param {Series} series @param {Result} result @param {Content} title @param {Content[]} base @returns {Mark} */
+/**
+ * @param {Series} series @param {Result} result @param {Content} title @param {Content[]} base
+ * @returns {Mark}
+ */
 function readDiamond({ project, unit }, result, title, base) {
   const { pr, commit_order, level_after, change_pct, state, incident_id } = result;
   const change = change_pct !== null && [

@@ -4,12 +4,18 @@ import { isPresent } from "#lib/dom.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
-/** The items that share each key. @template T @param {T[]} items @param {(item: T) => unknown} keyOf */
+/**
+ * The items that share each key.
+ * @template T @param {T[]} items @param {(item: T) => unknown} keyOf
+ */
 export function grouped(items, keyOf) {
   return [...Map.groupBy(items, keyOf).values()];
 }
 
-/** The first item for each key. @template T @param {T[]} items @param {(item: T) => unknown} keyOf */
+/**
+ * The first item for each key.
+ * @template T @param {T[]} items @param {(item: T) => unknown} keyOf
+ */
 export function distinct(items, keyOf) {
   return grouped(items, keyOf).map(([first]) => first);
 }

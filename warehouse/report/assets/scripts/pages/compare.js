@@ -74,7 +74,8 @@ function findPair(pairs, ...wanted) {
 
 /**
  * The second list offers only what the report has compared with the first one's choice.
- * @param {string} project @param {string[][]} pairs @param {string[] | undefined} chosen @param {Commit[]} commits
+ * @param {string} project @param {string[][]} pairs @param {string[] | undefined} chosen
+ * @param {Commit[]} commits
  */
 function compareForm(project, pairs, chosen, commits) {
   const [from, to] = [document.createElement("select"), document.createElement("select")];
@@ -109,7 +110,10 @@ function interval({ low_pct, high_pct, is_noise_assumed }) {
   return low_pct !== null && `${formatChange(low_pct)} to ${formatChange(high_pct)}${mark}`;
 }
 
-/** A bare sign beside a metric such as time would read as the metric's own change. @param {Mean} mean */
+/**
+ * A bare sign beside a metric such as time would read as the metric's own change.
+ * @param {Mean} mean
+ */
 function suiteSentence(mean) {
   const { metric, change_pct, tests } = mean;
   const direction = [" worse", "", " better"][format.signOf(change_pct) + 1];

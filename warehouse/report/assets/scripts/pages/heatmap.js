@@ -110,7 +110,10 @@ function nameOf(series) {
   return separated([series.name, data.tellingMetric(series)]);
 }
 
-/** The map is one stop of the Tab key, within which Enter follows the same link. @param {Series} row */
+/**
+ * The map is one stop of the Tab key, within which Enter follows the same link.
+ * @param {Series} row
+ */
 function heatRow(row) {
   const name = element("a", { href: chartAddress(row), tabindex: -1 }, nameOf(row));
   return element("div.heat-row", name, element("div.strip"));
@@ -118,7 +121,8 @@ function heatRow(row) {
 
 /**
  * Above each row of cells is an empty one, where a narrow screen has the name.
- * @param {Strip[]} rows @param {number[]} edges in pixels @param {ReturnType<typeof axes.commitAxis>} layout
+ * @param {Strip[]} rows @param {number[]} edges in pixels
+ * @param {ReturnType<typeof axes.commitAxis>} layout
  */
 function heatFigure(rows, edges, layout) {
   const gap = rows[0]?.cells.map(() => null);

@@ -77,7 +77,10 @@ function freshness() {
   return element("div.freshness.facts", lines.slice(0, RUNNERS_SHOWN), more);
 }
 
-/** Reckoned when the page is opened, so that a report nobody rewrites looks old. @param {Runner} own */
+/**
+ * Reckoned when the page is opened, so that a report nobody rewrites looks old.
+ * @param {Runner} own
+ */
 function runnerAge(own) {
   const { project, runner, environment, runs, undated_runs, last_run_at } = own;
   const href = address("heatmap", { project, runner, environment });

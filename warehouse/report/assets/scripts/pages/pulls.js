@@ -34,7 +34,10 @@ export async function pullsPage() {
     text.pullLink(project, pr, title),
     !chosenProject() && element("small", project),
   ];
-  /** @param {string} title @param {"verdict" | "standing"} key @param {object} meanings @returns {Column<Pull>} */
+  /**
+   * @param {string} title @param {"verdict" | "standing"} key @param {object} meanings
+   * @returns {Column<Pull>}
+   */
   function badges(title, key, meanings) {
     const rank = (/** @type {Pull} */ pull) =>
       pull[key] && Object.keys(meanings).indexOf(pull[key]);

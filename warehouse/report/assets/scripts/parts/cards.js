@@ -22,7 +22,10 @@ export function cardList(name, items, build) {
   return [list, paged(name, list, items, CARDS_PER_PAGE, (item) => build(item))];
 }
 
-/** On the incident's own page, its chart, tests and suspects follow in full. @param {Incident} incident */
+/**
+ * On the incident's own page, its chart, tests and suspects follow in full.
+ * @param {Incident} incident
+ */
 export function incidentCard(incident, isPage = false) {
   const { incident_id, project, status, cause, culprit_sha, blamed_prs, note, owner, link } =
     incident;
@@ -99,7 +102,10 @@ function card(name, shift, states, story) {
   );
 }
 
-/** Such as "3 tests slower on GPU since 94abb50". @param {Shift} shift @param {Series[]} members @param {number} tests */
+/**
+ * Such as "3 tests slower on GPU since 94abb50".
+ * @param {Shift} shift @param {Series[]} members @param {number} tests
+ */
 function headline({ project, status, largest_pct, commit_sha }, members, tests) {
   const runners = [...new Set(members.map(({ runner }) => runner))].sort();
   const hasOthers = runnersOf(project).length > 1;
@@ -127,7 +133,8 @@ function familyNames(tests) {
 }
 
 /**
- * The largest change, beside the largest on another runner, the next largest, or the test elsewhere.
+ * The largest change, beside the largest on another runner, the next largest, or the test
+ * elsewhere.
  * @param {(Series & Step)[]} members
  */
 function sparklines(members) {

@@ -21,7 +21,8 @@ export function column(title, style, cell, sortBy) {
 
 /**
  * @template {string} Key @template {Record<Key, number | null>} Row
- * @param {string} title @param {Key} key @param {(value: number | null, row: Row) => Content} format
+ * @param {string} title @param {Key} key
+ * @param {(value: number | null, row: Row) => Content} format
  * @returns {Column<Row>}
  */
 export function numbers(title, key, format) {
@@ -95,7 +96,10 @@ export function table(name, rows, columns, usualOrder) {
   return element("div.card.table", element("table", head, body), rest);
 }
 
-/** A narrow screen shows each cell's title beside it. @template Row @param {Row} row @param {Column<Row>[]} columns */
+/**
+ * A narrow screen shows each cell's title beside it.
+ * @template Row @param {Row} row @param {Column<Row>[]} columns
+ */
 function cells(row, columns) {
   return columns.map(({ style, title, cell }) =>
     element("td", { class: style, "data-title": title }, cell(row)),

@@ -55,7 +55,10 @@ export function changeLabel(percent, verdict = "") {
   return element(`span.${["worse", "faint", "better"][sign + 1]}`, formatChange(percent));
 }
 
-/** Where lower is better, the measurement's own change: "time +25%". @param {Series & Change} change */
+/**
+ * Where lower is better, the measurement's own change: "time +25%".
+ * @param {Series & Change} change
+ */
 export function riseText({ rise_pct, unit, metric }) {
   return signOf(rise_pct) !== 0 && `${unit === "s" ? "time" : metric} ${formatChange(rise_pct)}`;
 }

@@ -36,7 +36,7 @@ def released(tmp_path_factory, clean_environment):
         repository.git("tag", tag, shas[index])
     repository.git("tag", "v1.0", shas[TAGS["v1"]])
     repository.git("checkout", "-b", "v1.x", shas[2])
-    repository.commit("Backport")
+    backport = repository.commit("Backport")
     repository.git("tag", "v1.1")
     repository.git("checkout", "-")
     rows = [
@@ -45,6 +45,7 @@ def released(tmp_path_factory, clean_environment):
         for test, levels in LEVELS.items()
         if levels[index >= SLOWDOWN]
     ]
+    rows += [["acme/lib", backport, test, 100] for test in ("test_same", "test_backported")]
     history = write_table(folder / "history.csv", "project commit_sha test_id ops", rows)
     rows = [
         ["acme/lib", shas[index], test, 2 if index < 12 else 1]
@@ -78,10 +79,12 @@ def test_it_opens_on_the_latest_two_tags_with_their_means(browser, released):
     assert percent(family["Change"]) == pytest.approx(-50, abs=1)
 
 
-@pytest.mark.parametrize("ends", [("v1", "v3"), (0, "v1"), (SLOWDOWN - 1, SLOWDOWN + 1)])
+@pytest.mark.parametrize(
+    "ends", [("v1", "v3"), ("v1.0", "v1.1"), (0, "v1"), (SLOWDOWN - 1, SLOWDOWN + 1)]
+)
 def test_what_it_offers_is_what_the_command_gives(browser, released, ends):
     db, site, shas = released
-    earlier, later = (end if end in TAGS else shas[end] for end in ends)
+    earlier, later = (shas[end] if isinstance(end, int) else end for end in ends)
     browser.open(site, "compare")
     for side, ref in enumerate((earlier, later), 1):
         browser.click(f"form label:nth-child({side}) option[value='{ref}']")
@@ -90,6 +93,7 @@ def test_what_it_offers_is_what_the_command_gives(browser, released, ends):
     assert browser.texts("h1") == [f"From {earlier[:7]} to {later[:7]}"]
     expected = run_ok("compare", "--db", db, earlier, later, "--format", "json").json()
     shown = {row["Test"].split()[0]: row for row in browser.rows() if "Test" in row}
+    assert ("test_backported" in shown) == (later == "v1.1")
     assert set(shown) == {row["test_id"] for row in expected}
     for row in expected:
         cells = shown[row["test_id"]]

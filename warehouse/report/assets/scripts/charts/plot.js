@@ -1,7 +1,7 @@
 // Drawing a chart with plotly, and reading its marks by mouse, finger or keyboard.
 //
 // A mouse hovers to read and clicks to follow. A finger or the keyboard pins a mark instead, and
-// the tooltip then stays, with the mark's link in it. Unlike plotly's own, it wraps and is read out.
+// the tooltip then stays, with the mark's link in it. Unlike plotly's, it wraps and is read out.
 
 import { color } from "#charts/axes.js";
 import { catalogue, loadScript } from "#data.js";
@@ -134,8 +134,8 @@ export function plot(node, picture) {
     isMouse = pointerType === "mouse";
   }
 
-  const keys = `Arrow keys read it and Enter follows a link.${zoom ? " Plus, minus and 0 zoom." : ""}`;
-  const label = `${name}. ${keys}`;
+  const zoomKeys = zoom ? " Plus, minus and 0 zoom." : "";
+  const label = `${name}. Arrow keys read it and Enter follows a link.${zoomKeys}`;
   setAttributes(node, { tabindex: 0, role: "application", "aria-label": label, onpointerover });
   return drawnLater(node, start);
 }

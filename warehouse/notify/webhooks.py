@@ -6,9 +6,11 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import takewhile
+from threading import get_ident
 
-from requests.adapters import HTTPAdapter, Retry
+from requests import Response
 
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.github.client import PassingError
@@ -20,6 +22,7 @@ from ..markup import ZERO_WIDTH_SPACE, one_line, unlinked
 from .messages import Event, Message, Style, details, headline, next_step, report_link
 
 TIMEOUT_S = 15.0
+RATE_LIMIT_RETRIES = 3
 SLACK_PAUSE_S = 1.0  # it takes one message a second
 LONGEST_SLACK_TEXT = 3000  # in one block
 
@@ -35,10 +38,7 @@ class Webhook:
         self._address = os.environ.get(self._variable, "").strip()
         self._report_url = report_url
         self._http = session()
-        # A POST may have arrived, unless it was refused with a time to come back.
-        once = Retry(1, connect=0, read=0, other=0, allowed_methods=["POST"], raise_on_status=False)
-        self._http.mount(self._address, HTTPAdapter(max_retries=once))
-        once.retry_after_max = int(config.rate_limit_wait_s)
+        self._longest_wait_s = config.rate_limit_wait_s
 
     def messages(self, events: list[Event]) -> Iterator[Message]:
         for event in events:
@@ -52,18 +52,14 @@ class Webhook:
             raise BenchhouseError(f"{self._variable} must hold an address like https://HOST/PATH")
 
     def send(self, message: Message) -> int | None:
-        logging.getLogger("urllib3").setLevel(logging.ERROR)  # below that it logs each address
-        try:
-            response = self._http.post(
-                self._address,
-                self._payload(message),
-                headers={"Content-Type": "application/json"},
-                timeout=TIMEOUT_S,
-                allow_redirects=False,
-            )
-        except (OSError, ValueError) as error:
-            problem = f"cannot reach the address in {self._variable} ({cause_of(error)})"
-            raise PassingError(problem) from None
+        # A POST may have arrived, so it is repeated only if refused with a time to come back.
+        response = self._post(message)
+        for _ in range(RATE_LIMIT_RETRIES):
+            wait_s = response.headers.get("Retry-After", "") if response.status_code == 429 else ""
+            if not wait_s.isdecimal() or int(wait_s) > self._longest_wait_s:
+                break
+            time.sleep(int(wait_s))
+            response = self._post(message)
         if response.status_code < 300:
             return None
         # Slack answers with a word such as no_service. Other texts may repeat the address.
@@ -71,6 +67,20 @@ class Webhook:
         cause = f" ({response.text})" if is_code else ""
         failure = BenchhouseError if response.status_code in _BAD_MESSAGE else PassingError
         raise failure(f"the server answered {response.status_code}{cause}")
+
+    def _post(self, message: Message) -> Response:
+        try:
+            with _unlogged():
+                return self._http.post(
+                    self._address,
+                    self._payload(message),
+                    headers={"Content-Type": "application/json"},
+                    timeout=TIMEOUT_S,
+                    allow_redirects=False,
+                )
+        except (OSError, ValueError) as error:
+            problem = f"cannot reach the address in {self._variable} ({cause_of(error)})"
+            raise PassingError(problem) from None
 
     def _text(self, event: Event) -> str:
         published = dict(takewhile(lambda column: column[0] != "step", event.items()))
@@ -108,6 +118,16 @@ class Slack(Webhook):
         ]
         text = "\n".join([*lines, link.translate(_SLACK_ENTITIES)] if link else lines)
         return json.dumps({"text": text, "mrkdwn": False, "unfurl_links": False, "blocks": blocks})
+
+
+def _unlogged() -> ExitStack:
+    """urllib3 logs addresses, and this one is a secret. Other threads are still logged."""
+    undoing, thread = ExitStack(), get_ident()
+    for name in ("urllib3.connection", "urllib3.connectionpool"):
+        logger = logging.getLogger(name)
+        logger.addFilter(is_others := lambda _: get_ident() != thread)
+        undoing.callback(logger.removeFilter, is_others)
+    return undoing
 
 
 def _for_slack(text: str) -> str:

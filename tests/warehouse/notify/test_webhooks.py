@@ -97,6 +97,25 @@ def test_one_refusal_holds_up_neither_other_events_nor_other_targets(troubled, h
     assert hook.heard() == [("acme/small", "confirmed")]
 
 
+@pytest.mark.parametrize(
+    ("waits_s", "status"), [([0, 0, 0], 0), ([0, 0, 0, 0], 2), ([3600], 2)], ids=str
+)
+def test_a_429_is_waited_out_three_times_if_the_wait_is_short(troubled, hook, waits_s, status):
+    configure(WEBHOOK + OF_LIB)
+    hook.refusals = [refusal(429, retry_after=wait_s) for wait_s in waits_s]
+    assert run("notify").status == status
+    assert hook.heard() == ([] if status else [("acme/lib", "confirmed")])
+
+
+def test_a_programs_own_requests_are_still_logged_after_a_webhook(troubled, hook, caplog):
+    caplog.set_level("DEBUG")
+    configure(WEBHOOK + OF_LIB)
+    run_ok("notify")
+    logging.getLogger("urllib3.connectionpool").debug("a request of its own")
+    assert "a request of its own" in caplog.text
+    assert "s3cret" not in caplog.text
+
+
 def test_after_a_kill_the_repeat_has_the_same_id_and_a_second_process_adds_none(troubled, hook):
     configure(WEBHOOK + OF_LIB)
     answer, arrived, killed = hook.server.intercept, threading.Event(), threading.Event()

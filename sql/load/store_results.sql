@@ -47,7 +47,8 @@ with test_keys as (
 select run_key, test_key, staged_results.* exclude (run, label)
 from staged_results
 inner join placements using (run)
-inner join test_keys using (runner_key, label)
+-- Each has a key. With an inner join DuckDB would first pair every run with every test.
+left join test_keys using (runner_key, label)
 where is_new;
 
 -- A source that names a test's parameters names them for the results that are stored already.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -12,6 +13,7 @@ from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.values.direction import UnknownDirectionError, flagged_direction
 
+from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.rows import incoming, put
 from .runs import store_runs
@@ -34,6 +36,7 @@ class Loaded:
     changed: bool = False
     _run_keys: list[int] = field(default_factory=list, repr=False, compare=False)
     _has_context: bool = field(default=False, repr=False)  # pull requests or failed jobs were read
+    _standing: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
 def load(
@@ -68,6 +71,10 @@ def load(
     loaded._run_keys = [run["run_key"] for run in stored.runs]
     loaded._has_context = bool(batch.ci_failures or batch.pull_requests)
     return loaded
+
+
+def standing(connection: DuckDBPyConnection, project: str | None) -> dict[str, Any]:
+    return fetch(connection, sql_text("load/standing"), {"project": project}).row(0, named=True)
 
 
 def _store_pull_requests(connection: DuckDBPyConnection, pulls: Sequence[PullRequest]) -> int:

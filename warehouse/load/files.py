@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -18,7 +19,7 @@ from ..config import Config
 from ..engine.sqlfiles import sql_text
 from ..store import backup, connecting
 from ..store.update import RULE_TABLES, Update, transact
-from .batches import Loaded, load
+from .batches import Loaded, load, standing
 
 MOST_NOTES = 6
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
@@ -38,7 +39,7 @@ def ingest(
         raise BenchhouseError("name at least one file or folder to ingest")
     hints = config.completing(hints)
 
-    def store(update: Update) -> tuple[Loaded, set[tuple[str, ...]]]:
+    def store(update: Update) -> Loaded:
         ambiguous, loaded = _ambiguous_names(update.connection), Loaded()
         unread = [path for path in paths if not _restore(update.connection, path, hints, loaded)]
         inputs = _inputs(unread, hints, progress or (lambda *_: None))
@@ -51,18 +52,11 @@ def ingest(
         if strict:
             _refuse_problems(loaded)
         update.is_discarded = not loaded.changed
-        return loaded, ambiguous
+        if loaded.changed or loaded.known_runs:
+            update.afterwards = partial(_describe, loaded, hints.project, ambiguous)
+        return loaded
 
-    loaded, ambiguous_before = transact(config, store, progress)
-    if loaded.changed or loaded.known_runs:
-        with connecting.reading(config.db) as connection:
-            loaded.notes += _off_main_notes(connection, loaded._run_keys)
-            loaded.warnings += [
-                f"{test_id} fits more than one test of {project}, so its results are kept apart; "
-                "`benchhouse alias` joins it to one of them"
-                for project, test_id in sorted(_ambiguous_names(connection) - ambiguous_before)
-            ]
-    return loaded
+    return transact(config, store, progress)
 
 
 def _restore(
@@ -111,12 +105,26 @@ def _inputs(
     progress("Storing", 0, None)
 
 
-def _off_main_notes(connection: DuckDBPyConnection, run_keys: list[int]) -> list[str]:
-    found = connection.execute(sql_text("load/off_main_notes"), {"run_keys": run_keys}).fetchall()
-    notes = [note for _, note in found[:MOST_NOTES]]
-    if rest := sum(size for size, _ in found[MOST_NOTES:]):
-        notes.append(f"Off main as well: {rest:,} more; see `is_on_trend` in the `runs` view.")
-    return notes
+def _describe(
+    loaded: Loaded,
+    project: str | None,
+    ambiguous_before: set[tuple[str, ...]],
+    connection: DuckDBPyConnection,
+) -> None:
+    """Add what the analysis made of the runs."""
+    loaded._standing = standing(connection, project)
+    keys = {"run_keys": loaded._run_keys}
+    off_main = connection.execute(sql_text("load/off_main_notes"), keys).fetchall()
+    loaded.notes += [note for _, note in off_main[:MOST_NOTES]]
+    if rest := sum(size for size, _ in off_main[MOST_NOTES:]):
+        loaded.notes.append(
+            f"Off main as well: {rest:,} more; see `is_on_trend` in the `runs` view."
+        )
+    loaded.warnings += [
+        f"{test_id} fits more than one test of {project}, so its results are kept apart; "
+        "`benchhouse alias` joins it to one of them"
+        for project, test_id in sorted(_ambiguous_names(connection) - ambiguous_before)
+    ]
 
 
 def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:

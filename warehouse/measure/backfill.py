@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import BenchhouseError
 
-from ..load.batches import load
+from ..load.batches import load, standing
 from ..store import connecting
 from ..store.update import Update, transact
 from .bench import Bench, CommandError, stored
@@ -32,6 +33,7 @@ class Backfill:
     known_commits: int = 0  # those that were measured already
     runs: int = 0  # that were added
     failures: list[CommandError] = field(default_factory=list)
+    _standing: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
 def backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> Backfill:
@@ -60,7 +62,7 @@ def backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> B
                     raise
             bench.release(sha)
     finally:
-        done.runs = _store(bench, waiting)
+        _store(bench, waiting, done)
     return done
 
 
@@ -84,22 +86,21 @@ def _chosen(repository: Repository, revisions: str, steps: int | None) -> list[s
     return [commits[-1 - round(step * stride)] for step in range(steps)]
 
 
-def _store(bench: Bench, waiting: Path) -> int:
+def _store(bench: Bench, waiting: Path, done: Backfill) -> None:
     runs = [
         bench.read(file, file.stem, datetime.strptime(file.suffix, SUFFIX).replace(tzinfo=UTC))
         for file in sorted(waiting.glob("*"))
     ]
     if not (runs or connecting.exists(bench.config.db)):
-        return 0
+        return
     history = [read_repository(bench.repository.root, bench.project)]  # it may have new tags
 
-    def store(update: Update) -> int:
+    def store(update: Update) -> None:
         loaded = load(update.connection, [*runs, history])
-        update.is_discarded = not loaded.changed
-        return loaded.runs
+        done.runs, update.is_discarded = loaded.runs, not loaded.changed
+        update.afterwards = lambda analysed: done._standing.update(standing(analysed, done.project))
 
-    added = transact(bench.config, store, bench.report)
+    transact(bench.config, store, bench.report)
     shutil.rmtree(waiting, ignore_errors=True)
     with suppress(OSError):  # another runner's results may wait there too
         waiting.parent.rmdir()
-    return added

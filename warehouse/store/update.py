@@ -48,6 +48,8 @@ class Update:
     is_discarded: bool = False  # nothing that was written through `connection` is kept
     changes_analysis: bool = True  # the analysis reads something that was written
     erases: bool = False  # no trace of what was deleted may stay, in the file or in its store
+    # Reads the warehouse as the update leaves it, which spares opening the file again.
+    afterwards: Callable[[DuckDBPyConnection], object] = lambda _: None
 
 
 @retry(
@@ -100,12 +102,15 @@ def updating(
         if not update.is_discarded:
             is_due = update.changes_analysis or is_stale
             news = _analyse(copy, config, progress, force) if is_due else []
+            update.afterwards(copy.connection)
             copy.publish(erases=update.erases or is_migrated)  # a migration may remove secrets
             save(update.erases)
             for line in news:
                 log.warning(line)
+        elif copy.original and not is_stale:
+            update.afterwards(copy.original)
     if update.is_discarded and is_stale and copy.original:
-        bring_up_to_date(config, progress)
+        transact(config, lambda again: setattr(again, "afterwards", update.afterwards), progress)
 
 
 def _analyse(

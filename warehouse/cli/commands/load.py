@@ -37,7 +37,7 @@ def ingest(warehouse: Warehouse, paths: tuple[str, ...], hints: Hints, strict: b
         loaded = warehouse.ingest(*paths, hints=hints, strict=strict, progress=progress)
     loading.print_loaded(warehouse, loaded)
     if loaded.runs or loaded.known_runs:
-        loading.print_findings(warehouse, hints)
+        loading.print_findings(loaded._standing, hints)
     exit_on(loaded.errors)
 
 

@@ -50,7 +50,7 @@ def run(warehouse: Warehouse, project: str | None, runner: str | None, **options
     echo(f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner}.")
     if done.known_commits:
         echo(f"Measured already: {done.known_commits:,} of {counted(done.commits, 'commit')}.")
-    print_findings(warehouse, hints)
+    print_findings(done._standing, hints)
 
 
 @command

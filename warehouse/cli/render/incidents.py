@@ -20,11 +20,10 @@ from .wording import (
     percent,
     runner_name,
     short_sha,
+    tally,
 )
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from ...query.questions import Overview
 
 COLOURS = {"persistent": "red", "suite_wide": "magenta", "unconfirmed": "yellow"}
@@ -95,10 +94,6 @@ def decision(incident: Row) -> list[str]:
     return [f"{field.capitalize()}: {incident[field]}" for field in given]
 
 
-def verdict_counts(rows: pl.DataFrame) -> str:
-    return ", ".join(f"{count:,} {verdict}" for verdict, count in Counter(rows["verdict"]).items())
-
-
 def _change(change_pct: float | None) -> str:
     return percent(change_pct).rjust(6)
 
@@ -116,7 +111,7 @@ def _headline(found: Overview) -> str:
     if noisy := chosen.filter(verdict="noisy").height:
         return f"{listed([*counts, counted(noisy, 'noisy drop')])}."
     if counts:
-        return f"{listed(counts)}: {verdict_counts(found.incidents)}."
+        return f"{listed(counts)}: {tally(found.incidents['verdict'])}."
     if any(found.filters.get(name) for name in ("verdicts", "since", "until", "incident")):
         return "Nothing matches these filters."
     if found.projects["short_series"].sum() == found.projects["series"].sum():
@@ -230,7 +225,7 @@ def caveats(found: Overview) -> Iterator[str]:
         ends = dict.fromkeys(map(str, [days.min(), days.max()]))
         period = f", dated {' to '.join(ends)}" if days.count() else ""
         undated = f", {days.null_count():,} with no date" if days.has_nulls() else ""
-        yield f"Open, but outside these filters: {verdict_counts(others)}{period}{undated}."
+        yield f"Open, but outside these filters: {tally(others['verdict'])}{period}{undated}."
     if found.branch and not found.projects["starts_from_main"].all():
         yield (
             "Where the branch left main is not known, so it is compared only with its own earlier"

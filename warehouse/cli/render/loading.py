@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .incidents import verdict_counts
 from .screen import echo, warn
-from .wording import Row, command_line, counted, on, percent, short_sha
+from .wording import Row, command_line, counted, on, percent, short_sha, tally
 
 if TYPE_CHECKING:
     from benchhouse.ingest.hints import Hints
@@ -69,30 +68,21 @@ def _print_remarks(warehouse: Warehouse, loads: Sequence[Loaded | Attempt]) -> N
         warn(f"{counted(len(rejects), 'row')} not stored{listing if warehouse.db.exists() else ''}")
 
 
-def print_findings(warehouse: Warehouse, hints: Hints) -> None:
+def print_findings(standing: Row, hints: Hints) -> None:
     """What is now open on main, and the command that says more."""
-    own = {"project": hints.project}
-    of_project = "where project = coalesce($project, project)"
-    incidents = warehouse.query(
-        f"from incidents {of_project} and status = 'open' order by rank", own
-    )
-    sizes = f"select count(distinct project), coalesce(max(points), 0) from test_noise {of_project}"
-    projects, commits = warehouse.query(sizes, own).row(0)
-    live = incidents.filter(is_stale=False)
-    if live.height:
-        first = live.row(0, named=True)
-        project = f" in {first['project']}" if projects > 1 else ""
-        found = f"{counted(live.height, 'open incident')} ({verdict_counts(live)})"
-        echo(f"Main has {found}, such as:")
+    commits = standing["commits"]
+    if incidents := standing["incidents"]:
+        first = incidents[0]
+        project = f" in {first['project']}" if standing["projects"] > 1 else ""
+        verdicts = tally(each["verdict"] for each in incidents)
+        echo(f"Main has {counted(len(incidents), 'open incident')} ({verdicts}), such as:")
         echo(f"  first seen at {short_sha(first['commit_sha'])}{project}: {_worst(first)}")
     elif commits < FEWEST_COMMITS_TO_TRUST:
         echo(
             f"With {counted(commits, 'commit')}, main's history is too short to show a regression."
         )
-    elif incidents.height:
-        echo(
-            f"No open incidents, but for {incidents.height:,} in tests that are no longer measured."
-        )
+    elif stale := standing["stale_incidents"]:
+        echo(f"No open incidents, but for {stale:,} in tests that are no longer measured.")
     else:
         echo(f"No open incidents in up to {counted(commits, 'commit')} of main.")
     if hints.pr:

@@ -1,7 +1,20 @@
 -- Which printed ids are one test. Storing a run and judging one both go by these macros.
 --
--- `printed` has one row per project and test_id. `sightings` has one row per id and run that holds
--- it: project, test_id, run, pr, commit_sha and run_at.
+-- `printed` has one row per project and test_id. `offered` has one row per result that is not
+-- stored: project, test_id and run.
+
+-- One row per id and run that holds it. There are millions, so each use streams them anew.
+create macro analysis.sightings(offered) as table
+select
+    project, test_id, run_key::bigint as run, pr, commit_sha,
+    coalesce(run_at, committed_at) as run_at
+from store.measurements
+inner join store.runs using (run_key)
+inner join store.tests using (test_key)
+inner join store.runners on tests.runner_key = runners.runner_key
+where forgotten_at is null
+union all by name
+select project, test_id, analysis.beyond() + run::bigint as run from query_table(offered);
 
 -- The folders before a test's file: benchmarks/envs/ in benchmarks/envs/test_a.py::test_b.
 create macro analysis.folders(test_id) as
@@ -9,7 +22,7 @@ create macro analysis.folders(test_id) as
 
 -- One row per id that differs from others only by leading folders, as when a suite is run from
 -- another directory, with the id that they all go by.
-create macro analysis.moved_ids(printed, sightings) as table
+create macro analysis.moved_ids(printed, offered) as table
 with split as (
     select
         project,
@@ -42,7 +55,7 @@ seen as (
         if(ending = test_id or commit_sha is null, null, test_id) as longer_id,
         min(test_id) over (partition by project, ending, run) < test_id
             or min(longer_id) over (partition by project, ending, commit_sha) < longer_id as clashes
-    from query_table(sightings)
+    from analysis.sightings(offered)
     inner join shared using (project, test_id)
 ),
 
@@ -67,7 +80,7 @@ from joined;
 
 -- One row per id that continues one of `store.former_ids`: it only adds settings or parameters, or
 -- leaves out a default, and it was the first such to be seen. The former id must have stopped.
-create macro analysis.continued_ids(printed, sightings) as table
+create macro analysis.continued_ids(printed, offered) as table
 with ids as materialized (
     select
         project, test_id, last_run_key,
@@ -94,7 +107,7 @@ fitting as materialized (
 
 seen as materialized (
     select project, test_id, min(run) as first_run, max(run) as last_run
-    from query_table(sightings)
+    from analysis.sightings(offered)
     semi join (select project, unnest([test_id, former_id]) as test_id from fitting)
         using (project, test_id)
     group by all
@@ -116,7 +129,7 @@ qualify
 
 -- One row per printed id, with the full id of its test. A bare name, or an id cut short with "...",
 -- joins the one test that it fits.
-create macro analysis.matched_ids(printed, sightings) as table
+create macro analysis.matched_ids(printed, offered) as table
 with ids as materialized (
     select
         project,
@@ -127,8 +140,8 @@ with ids as materialized (
         ends_with(test_id, '...') as is_cut,
         not is_cut and regexp_matches(test_id, '^[^\[]*::') as is_whole
     from query_table(printed)
-    left join analysis.continued_ids(printed, sightings) using (project, test_id)
-    left join analysis.moved_ids(printed, sightings) using (project, test_id)
+    left join analysis.continued_ids(printed, offered) using (project, test_id)
+    left join analysis.moved_ids(printed, offered) using (project, test_id)
 ),
 
 -- pytest prints a name without its file and class, Go and cargo without the package or crate.
@@ -173,30 +186,13 @@ from ids
 left join matches using (project, test_id)
 group by project, test_id;
 
--- One row per stored result, as `sightings`.
-create macro analysis.stored_sightings() as table
-select
-    project, test_id, run_key::bigint as run, pr, commit_sha,
-    coalesce(run_at, committed_at) as run_at
-from store.measurements
-inner join store.runs using (run_key)
-inner join store.tests using (test_key)
-inner join store.runners on tests.runner_key = runners.runner_key
-where forgotten_at is null;
-
--- One row per id in `offered` (project, test_id and run, of results that are not stored) that would
--- join a stored test, with the id of that test's series. `test_ids` is analysis.test_ids.
+-- One row per id in `offered` that would join a stored test, with the id of that test's series.
+-- `test_ids` is analysis.test_ids.
 create macro analysis.known_ids(offered, test_ids) as table
 with all_printed as materialized (
     select project, test_id from query_table(test_ids)
     union
     select project, test_id from query_table(offered)
-),
-
-all_sightings as not materialized (
-    from analysis.stored_sightings()
-    union all by name
-    select project, test_id, analysis.beyond() + run::bigint as run from query_table(offered)
 ),
 
 matched as (
@@ -205,7 +201,7 @@ matched as (
         test_id,
         list_distinct(list(series_id) over (partition by project, full_id)) as stored_ids,
         coalesce(series_id, if(len(stored_ids) = 1, stored_ids[1], null)) as known_id
-    from analysis.matched_ids('all_printed', 'all_sightings')
+    from analysis.matched_ids('all_printed', offered)
     left join query_table(test_ids) using (project, test_id)
 )
 

@@ -28,6 +28,11 @@ NEEDS = re.compile(r"^-- needs (.+)$", re.MULTILINE)
 # Detection runs on several cursors at once, which take turns to write to `analysis`.
 WRITING = threading.Lock()
 
+NARROWING = [
+    "cte_inlining", "expression_rewriter", "filter_pushdown", "join_filter_pushdown",
+    "unused_columns",
+]  # fmt: skip
+
 Keep = Callable[[DuckDBPyConnection, str], None]
 
 
@@ -105,7 +110,7 @@ def as_written(connection: DuckDBPyConnection) -> Iterator[None]:
     [(threads, disabled, others)] = connection.execute(
         "select current_setting('threads'), current_setting('disabled_optimizers'),"
         " string_agg(name, ',') from duckdb_optimizers() where name not in ?",
-        [["expression_rewriter", "filter_pushdown", "join_filter_pushdown", "unused_columns"]],
+        [NARROWING],
     ).fetchall()
     connection.execute(f"set threads = 1; set disabled_optimizers = '{others}'")
     # With no estimates of size, every ASOF join would pass for small enough to be a nested loop.

@@ -67,6 +67,17 @@ def test_tensordict_cpu(real, test, verdict, commit):
     assert [(row["verdict"], row["commit_sha"][:7]) for row in found] == [(verdict, commit)]
 
 
+def test_a_small_step_of_tensordict_is_found_in_a_range_that_holds_its_commit(real):
+    where = "runner = 'CPU' and ends_with(test_id, '::test_empty[False]') and verdict != 'noisy'"
+
+    [drop] = rows(real, "regressions", TENSORDICT, where)
+
+    [culprit] = rows(real, "commits", TENSORDICT, "commit_sha[:7] = '5249b4e'")
+    [last_good] = rows(real, "commits", TENSORDICT, f"commit_sha = '{drop['previous_sha']}'")
+    assert drop["verdict"] == "persistent"
+    assert last_good["commit_order"] < culprit["commit_order"] <= drop["commit_order"]
+
+
 def test_tensordict_gpu_has_slow_hosts_and_a_two_speed_test(real):
     two_speed = "runner = 'GPU' and ends_with(test_id, '::test_membership_stacked_nested_last')"
     slow_hosts = "'GPU' in runners and commit_sha[:7] in ('a088b87', '9cfd428')"

@@ -73,7 +73,7 @@ create macro analysis.low_frequency_onset() as 1.07::double;
 
 -- It makes a level unsure by this many times the scatter that it adds to means of
 -- a dozen points, up to a limit (both tuned).
-create macro analysis.low_frequency_margin() as 10;
+create macro analysis.low_frequency_margin() as 4;
 create macro analysis.most_low_frequency() as 0.018::double;
 
 -- Hosts and peers

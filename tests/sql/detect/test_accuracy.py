@@ -11,7 +11,7 @@ def test_planted_changes_are_found(host_sd):
     scores = score(simulated("quick", 60, host_sd), seed=1, histories=3, runs=120)
 
     assert min(scores["changes"], scores["persistent"]) >= 0.85
-    assert scores["prs"] >= 0.8
+    assert scores["prs"] >= 0.85
     assert scores["quiet%"] <= 1
     assert scores["swap%"] <= 1
 

@@ -26,6 +26,9 @@ def warehouse(tmp_path_factory):
     scenes.main("quiet", suite([100] * 100, 50), noise=0.03)
     scenes.main("dip", {"a": levels((100, 15), (70, 8), (100, 15))})
     scenes.main("fixed soon", {"a": levels((100, 15), (60, 2), (100, 15))})
+    # Its siblings slip a little at the same two commits, which must not explain it away.
+    slips = {test: levels((100, 15), (85, 2), (100, 15)) for test in "bc"}
+    scenes.main("shared slip", slips | {"a": levels((100, 15), (65, 2), (100, 15))})
     scenes.main("others gain", suite(levels((100, 20), (140, 20)), 12, a=FLAT), noise=0.03)
     wandering = list(
         accumulate((chance.gauss(0, 0.7) for _ in range(140)), lambda old, new: 0.7 * old + new)
@@ -91,6 +94,7 @@ def warehouse(tmp_path_factory):
         ("quiet", {}),
         ("dip", {("a", 15): "recovered"}),
         ("fixed soon", {("a", 15): "recovered"}),
+        ("shared slip", {("a", 15): "recovered"}),
         ("others gain", {}),
         ("plain", {("a", 110): "persistent"}),
         ("stall", {}),

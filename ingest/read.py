@@ -1,10 +1,11 @@
 """Turns the paths that a user names into batches that are ready to be stored."""
 
+import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from itertools import chain, islice
-from os.path import isdir
+from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from types import MappingProxyType
 
@@ -19,11 +20,13 @@ from .progress import Progress
 from .recognition import advice_on, gathered, read_as, recognise, require_format
 from .registry import Format, format_named
 from .remarks import Remarks, some_of
-from .source.document import Document, source_name
+from .source.document import BLOCK_SIZE, Document, source_name, unreadable
 from .source.folders import COMPANION_FILES, IsNew, Listing, list_folder, mirrored
 from .source.object_store import is_address
 
 STANDARD_INPUT = "-"
+
+_Input = tuple[Iterator[Batch], Path | None]  # and the file that it is read from
 
 
 def read_paths(
@@ -34,28 +37,32 @@ def read_paths(
     progress: Progress | None = None,
     is_stored: bool = True,
     is_new: IsNew | None = None,
+    pipes: dict[Path, bytes] | None = None,
 ) -> Iterator[Iterator[Batch]]:
     """One iterator of batches per input, which raises `InputError` if that input is unreadable.
 
     Every run has a project and a runner. Consume each iterator before asking for the next.
     Runs that are only judged, and not stored, need no commit, time or pull request. Of the files in
-    a folder or an object store, only those for which `is_new` holds are read.
+    a folder or an object store, only those for which `is_new` holds are read. What came from a pipe
+    is kept in `pipes`, for a caller that may have to read the same paths again.
     """
     with ExitStack() as copies:
-        reading = _Reading(hints, environ, is_stored)
+        reading = _Reading(hints, environ, is_stored, pipes)
         listings = [_list(path, is_new, copies) for path in paths]
         total = sum(len(listing.files) if listing else 1 for listing in listings)
         inputs = chain.from_iterable(map(reading.inputs_at, paths, listings))
-        for done, batches in enumerate(inputs, start=1):
-            yield batches
-            if progress and total:
-                progress("Reading", min(done, total), total)
+        for done, batches in enumerate(_read_ahead(inputs), start=1):
+            yield map(reading.remarks.observe, batches)
+            if progress and done <= total:
+                progress("Reading", done, total)
+    # A flag may be meant for the files that were left out.
     is_whole = not any(listing and listing.has_known_files for listing in listings)
-    closing = reading.closing_notes(is_whole)
+    closing = reading.remarks.closing(is_whole)
+    closing.rejects = reading.baseline.rejects if reading.baseline else []
     if closing.rejects or closing.warnings or closing.notes:
         yield iter([closing])
     if hints.git:
-        projects = sorted(reading.projects)
+        projects = sorted(reading.remarks.projects)
         yield (read_repository(hints.git, project, hints.main_branch) for project in projects)
 
 
@@ -75,7 +82,13 @@ def read_found_document(document: Document, hints: Hints) -> Iterator[Batch]:
 class _Reading:
     """What the inputs of one call share."""
 
-    def __init__(self, hints: Hints, environ: Mapping[str, str], is_stored: bool = True) -> None:
+    def __init__(
+        self,
+        hints: Hints,
+        environ: Mapping[str, str],
+        is_stored: bool = True,
+        pipes: dict[Path, bytes] | None = None,
+    ) -> None:
         # A flag that is misspelt fails the call, and not each input.
         for role, _ in hints.columns:
             from .tables.layout import role_named  # the table readers are slow to import
@@ -83,33 +96,32 @@ class _Reading:
             role_named(role)
         if hints.input_format:
             format_named(hints.input_format)
-        self.projects: set[str] = set()
         self._hints = hints
         self._job = current_job(environ)
         self._is_stored = is_stored
-        self._remarks = Remarks(hints)
-        self._baseline = self._read_baseline(hints.baseline) if hints.baseline else None
+        self._pipes = {} if pipes is None else pipes
+        self.remarks = Remarks(hints)
+        self.baseline = self._read_baseline(hints.baseline) if hints.baseline else None
 
     def read(self, document: Document, input_format: Format) -> Iterator[Batch]:
         return self._completed(document.source, input_format, read_as(document, input_format))
 
-    def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[Iterator[Batch]]:
+    def inputs_at(self, path: str | Path, listing: Listing | None) -> Iterator[_Input]:
         if listing is None or list(listing.files) == [path]:  # one file, or one object
-            yield self._read_named(path, listing)
+            yield self._read_named(path, listing), Path(path)
             return
         from .small_tables import read_together
 
         skipped: list[str] = []
         files = {name: at for name, at in listing.files.items() if not self._is_baseline(name, at)}
         known = read_together(files, self._hints)
-        for source in files:
+        for source, file in files.items():
             if source in known:
-                yield self._completed(source, *known.pop(source))
+                yield self._completed(source, *known.pop(source)), None
             else:
-                yield self._read_found(source, listing, skipped)
-        yield from map(_failure, listing.errors)
-        if skipped or not any(listing):
-            yield _report_skipped(path, skipped, listing)
+                yield self._read_found(source, listing, skipped), file
+        yield from ((_failure(error), None) for error in listing.errors)
+        yield _report_skipped(path, skipped, listing), None
 
     def _read_named(self, path: str | Path, listing: Listing | None) -> Iterator[Batch]:
         yield from self.read(*require_format(self._open(path, listing)))
@@ -125,19 +137,16 @@ class _Reading:
 
     def _open(self, path: str | Path, listing: Listing | None) -> Document:
         if listing:
-            document = Document.from_path(listing.files[str(path)], str(path))
-        elif str(path) == STANDARD_INPUT:
-            document = Document("stdin", sys.stdin.buffer.read())
-        else:
-            document = Document.from_path(path)
-        document.hints = self._hints
-        return document
-
-    def closing_notes(self, is_whole: bool) -> Batch:
-        """A flag may be meant for the files that were left out, unless the reading `is_whole`."""
-        rejects = self._baseline.rejects if self._baseline else []
-        warnings = self._remarks.warnings(is_whole)
-        return Batch(rejects=rejects, warnings=warnings, notes=self._remarks.notes())
+            return Document(str(path), listing.files[str(path)], self._hints)
+        is_stdin, file = str(path) == STANDARD_INPUT, Path(path)
+        source = "stdin" if is_stdin else source_name(file)
+        try:
+            # A pipe, such as the shell's <(command), can be read only once.
+            if file not in self._pipes and (is_stdin or not file.is_file()):
+                self._pipes[file] = sys.stdin.buffer.read() if is_stdin else file.read_bytes()
+        except OSError as error:
+            raise unreadable(source, error) from None
+        return Document(source, self._pipes.get(file, file), self._hints)
 
     def _completed(self, source: str, kind: Format, stated: Iterator[Batch]) -> Iterator[Batch]:
         def complete() -> Iterator[Batch]:
@@ -145,13 +154,10 @@ class _Reading:
             first = list(islice(stated, 2))
             runs = [run for batch in first for run in batch.runs.values()]
             completer = Completer(source, kind, runs, self._hints, self._job, self._is_stored)
-            for batch in chain(first, stated):
-                completed = completer.complete(batch)
-                self.projects.update(str(run.project) for run in completed.runs.values())
-                self._remarks.observe(batch, completed)
-                yield completed
+            yield from map(completer.complete, chain(first, stated))
+            self.remarks.renamed_runners.update(completer.renamed_runners)
 
-        return self._baseline.pair(complete()) if self._baseline else complete()
+        return self.baseline.pair(complete()) if self.baseline else complete()
 
     def _read_baseline(self, path: str | Path) -> Baseline:
         """What the file, or each file of the folder, states: no flag or job completes it."""
@@ -177,18 +183,38 @@ def _list(path: str | Path, is_new: IsNew | None, copies: ExitStack) -> Listing 
     """None for a local file, or standard input."""
     if is_address(path):
         listing = copies.enter_context(mirrored(str(path), is_new))
-    elif str(path) != STANDARD_INPUT and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+    elif str(path) != STANDARD_INPUT and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
         listing = list_folder(Path(path), is_new)
     else:
         return None
     return listing._replace(files=gathered(listing.files))
 
 
+def _read_ahead(inputs: Iterable[_Input]) -> Iterator[Iterator[Batch]]:
+    """Begins each large file in a thread while the caller takes the input before it.
+
+    polars does most of that work. Small files are mostly Python's, which threads would only slow.
+    """
+
+    def resumed(first: Future[list[Batch]], rest: Iterator[Batch]) -> Iterator[Batch]:
+        yield from chain(first.result(), rest)
+
+    def begun(batches: Iterator[Batch], file: Path | None) -> Iterator[Batch]:
+        if file and os.access(file, os.R_OK) and file.stat().st_size > BLOCK_SIZE:
+            return resumed(pool.submit(list, islice(batches, 1)), batches)
+        return batches
+
+    with ThreadPoolExecutor(2) as pool:
+        pairs = pairwise(chain(starmap(begun, inputs), [iter(())]))
+        yield from (batches for batches, _ in pairs)
+
+
 def _report_skipped(path: str | Path, skipped: list[str], listing: Listing) -> Iterator[Batch]:
     folder = str(path).rstrip("/") if is_address(path) else source_name(Path(path))
-    others = (Path(source.removeprefix(f"{folder}/")) for source in skipped)
+    others = (Path(source.removeprefix(f"{folder}/")) for source in sorted(skipped))
     names = [str(other) for other in others if other.name not in COMPANION_FILES]
-    if len(skipped) == len(listing.files) and not listing.has_known_files:
+    is_all = len(skipped) == len(listing.files) and not listing.has_known_files
+    if is_all and (skipped or not listing.errors):
         found = f", only {some_of(names)}" if names else ""
         raise InputError(folder, f"holds no benchmark files{found}")
     if names:

@@ -20,7 +20,8 @@ Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 _REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:', re.IGNORECASE)
-_OWN_HEADER = re.compile(r"(?:\w+,)*test_id,")  # which no tool writes
+# No tool's own file starts so, which spares loading every other reader.
+_OWN_MARKS = {"csv": rb"(?:\xef\xbb\xbf)?(?:\w+,)*test_id,", "parquet": rb"PAR1"}
 _TABLE_START = 4096  # characters, which hold any header
 
 
@@ -35,11 +36,12 @@ def recognise(document: Document) -> Recognised | None:
     """The document, or the JSON that it holds if it is a log, with its format."""
     chosen = document.hints.input_format
     formats = [format_named(chosen)] if chosen else FORMATS
-    # Our own header spares loading every other reader.
-    is_folder = document.path and document.path.is_dir()
-    is_own = not (chosen or is_folder) and _OWN_HEADER.match(document.head)
-    if found := detect(document, [format_named("csv"), *formats] if is_own else formats):
-        is_guess = found.is_table and not (chosen or is_own)
+    if not (chosen or (document.path and document.path.is_dir())):
+        for name, mark in _OWN_MARKS.items():
+            if re.match(mark, document.head_bytes) and detect(document, [format_named(name)]):
+                return document, format_named(name)
+    if found := detect(document, formats):
+        is_guess = found.is_table and not chosen
         return None if is_guess and near_miss(document.head[:_TABLE_START]) else (document, found)
     in_log = None
     for line, block in json_blocks(document) if any(each.is_json for each in formats) else ():
@@ -50,8 +52,8 @@ def recognise(document: Document) -> Recognised | None:
                 problem = "a second JSON report starts here; save each in a file of its own"
                 raise document.error(problem, line)
             # Blank lines keep the log's line numbers.
-            report = Document.from_text(document.source, "\n" * (line - 1) + block)
-            report.hints, in_log = document.hints, (report, found)
+            report = "\n" * (line - 1) + block
+            in_log = Document.from_text(document.source, report, document.hints), found
     return in_log
 
 

@@ -16,22 +16,25 @@ _MOST_NAMES = 40
 class Remarks:
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
-        self._renamed_runners: set[str] = set()
+        self.projects: set[str] = set()
+        self.renamed_runners: set[str] = set()
         self._inferred: dict[tuple[str, bool], None] = {}
         self._headings: dict[str, None] = {}
         self._series: set[tuple[str, str, bool]] = set()
 
-    def observe(self, batch: Batch, completed: Batch) -> None:
-        if self._hints.runner:
-            named = ((run.runner, completed.runs[key].runner) for key, run in batch.runs.items())
-            self._renamed_runners.update(old for old, new in named if old and old != new)
+    def observe(self, batch: Batch) -> Batch:
+        self.projects.update(str(run.project) for run in batch.runs.values())
         self._inferred |= dict.fromkeys(batch.inferred_directions.items())
         self._headings |= dict.fromkeys(batch.headings)
         if self._hints.higher_is_better or self._hints.lower_is_better:
             series = batch.results.select("metric", "test_id", "higher_is_better")
             self._series.update(series.unique().iter_rows())
+        return batch
 
-    def notes(self) -> list[str]:
+    def closing(self, is_whole: bool) -> Batch:
+        return Batch(warnings=self._warnings(is_whole), notes=self._notes())
+
+    def _notes(self) -> list[str]:
         notes = []
         for is_higher, word in ((True, "higher"), (False, "lower")):
             if names := [name for name, taken in self._inferred if taken == is_higher]:
@@ -42,7 +45,7 @@ class Remarks:
                 )
         return notes
 
-    def warnings(self, is_whole: bool) -> list[str]:
+    def _warnings(self, is_whole: bool) -> list[str]:
         """A flag that changes nothing in the whole of the input is likely misspelt."""
         found = [self._fault_of(*flag) for flag in flags(self._hints) if self._series and is_whole]
         keys = set(map(compact_key, self._headings))
@@ -52,8 +55,8 @@ class Remarks:
             for role, header in self._hints.columns
             if keys and is_whole and compact_key(header) not in keys
         ]
-        if len(self._renamed_runners) > 1:
-            names = some_of(sorted(self._renamed_runners))
+        if len(self.renamed_runners) > 1:
+            names = some_of(sorted(self.renamed_runners))
             found.append(f"--runner stores {names} as one runner, {self._hints.runner}")
         return list(filter(None, found))
 

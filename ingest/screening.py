@@ -132,10 +132,10 @@ class _Repeats:
         results = printed
         while True:  # again only where `name #2` is itself taken
             hashes = results[["run", "test_id", "metric"]].hash_rows()
-            if (known := pl.concat([*earlier, hashes])).n_unique() == len(known):
+            if (is_new := pl.concat([*earlier, hashes]).is_first_distinct()).all():
                 self._seen.append((last_run, hashes))
                 return results
-            repeated = (~known.is_first_distinct()).tail(len(hashes)).arg_true()
+            repeated = (~is_new).tail(len(hashes)).arg_true()
             rows = printed[repeated].select("run", "test_id", "metric", "line").iter_rows()
             names = [self._next_name(*row) for row in rows]
             results = results.with_columns(results["test_id"].clone().scatter(repeated, names))

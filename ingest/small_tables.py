@@ -31,10 +31,9 @@ def read_together(
     so that what is said names the right file and line."""
     found: dict[str, tuple[Format, Iterator[Batch]]] = {}
     for header, bodies in _groups(files):
-        joined = Document.from_text(next(iter(bodies)), "".join([header, *bodies.values()]))
+        joined = Document.from_text(next(iter(bodies)), "".join([header, *bodies.values()]), hints)
         counts = (body.count("\n") for body in bodies.values())
         joined.file_starts = list(accumulate(counts, initial=2 if header else 1))
-        joined.hints = hints
         with suppress(InputError):
             if (known := recognise(joined)) and known[1].is_table:
                 parts = _apart(list(read_as(*known)), list(bodies), joined.file_starts)

@@ -15,6 +15,7 @@ _RANKED_COLUMNS = {"pr ops": "ops", "main ops": f"ops{_BASELINE}"}
 _METRICS = {
     "ops": "ops", "mean": "ops", "median": "median_ops", "min": "min_time", "max": "max_time",
 }  # fmt: skip
+_TIMES = ("mean", "max", "stddev")  # that are kept beside any metric
 _NOT_AVAILABLE = ("n/a", "nan", "-", "")
 _QUANTITY = re.compile(r"([0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]*)?(?:e[+-]?[0-9]{1,2})?) *(.*)")
 _CODE = re.compile(r"(`+)(.*?)\1")
@@ -28,8 +29,10 @@ class Columns:
         headings = [" ".join(cell.replace("`", "").strip("* ").lower().split()) for cell in header]
         self.headings = [_RANKED_COLUMNS.get(each, each) for each in headings]
         self.is_ranked = "pr ops" in headings
+        self._implied_unit = "ops/sec" if self.is_ranked else ""
         self.has_baseline = any(_BASELINE in each for each in self.headings)
         self.name = next((each for each in _NAME_COLUMNS if each in headings), "")
+        self._times = [each for each in _TIMES if each in headings]
         # The best statistic that the table prints, and the compared one if that is another.
         compared = [each for each in _METRICS if each + _BASELINE in self.headings]
         baselines = {_METRICS[each]: each + _BASELINE for each in compared}
@@ -45,10 +48,8 @@ class Columns:
             raise ValueError(f"expected {len(self.headings)} cells but found {len(cells)}")
         row = dict(zip(self.headings, map(str.strip, cells), strict=True))
         name = _rendered(row[self.name]) if is_markdown else row[self.name].strip("`")
-        mean, longest, stddev = [
-            self._value(row, each, "s")[0] if each in row else None
-            for each in ("mean", "max", "stddev")
-        ]
+        times = {each: self._value(row, each, "s")[0] for each in self._times}
+        mean, longest, stddev = map(times.get, _TIMES)
         rounds = row.get("rounds", "").replace(",", "")
         samples = int(rounds) if rounds.isdecimal() and len(rounds) < 19 else None
         results = []
@@ -67,12 +68,14 @@ class Columns:
 
     def _value(self, row: dict[str, str], column: str, unit_name: str) -> tuple[float | None, str]:
         """A cell's value in that unit, and its unit as printed."""
-        own_unit = "ops/s" if column.startswith("ops") else "s"
-        implied_unit = "ops/sec" if self.is_ranked else ""
-        if (cell := row.get(column, "")).lower() in _NOT_AVAILABLE:
-            return None, implied_unit or own_unit
-        match = _QUANTITY.fullmatch(cell)
-        if not match or (unit := normalise(printed := match[2] or implied_unit)).name != own_unit:
+        own_unit = "ops/s" if column[:3] == "ops" else "s"
+        match = _QUANTITY.fullmatch(cell := row.get(column, ""))
+        if not match and cell.lower() in _NOT_AVAILABLE:
+            return None, self._implied_unit or own_unit
+        if (
+            not match
+            or (unit := normalise(printed := match[2] or self._implied_unit)).name != own_unit
+        ):
             kind = "a time, such as 1.5ms" if own_unit == "s" else "a rate, such as 12.5 Ops/s"
             raise ValueError(f"{cell[:40]!r} is not {kind}")
         value = float(Decimal(match[1].replace(",", "")) * unit.factor)

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 # A local time that is read as UTC can be fourteen hours ahead.
 _CLOCK_TOLERANCE = timedelta(days=1)
+_RUN_FLAGS = ("project", "runner", "commit", "base", "pr", "time", "same_host", "branch", "meta")
 
 
 class Completer:
@@ -35,7 +36,9 @@ class Completer:
         self._source = source
         self._format = input_format
         self._is_stored = is_stored
-        self._hints, self._has_flags = hints, hints != Hints()
+        self._hints = hints
+        self._has_flags = any(getattr(hints, name) not in (None, ()) for name in _RUN_FLAGS)
+        self.renamed_runners: set[str] = set()
         self._notes: dict[str, bool] = {}  # and whether each was given already
         self._main_branches: dict[str, str] = {}  # by project
         self._latest_time = datetime.now(UTC) + _CLOCK_TOLERANCE
@@ -80,7 +83,7 @@ class Completer:
             base_branch=tidy_branch(stated.base_branch),
             metadata=kept_facts(stated.metadata, self._hints.keep_metadata, self._format.is_table),
         )
-        if self._has_flags:
+        if self._has_flags or self._hints.ignore_dirty:
             run = self._with_flags(run)
         if self._job:
             run = self._with_job(run, stated, self._job)
@@ -95,6 +98,8 @@ class Completer:
                 run = run._replace(is_misdated=True)
         if self._hints.main_branch:
             self._main_branches[run.project or DEFAULT_NAME] = self._hints.main_branch
+        if run.project and run.runner:
+            return run
         return run._replace(project=run.project or DEFAULT_NAME, runner=run.runner or DEFAULT_NAME)
 
     def _with_flags(self, run: Run) -> Run:
@@ -145,7 +150,7 @@ class Completer:
         )
 
     def _is_future(self, time: datetime | None, run: Run) -> bool:
-        if not time or time.replace(tzinfo=time.tzinfo or UTC) <= self._latest_time:
+        if not time or (time if time.tzinfo else time.replace(tzinfo=UTC)) <= self._latest_time:
             return False
         name = f"the run of {run.commit_sha[:10]}" if run.commit_sha else "its run"
         self._note(f"{time:%Y-%m-%d} is in the future, so it does not place {name}")
@@ -172,6 +177,8 @@ class Completer:
 
     def _chosen(self, flag: str, own: T | None, given: T | None) -> T | None:
         if not (own and given) or flag in self._replaceable:
+            if flag == "runner" and own and given and own != given:
+                self.renamed_runners.add(str(own))
             return given or own
         is_abbreviation = flag in ("commit", "base") and is_same_commit(str(own), str(given))
         if own != given and not is_abbreviation:

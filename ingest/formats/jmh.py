@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from math import fsum, isnan, sqrt
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..builder import Finding, Measurement
 from ..source.document import Document
 from ..tables.table import Table
 from ..values.fields import number, optional_count, string, value_at
+from ..values.numbers import whole_digits
 from .shared.metadata import metadata
 from .shared.records import (
     find_sheet,
@@ -34,7 +36,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Iterator[Finding]:
     if sheet := _sheet(document):
         yield Run(document.source)
-        yield from measure_rows(sheet, _measure_csv)
+        yield from measure_rows(sheet, partial(_measure_csv, _reformatted(sheet)))
         return
     records = listed_records(document, document.json(), "benchmark")
     software = {key: value_at(records, 0, 1, name) for name, key in _METADATA.items()}
@@ -63,11 +65,18 @@ def _measure_json(row: dict[str, Any]) -> Iterator[Measurement]:
         yield from _labelled(_scored(test, metric), mode, label)
 
 
-def _measure_csv(row: dict[str, str]) -> Iterator[Measurement]:
+def _reformatted(sheet: Table) -> set[str]:
+    """The columns where 10.0 and 1,000 are another program's way to write a whole number."""
+    is_original = '"Benchmark"' in sheet.document.head  # JMH quotes its header
+    whole = (each for each in sheet.columns if all(map(whole_digits, each.filled())))
+    return set() if is_original else {column.heading for column in whole}
+
+
+def _measure_csv(reformatted: set[str], row: dict[str, str]) -> Iterator[Measurement]:
     """A secondary metric has a row of its own, named `benchmark:label`."""
     name, _, label = row["Benchmark"].partition(":")
     params = {
-        param[1]: value
+        param[1]: (column in reformatted and whole_digits(value)) or value
         for column, value in row.items()
         if value and (param := _OTHER_COLUMN.fullmatch(column)) and param[1]
     }

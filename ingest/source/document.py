@@ -27,11 +27,11 @@ _MOST_LINES_IN_CELL = 50  # a quote that stays open for longer is a stray one
 class Document:
     """Gives readers an input's bytes, text or JSON. Whatever fails raises `InputError`."""
 
-    def __init__(self, source: str, content: Path | bytes) -> None:
+    def __init__(self, source: str, content: Path | bytes, hints: Hints | None = None) -> None:
         self.source = source
         self.path = content if isinstance(content, Path) else None
         self.name = Path(source).name.removesuffix(".gz")
-        self.hints = Hints()
+        self.hints = hints or Hints()
         self.is_compressed = False  # known once it is opened
         self.encoding = "ascii"  # until something else is seen
         self.file_starts: list[int] = []  # the first line of each file, if it joins several
@@ -40,19 +40,12 @@ class Document:
         self._content = content
 
     @classmethod
-    def from_path(cls, path: str | Path, source: str | None = None) -> Self:
-        """`source` is the address that the file is a copy of."""
-        path = Path(path)
-        source = source or source_name(path)
-        try:
-            # A pipe, such as the shell's <(command), can be read only once.
-            return cls(source, path if path.is_file() or path.is_dir() else path.read_bytes())
-        except OSError as error:
-            raise unreadable(source, error) from None
+    def from_path(cls, path: Path) -> Self:
+        return cls(source_name(path), path)
 
     @classmethod
-    def from_text(cls, source: str, text: str) -> Self:
-        return cls(source, text.encode(errors="replace"))
+    def from_text(cls, source: str, text: str, hints: Hints | None = None) -> Self:
+        return cls(source, text.encode(errors="replace"), hints)
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.source, problem, line)

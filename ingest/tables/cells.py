@@ -4,7 +4,6 @@ Runs and tests are few beside results, so each can be read with care without slo
 """
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from ..source.jsontext import json_text, without_lone_surrogates
-from ..values.numbers import WHOLE_NUMBER
+from ..values.numbers import whole_digits
 from .table import LINE, Table
 
 Texts = dict[str, str | None]  # a row's cells, by name
@@ -66,9 +65,8 @@ def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, 
 
 
 def parse_integer(name: str, text: str) -> int:
-    match = re.match(WHOLE_NUMBER, text)
-    if match and (number := int(re.sub("[^0-9]", "", match[1]))) <= _LARGEST_INTEGER:
-        return number
+    if (digits := whole_digits(text)) and int(digits) <= _LARGEST_INTEGER:
+        return int(digits)
     raise ValueError(f"{name} {text[:40]!r} is not a whole number up to {_LARGEST_INTEGER}")
 
 

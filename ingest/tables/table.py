@@ -130,8 +130,6 @@ class Table:
         """The text that a cell stands for, or None for an empty one."""
         if cell is None:
             return None
-        if isinstance(cell, str) and cell.isascii() and cell.isalnum():  # most cells of most runs
-            return cell
         text = str(cell) if self.is_export else tidy(str(cell))
         return (unescape(text) if self.delimiter and "'" in text else text) or None
 

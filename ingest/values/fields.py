@@ -58,7 +58,8 @@ def number(value: Any) -> float:
 def optional_number(value: Any, scale: Callable[[float], float] = float) -> float | None:
     """A spread of NaN, as one sample gives, is no reason to lose the value beside it."""
     try:
-        return scaled if isfinite(scaled := scale(number(value))) else None
+        scaled = scale(value if type(value) is float else number(value))
+        return scaled if isfinite(scaled) else None
     except (ValueError, OverflowError):
         return None
 

@@ -14,13 +14,10 @@ _AMOUNT = (
     r"|bytes|[kmg]i?b|[km]?ops|[rq]ps|[kmg]bps"
 )
 _WITH_UNIT = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"(?P<name>.*\S) ?[(\[](?!min[)\]])(?P<unit>[^()\[\]]+)[)\]]",
-        rf"(?P<name>.*[^:]):?[ _](?P<unit>(?:{_AMOUNT})(?:/\w+)?)",
-        rf"(?P<unit>(?:{_AMOUNT})(?:/\w+)?|\w+/(?:s|sec|second|op|iter))(?P<name>)",
-        r"(?P<name>).*[\W_](?P<unit>[^\W_]+/(?:s|sec|second))",
-    )
+    r"(?P<name>.*\S) ?[(\[](?!min[)\]])(?P<unit>[^()\[\]]+)[)\]]",
+    rf"(?P<name>.*[^:]):?[ _](?P<unit>(?:{_AMOUNT})(?:/\w+)?)",
+    rf"(?P<unit>(?:{_AMOUNT})(?:/\w+)?|\w+/(?:s|sec|second|op|iter))(?P<name>)",
+    r"(?P<name>).*[\W_](?P<unit>[^\W_]+/(?:s|sec|second))",
 ]
 _PER = re.compile(r"[ _]per[ _]|(?<=[a-z])(?-i:Per(?=[A-Z]))", re.IGNORECASE)
 _PER_OPERATION = re.compile(r"(?<![a-z])([num]s|b|bytes|allocs)_(op|iter)$", re.IGNORECASE)
@@ -30,12 +27,12 @@ _STATISTIC = re.compile(
 )
 
 # What comes before `_s` decides between "in seconds" and "per second".
-_COUNTED = re.compile(
+_COUNTED = (
     r"toks?|reqs?|imgs?|msgs?|it|ops|[kmgt]i?b|[kmg]?(?:bytes|bits?|ops|flops?|pix)|txn?s?|pkts?"
     r"|tokens|requests|images|messages|iters|iterations|samples|rows|records|items|elements|elems"
     r"|frames|events|queries|steps|docs|lines|packets|transactions|nodes|evals|calls|words|chars"
 )
-_MAYBE_COUNTED = re.compile(
+_MAYBE_COUNTED = (
     r"token|request|image|message|iter|op|sample|row|record|item|elem|frame|event|query|packet"
     r"|[a-z]{2,}[^siu\d]s"  # any other plural
 )
@@ -65,7 +62,7 @@ def plain_name(text: str) -> str:
 def _with_unit(text: str) -> Heading | None:
     spelt_out = _CAMEL_CASE_UNIT.sub("_", _PER_OPERATION.sub(r"\1/\2", _PER.sub("/", text)))
     for pattern in _WITH_UNIT:
-        match = pattern.fullmatch(spelt_out)
+        match = re.fullmatch(pattern, spelt_out, re.IGNORECASE)
         if match and is_unit(match["unit"]):
             heading = Heading(plain_name(match["name"] or text), match["unit"])
             is_suffix = match["name"] and not text.endswith((")", "]"))
@@ -77,17 +74,17 @@ def _time_or_rate(as_time: Heading, stem: str, text: str) -> Heading:
     """`parse_s` is a time, `tok_s` a rate, and `imports_s` may be either."""
     period, words = as_time.unit.lower(), words_of(stem)
     *_, before, last = ["", "", *words.split()]
-    if period not in ("s", "sec", "ms", "us") or before == "per" or TIME_WORDS.search(words):
+    if period not in ("s", "sec", "ms", "us") or before == "per" or re.search(TIME_WORDS, words):
         return as_time
     counted = last.upper() if last == "kb" else last  # as a unit, kb/s would be kilobits
     as_rate = Heading(plain_name(text), f"{counted}/{period}")
     is_per_second = period.startswith("s")
-    if _COUNTED.fullmatch(last) and not before.isdecimal():  # unlike `read_100_rows_s`
+    if re.fullmatch(_COUNTED, last) and not before.isdecimal():  # unlike `read_100_rows_s`
         if is_per_second:
             return as_rate
         is_doubtful = not before or last in ("ops", "tok", "req")
-    elif _COUNTED.fullmatch(last) or _MAYBE_COUNTED.fullmatch(last):
-        if is_per_second and RATE_WORDS.search(words):
+    elif re.fullmatch(_COUNTED, last) or re.fullmatch(_MAYBE_COUNTED, last):
+        if is_per_second and re.search(RATE_WORDS, words):
             return as_rate
         is_doubtful = is_per_second
     else:

@@ -40,6 +40,12 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = None) -> float:
     return float(re.sub(SEPARATORS[marks[0]], "", text).replace(",", "."))
 
 
+def whole_digits(text: str) -> str | None:
+    """The plain digits of a whole number, however it is written."""
+    match = re.match(WHOLE_NUMBER, text)
+    return re.sub("[^0-9]", "", match[1]) if match else None
+
+
 def possible_marks(text: str) -> list[DecimalMark]:
     """The decimal marks with which the text is a number."""
     return [mark for mark, pattern in PATTERNS.items() if re.match(pattern, text)]

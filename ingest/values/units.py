@@ -52,15 +52,12 @@ _PREFIX = f"(?P<prefix>{'|'.join(_PREFIXES)})? ?"
 
 # What tools count, in any case and with any prefix: the normal unit, and the metric of its rate.
 _COUNTABLES = [
-    (re.compile(f"{_PREFIX}(?:{spellings})", re.IGNORECASE | re.ASCII), name, rate_metric)
-    for spellings, name, rate_metric in [
-        ("b|bytes?", "B", "throughput"),
-        ("bits?", "bit", "bits_per_second"),
-        (_OPERATION, "ops", "ops"),
-        ("elems?|elements?|items?", "items", "items_per_second"),
-        ("reqs?|requests?", "req", "requests_per_second"),
-        ("allocs?|allocations?", "allocs", "allocs_per_second"),
-    ]
+    ("b|bytes?", "B", "throughput"),
+    ("bits?", "bit", "bits_per_second"),
+    (_OPERATION, "ops", "ops"),
+    ("elems?|elements?|items?", "items", "items_per_second"),
+    ("reqs?|requests?", "req", "requests_per_second"),
+    ("allocs?|allocations?", "allocs", "allocs_per_second"),
 ]
 # Valid in Python and in Rust, so that polars can apply them to whole columns.
 QUANTITY = r"^([+-]?[0-9][0-9.,\s]*(?:[eE][+-]?[0-9]+)?)\s*((?:[^\W\d_]|%).*)$"
@@ -144,8 +141,8 @@ def _rate(amount: str, period: Decimal) -> Unit:
 
 
 def _counted(amount: str) -> Unit | None:
-    for pattern, name, rate_metric in _COUNTABLES:
-        if match := pattern.fullmatch(amount):
+    for spellings, name, rate_metric in _COUNTABLES:
+        if match := re.fullmatch(f"{_PREFIX}(?:{spellings})", amount, re.IGNORECASE | re.ASCII):
             factor = _PREFIXES[match["prefix"].lower()] if match["prefix"] else Decimal(1)
             return Unit(name, rate_metric, None, factor)
     return None

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b")
+def _any_of(words: str) -> str:
+    """A pattern, left to be compiled when it is needed, as most inputs need few of them."""
+    return rf"\b(?:{words})\b"
 
 
 _FAULTS = "errors?|errs|fail(?:s|ed|ures?)|miss(?:es)?|faults|timeouts|retries|drops|dropped"
@@ -22,7 +23,7 @@ _COSTS = _any_of(
 )
 RATE_WORDS = _any_of("throughput|tput|goodput|bandwidth")
 _GOODS = _any_of(
-    f"{RATE_WORDS.pattern}|speed|speedup|ops|iops|[qrtf]ps|[kmg]bps|[kmgt]?(?:flops|lups|teps)"
+    f"{RATE_WORDS}|speed|speedup|ops|iops|[qrtf]ps|[kmg]bps|[kmgt]?(?:flops|lups|teps)"
 )
 # More of these in a second is not more work done.
 _UNWANTED = _any_of(f"{_FAULTS}|allocs|allocations|alloc rate|cycles|instructions")
@@ -31,7 +32,7 @@ _SPREADS = _any_of(_SPREAD)
 _SPARE_MEMORY = _any_of("free|freed|avail|available|headroom|reclaimed|remaining|saved|savings?")
 _SPARE_TIME = _any_of("saved|savings?|uptime|mtbf|between failures")
 _TWISTS = _any_of(
-    f"{_SPARE_MEMORY.pattern}|{_SPARE_TIME.pattern}|reduction|improvement|gain|efficiency|ratio"
+    f"{_SPARE_MEMORY}|{_SPARE_TIME}|reduction|improvement|gain|efficiency|ratio"
     "|factor|score|hits?|idle|processed|drop|loss|degradation|inverse|vs"
 )
 _PERIODS = frozenset(
@@ -47,8 +48,8 @@ _OPTIONAL = (
     "gc|gctime|pauses?|stalls?|wait|blocked|idle|steal|overhead|jitter|skew|lag|delta|diff"
     "|std|stddev|stdev|stderr|iqr|mad"
 )
-_OPTIONAL_METRIC = re.compile(rf"\b(?:{_OPTIONAL}|user|sys|system|compile|compilation|queue)\b")
-_OPTIONAL_TEST = re.compile(rf"\b(?:{_OPTIONAL})(?: time| total| max| p\d+)?(?: [num]?s)?$")
+_OPTIONAL_METRIC = rf"\b(?:{_OPTIONAL}|user|sys|system|compile|compilation|queue)\b"
+_OPTIONAL_TEST = rf"\b(?:{_OPTIONAL})(?: time| total| max| p\d+)?(?: [num]?s)?$"
 
 
 def words_of(name: str) -> str:
@@ -62,14 +63,16 @@ def implied_direction(name: str) -> bool | None:
     """Whether more is better, or None if the name says neither or both."""
     words = words_of(name)
     amount, _, per = f" {words}".partition(" per ")
-    if _TWISTS.search(words):
+    if re.search(_TWISTS, words):
         return None
     if per.partition(" ")[0] == "cycle" and amount.endswith(" instructions"):
         return True
     if per.partition(" ")[0] in _PERIODS:
-        return None if _SPREADS.search(words) else rate_direction(amount)
-    is_cost, is_good = bool(_COSTS.search(amount)), bool(_GOODS.search(amount))
-    if is_cost == is_good or (is_good and (_SPREADS.search(words) or (per and "ops" in amount))):
+        return None if re.search(_SPREADS, words) else rate_direction(amount)
+    is_cost, is_good = bool(re.search(_COSTS, amount)), bool(re.search(_GOODS, amount))
+    if is_cost == is_good or (
+        is_good and (re.search(_SPREADS, words) or (per and "ops" in amount))
+    ):
         return None
     is_rate_of_cost = is_cost and "rate" in words.split() and not re.search(_FAULTS, words)
     return None if is_rate_of_cost else is_good
@@ -78,18 +81,20 @@ def implied_direction(name: str) -> bool | None:
 def rate_direction(counted: str) -> bool | None:
     """More in a second is better, unless what is counted is unwanted, or is itself time."""
     words = words_of(counted)
-    return None if _UNWANTED.search(words) or TIME_WORDS.fullmatch(counted.strip()) else True
+    return (
+        None if re.search(_UNWANTED, words) or re.fullmatch(TIME_WORDS, counted.strip()) else True
+    )
 
 
 def contradicts(name: str, unit_name: str) -> bool:
     """Whether a name casts doubt on its unit's direction, as `free_memory` does in bytes."""
     words = words_of(name)
     if unit_name.endswith("/s"):
-        return bool(_UNWANTED.search(words) or _SPREADS.search(words))
+        return bool(re.search(_UNWANTED, words) or re.search(_SPREADS, words))
     spare = {"B": _SPARE_MEMORY, "s": _SPARE_TIME}.get(unit_name)
     if spare is None:
         return False
-    return bool(spare.search(words) or RATE_WORDS.fullmatch(words.rpartition(" ")[2]))
+    return bool(re.search(spare, words) or re.fullmatch(RATE_WORDS, words.rpartition(" ")[2]))
 
 
 def is_failed_time(metric: str, unit_name: str, value: float | None, test_id: str = "") -> bool:
@@ -97,11 +102,12 @@ def is_failed_time(metric: str, unit_name: str, value: float | None, test_id: st
     if value != 0 or not _is_time(metric if metric != "value" else test_id, unit_name):
         return False
     return not (
-        _OPTIONAL_METRIC.search(words_of(metric)) or _OPTIONAL_TEST.search(words_of(test_id))
+        re.search(_OPTIONAL_METRIC, words_of(metric))
+        or re.search(_OPTIONAL_TEST, words_of(test_id))
     )
 
 
 def _is_time(name: str, unit_name: str) -> bool:
     if unit_name:
         return unit_name == "s"
-    return implied_direction(name) is False and TIME_WORDS.search(words_of(name)) is not None
+    return implied_direction(name) is False and re.search(TIME_WORDS, words_of(name)) is not None

@@ -146,6 +146,23 @@ def test_hyperfine_2_continues_the_series_of_version_1():
     assert batch.runs[0].run_at == datetime(2024, 3, 1, 12, tzinfo=UTC)
 
 
+@pytest.mark.parametrize(
+    ("quote", "cells", "params"),
+    [
+        ("", ["10.0", "20.0"], ["10", "20"]),
+        ("", ["10", '"1,000"'], ["10", "1000"]),
+        ("", ["0.5", "1.0"], ["0.5", "1.0"]),
+        ('"', ["1.0", '"100,200"'], ["1.0", "100,200"]),
+    ],
+)
+def test_a_jmh_sheet_that_was_saved_again_keeps_its_ids(tmp_path, quote, cells, params):
+    names = ["Benchmark", "Mode", "Threads", "Samples", "Score", "Unit", "Param: n"]
+    lines = [",".join(quote + name + quote for name in names)]
+    lines += [f"a.B.run,avgt,1,5,2.5,ms/op,{cell}" for cell in cells]
+    (path := tmp_path / "jmh.csv").write_text("\n".join(lines))
+    assert read(path).results["test_id"].to_list() == [f"a.B.run[{each}]" for each in params]
+
+
 def test_jmh_modes_and_secondary_metrics_belong_to_one_test():
     test = "org.example.CartBench.total[euro-cent-10]"
     batch = read(SAMPLES / "jmh.json")

@@ -12,6 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchhouse.ingest.errors import BenchhouseError, InputError
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.read import read_paths
 from benchhouse.ingest.registry import FORMAT_NAMES
 from benchhouse.ingest.source.document import HEAD_SIZE, Document
 from benchhouse.ingest.source.limits import MEGABYTE, PAGE_LIMIT
@@ -270,6 +272,24 @@ def test_a_written_table_reads_back_the_same(tests, separator):
     assert pick(read_text(text, pr=1).rows, "test_id", "value") == [
         (name, float(f"{digits}e{power - 4}")) for name, (digits, (_, power)) in tests.items()
     ]
+
+
+def test_what_came_from_a_pipe_can_be_read_again(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"pr,test_id,ops\n7,a,2\n")))
+    pipes = {}
+    for _attempt in range(2):
+        inputs = read_paths(["-"], Hints(), pipes=pipes)
+        assert [batch.results["value"].item() for each in inputs for batch in each] == [2]
+
+
+def test_large_files_that_are_read_ahead_keep_their_order_and_their_errors(tmp_path, monkeypatch):
+    monkeypatch.setattr("benchhouse.ingest.read.BLOCK_SIZE", 0)
+    for pr in range(1, 6):
+        text = "test_id,ops\na,1\n" if pr == 3 else f"pr,test_id,ops\n{pr},a,{pr}\n"
+        (tmp_path / f"{pr}.csv").write_text(text)
+    found = read(tmp_path)
+    assert [row.value for row in found.rows] == [1, 2, 4, 5]
+    assert ["3.csv: names no commit" in str(error) for error in found.errors] == [True]
 
 
 @SEEDED

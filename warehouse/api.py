@@ -1,37 +1,80 @@
-"""The Python API. Each method imports what it needs, as duckdb and polars are slow to load."""
+"""The Python API. Most methods are a function of a lower layer, given the warehouse's config.
+
+Each module is imported when it is first used, as duckdb and polars are slow to load.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from datetime import date
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from benchhouse.ingest.errors import BenchhouseError
-from benchhouse.ingest.hints import Hints
-from benchhouse.ingest.progress import Progress
 
-from .config import load_config
-from .query.lookup import CAUSES, VERDICTS, listed, several
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from .load.batches import Loaded
-    from .measure.backfill import Backfill
-    from .measure.bisection import Bisection
-    from .notify.job import NotifyReport
-    from .query.compare import Comparison
-    from .query.explanation import Explanation
-    from .query.gate import Check
-    from .query.questions import Digest, Filters, Histories, Overview
-    from .query.read_only import Params, Rows
-    from .sync.job import SyncReport
+from .query.lookup import CAUSES, VERDICTS, listed, require_runner
 
 __all__ = ["CAUSES", "VERDICTS", "Warehouse", "listed"]
 
-NO_HINTS = Hints()
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class _Module:
+    """Stands in for a module of this package until something in it is wanted."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> object:
+        return getattr(import_module(self._name, __package__), attribute)
+
+
+if TYPE_CHECKING:
+    from .config import Config
+    from .load import files
+    from .measure import against, backfill, bisection
+    from .notify import github
+    from .notify import job as notifying
+    from .query import compare as comparing
+    from .query import explanation, questions, read_only
+    from .query import export as exporting
+    from .store import connecting, remote, update
+    from .sync import job as syncing
+    from .triage import decisions, forgetting
+else:
+    files = _Module(".load.files")
+    against = _Module(".measure.against")
+    backfill = _Module(".measure.backfill")
+    bisection = _Module(".measure.bisection")
+    github = _Module(".notify.github")
+    notifying = _Module(".notify.job")
+    comparing = _Module(".query.compare")
+    explanation = _Module(".query.explanation")
+    exporting = _Module(".query.export")
+    questions = _Module(".query.questions")
+    read_only = _Module(".query.read_only")
+    connecting = _Module(".store.connecting")
+    remote = _Module(".store.remote")
+    update = _Module(".store.update")
+    syncing = _Module(".sync.job")
+    decisions = _Module(".triage.decisions")
+    forgetting = _Module(".triage.forgetting")
+
+
+class _Method(Generic[P, R]):
+    """A method with the signature, types and docstring of the function that `find` returns."""
+
+    def __init__(self, find: Callable[[], Callable[Concatenate[Config, P], R]]) -> None:
+        self._find = find
+
+    def __get__(self, instance: Warehouse | None, owner: type) -> Callable[P, R]:
+        @wraps(function := self._find())
+        def method(warehouse: Warehouse, /, *args: Any, **options: Any) -> R:
+            return function(warehouse._config, *args, **options)
+
+        return cast("Callable[P, R]", method.__get__(instance, owner))
 
 
 class Warehouse:
@@ -43,11 +86,11 @@ class Warehouse:
     """
 
     def __init__(self, db: str | Path | None = None, *, config: str | Path | None = None) -> None:
+        from .config import load_config
+
         self._config = load_config(Path(config) if config else None, Path(db) if db else None)
         if self._config.store:
-            from .store.remote import synced
-
-            with synced(self._config):
+            with remote.synced(self._config):
                 pass
 
     def __repr__(self) -> str:
@@ -58,145 +101,42 @@ class Warehouse:
         return self._config.db
 
     # Loading
-
-    def ingest(
-        self,
-        *paths: str | Path,
-        hints: Hints = NO_HINTS,
-        strict: bool = False,
-        progress: Progress | None = None,
-    ) -> Loaded:
-        """Load files and folders. Unreadable ones are listed in `errors`, or raise if `strict`."""
-        from .load.files import ingest
-
-        return ingest(self._config, paths, hints, strict=strict, progress=progress)
-
-    def sync(
-        self,
-        repository: str | None = None,
-        *,
-        reread: bool = False,
-        notify: bool = True,
-        progress: Progress | None = None,
-    ) -> SyncReport:
-        """Fetch what is new from one GitHub repository, or from every configured source."""
-        from .sync.job import sync
-
-        return sync(self._config, repository, reread=reread, notifies=notify, progress=progress)
-
-    def rebuild(self, *, progress: Progress | None = None) -> None:
-        """Apply the configured settings and analyse everything again."""
-        from .store.update import rebuild
-
-        rebuild(self._config, progress)
+    ingest = _Method(lambda: files.ingest)
+    sync = _Method(lambda: syncing.sync)
+    rebuild = _Method(lambda: update.rebuild)
 
     # Measuring
-
-    def run(
-        self,
-        revisions: str,
-        *,
-        steps: int | None = None,
-        repeats: int = 1,
-        command: str | None = None,
-        hints: Hints = NO_HINTS,
-        progress: Progress | None = None,
-    ) -> Backfill:
-        """Measure a commit or a range of the current repository, and store the runs."""
-        from .measure.backfill import backfill
-        from .measure.bench import Bench
-
-        with Bench(self._config, command, hints, progress) as bench:
-            return backfill(bench, revisions, steps, repeats)
-
-    def bisect(
-        self,
-        old: int | str,
-        new: str | None = None,
-        *,
-        test: str = "",
-        command: str | None = None,
-        budget: float | str = "2h",
-        hints: Hints = NO_HINTS,
-        progress: Progress | None = None,
-    ) -> Bisection:
-        """Find the commit that caused an incident, or a change in `test` between two revisions."""
-        from .measure.bench import Bench
-        from .measure.bisection import bisect
-
-        with Bench(self._config, command, hints, progress, budget) as bench:
-            return bisect(bench, old, new, test)
-
-    def check(
-        self,
-        path: str | Path | None = None,
-        *,
-        pr: int | None = None,
-        hints: Hints = NO_HINTS,
-        accept: str | Sequence[str] = (),
-        against: str | None = None,
-        command: str | None = None,
-        budget: float | str = "10m",
-        progress: Progress | None = None,
-    ) -> Check:
-        """Judge a stored pull request, files of results, or the working tree `against` a commit."""
-        if against is None:
-            from .query.submission import check_given
-
-            return check_given(self._config, path, pr or hints.pr, hints, several(accept))
-        from .measure.against import check_against
-        from .measure.bench import Bench
-
-        with Bench(self._config, command, hints, progress, budget) as bench:
-            return check_against(bench, against, pr or hints.pr, several(accept))
+    run = _Method(lambda: backfill.run)
+    check = _Method(lambda: against.check)
+    bisect = _Method(lambda: bisection.bisect)
 
     # Asking
+    regressions = _Method(lambda: questions.regressions)
+    incidents = _Method(lambda: questions.incidents)
+    explain = _Method(lambda: explanation.explain)
+    digest = _Method(lambda: questions.digest)
+    noise = _Method(lambda: questions.noise)
+    trend = _Method(lambda: questions.trend)
+    query = _Method(lambda: read_only.query)
+    stream = _Method(lambda: read_only.stream)
+    schema = _Method(lambda: read_only.schema)
 
-    def regressions(self, **filters: Unpack[Filters]) -> pl.DataFrame:
-        """The slowdowns of main that need action."""
-        from .query.questions import regressions
+    # Sharing
+    export = _Method(lambda: exporting.export)
+    export_all = _Method(lambda: exporting.export_all)
+    notify = _Method(lambda: notifying.notify)
+    comment = _Method(lambda: github.comment)
 
-        return regressions(self.db, filters)
+    # Deciding
+    ack = _Method(lambda: decisions.ack)
+    mute = _Method(lambda: decisions.mute)
+    alias = _Method(lambda: decisions.alias)
+    annotate = _Method(lambda: decisions.annotate)
+    forget = _Method(lambda: forgetting.forget)
 
-    def incidents(self, **filters: Unpack[Filters]) -> pl.DataFrame:
-        """The incidents that those slowdowns belong to."""
-        from .query.questions import incidents
-
-        return incidents(self.db, filters)
-
-    def explain(self, incident: int | str) -> Explanation:
-        """An incident, or the improvement at a commit, with its evidence and its suspects."""
-        from .query.explanation import explain
-
-        return explain(self.db, incident)
-
-    def digest(self, since: date, *, project: str | None = None) -> Digest:
-        """What is new, fixed, still open and faster, from that day on."""
-        from .query.questions import digest
-
-        return digest(self.db, since, project)
-
-    def noise(
-        self, *, project: str | None = None, runner: str | None = None, limit: int | None = None
-    ) -> pl.DataFrame:
-        """Each series' noise, noisiest first."""
-        from .query.questions import noise
-
-        return noise(self.db, project, runner)[:limit]
-
-    def trend(
-        self,
-        test: str,
-        *,
-        project: str | None = None,
-        runner: str | None = None,
-        metric: str | None = None,
-        branch: str | None = None,
-    ) -> pl.DataFrame:
-        """The trend lines of the tests that match a substring or a glob."""
-        from .query.questions import trend
-
-        return trend(self.db, test, metric, project=project, runner=runner, branch=branch)
+    # The command line draws these. Their shapes follow its needs, so they are no part of the API.
+    _overview = _Method(lambda: questions.overview)
+    _histories = _Method(lambda: questions.histories)
 
     def compare(
         self,
@@ -207,176 +147,20 @@ class Warehouse:
         project: str | None = None,
         runner: str | None = None,
         at: str | None = None,
-    ) -> Comparison:
+    ) -> comparing.Comparison:
         """What changed between two tags, branches, shas, dates or runners, or in a pull request."""
-        from .query.compare import compare, compare_pull_request
-        from .store.connecting import reading
-
-        with reading(self.db) as connection:
+        names = {"project": project, "runner": runner}
+        with connecting.reading(self.db) as connection:
             if before and after and pr is None:
-                return compare(connection, before, after, project=project, runner=runner, at=at)
+                return comparing.compare(connection, before, after, at=at, **names)
             if pr is not None and not (before or after or at):
-                return compare_pull_request(connection, pr, project=project, runner=runner)
+                return comparing.compare_pull_request(connection, pr, **names)
         raise BenchhouseError("name two things to compare, or else a pull request alone")
-
-    def query(self, sql: str, params: Params = None) -> pl.DataFrame:
-        """The result of read-only SQL. `params` fill `?` from a list, or `$name` from a dict."""
-        from .query.read_only import query
-
-        return query(self._config, sql, params)
-
-    def stream(self, sql: str, params: Params = None) -> AbstractContextManager[Rows]:
-        """The columns and rows of read-only SQL, for results too large to hold in memory."""
-        from .query.read_only import stream
-
-        return stream(self._config, sql, params)
-
-    def schema(self, view: str | None = None) -> pl.DataFrame:
-        """The views, or one view's columns, with their descriptions."""
-        from .query.read_only import schema
-
-        return schema(self.db, view)
-
-    # Sharing
-
-    def export(self, view_or_sql: str, out: str | Path, *, progress: Progress | None = None) -> int:
-        """Write a view or a query to a .csv or .parquet file, and return its number of rows."""
-        from .query.export import export
-
-        return export(self._config, view_or_sql, out, progress)
-
-    def export_all(
-        self,
-        directory: str | Path,
-        file_format: Literal["csv", "parquet"] = "parquet",
-        *,
-        partition: bool = False,
-        progress: Progress | None = None,
-    ) -> dict[str, int]:
-        """Write every view and a backup, and return the number of rows in each view."""
-        from .query.export import export_all
-
-        return export_all(self._config, directory, file_format, partition, progress)
 
     def report(self, directory: str | Path, *, project: str | None = None) -> Path:
         """Write the static site, of one project or all, and return the path of its first page."""
-        from .query.lookup import require_runner
         from .report import write_report
-        from .store.connecting import reading
 
-        with reading(self.db, memory_limit=self._config.memory_limit) as connection:
+        with connecting.reading(self.db, memory_limit=self._config.memory_limit) as connection:
             require_runner(connection, project, None)
             return write_report(connection, Path(directory), project)
-
-    def notify(self, *, dry_run: bool = False, progress: Progress | None = None) -> NotifyReport:
-        """Deliver new events to each configured target. Failures are listed in `errors`."""
-        from .notify.job import notify
-
-        return notify(self._config, dry_run=dry_run, progress=progress)
-
-    def comment(
-        self,
-        text: str,
-        *,
-        pr: int | None = None,
-        project: str | None = None,
-        runner: str | None = None,
-    ) -> None:
-        """Post Markdown on a pull request, in place of what was last posted for this runner."""
-        from .notify.github import post_verdict
-
-        post_verdict(self._config, text, pr, project, runner)
-
-    # Deciding
-
-    def ack(
-        self,
-        incident: int,
-        *,
-        note: str | None = None,
-        owner: str | None = None,
-        link: str | None = None,
-        cause: str | None = None,
-        undo: bool = False,
-        progress: Progress | None = None,
-    ) -> pl.DataFrame:
-        """Take an incident off the open list, and return it. `cause` overrides the guess."""
-        from .triage.decisions import ack
-
-        details = {"note": note, "owner": owner, "link": link, "cause": cause}
-        return ack(self._config, progress, incident, details, undo)
-
-    def mute(
-        self,
-        pattern: str,
-        *,
-        project: str | None = None,
-        metric: str | None = None,
-        note: str | None = None,
-        undo: bool = False,
-        progress: Progress | None = None,
-    ) -> pl.DataFrame:
-        """Keep the matching tests out of alerts and the gate, and return them."""
-        from .triage.decisions import mute
-
-        return mute(self._config, progress, pattern, project, metric, note, undo)
-
-    def alias(
-        self,
-        old: str,
-        new: str,
-        *,
-        project: str | None = None,
-        undo: bool = False,
-        progress: Progress | None = None,
-    ) -> pl.DataFrame:
-        """Join a renamed test's history, and return the alias."""
-        from .triage.decisions import alias
-
-        return alias(self._config, progress, old, new, project, undo)
-
-    def annotate(
-        self,
-        *,
-        runner: str,
-        commit: str,
-        project: str | None = None,
-        note: str | None = None,
-        undo: bool = False,
-        progress: Progress | None = None,
-    ) -> pl.DataFrame:
-        """Record a known change of hardware or dependencies, and return the annotation."""
-        from .triage.decisions import annotate
-
-        return annotate(self._config, progress, runner, commit, project, note, undo)
-
-    def forget(
-        self,
-        *,
-        run_ids: str | Sequence[str] = (),
-        source: str | None = None,
-        commit: str | None = None,
-        project: str | None = None,
-        runner: str | None = None,
-        dry_run: bool = False,
-        undo: bool = False,
-        erase: bool = False,
-        progress: Progress | None = None,
-    ) -> pl.DataFrame:
-        """Remove and return the matching runs: from every view or, with `erase`, from the file."""
-        from .triage.forgetting import Selection, forget
-
-        selection = Selection(several(run_ids), source, commit, project, runner)
-        return forget(self._config, progress, selection, dry_run, undo, erase)
-
-    # The command line draws these. Their shapes follow its needs, so they are no part of the API.
-
-    def _overview(self, **filters: Unpack[Filters]) -> Overview:
-        from .query.questions import overview
-
-        return overview(self.db, filters)
-
-    def _histories(self, **options: Any) -> Histories:
-        from .query.questions import histories
-
-        return histories(self.db, **options)

@@ -11,7 +11,7 @@ from benchhouse.ingest.github.client import RAW, NotFoundError
 
 from ..api import Warehouse
 from ..config import Config, load_config
-from ..notify.github import post_verdict
+from ..notify.github import comment
 from .job import Job, warn
 
 VERDICTS = {0: "passed", 1: "failed", 3: "inconclusive"}  # by the status of `check --strict`
@@ -64,7 +64,13 @@ def post(job: Job, verdict: str) -> int:
     pull: Any = job.event.get("pull_request")
     if pull and (pull["head"]["repo"] or {}).get("full_name") == job.repository:
         try:
-            post_verdict(Config(), verdict, pull["number"], job.repository, job.input("runner"))
+            comment(
+                Config(),
+                verdict,
+                pr=pull["number"],
+                project=job.repository,
+                runner=job.input("runner"),
+            )
         except BenchhouseError as error:
             warn(f"No comment was made: {error}")
     return 0

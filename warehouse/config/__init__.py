@@ -12,12 +12,14 @@ import msgspec
 
 from benchhouse.ingest.context.clone import git
 from benchhouse.ingest.errors import BenchhouseError, InputError
+from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.source.decoding import decode
 
 from .schema import Config, Location, Table, Texts
 
-__all__ = ["Config", "load_config"]
+__all__ = ["NO_HINTS", "Config", "load_config"]
 
+NO_HINTS = Hints()
 CONFIG_FILE = Path("benchhouse.toml")
 DATA_BRANCH = "benchhouse-data"
 _PLAIN_WORDS = {

@@ -13,6 +13,7 @@ from benchhouse.ingest.errors import InputError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.values.direction import UnknownDirectionError, flagged_direction
 
+from ..config import NO_HINTS
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.rows import incoming, put
@@ -42,7 +43,7 @@ class Loaded:
 def load(
     connection: DuckDBPyConnection,
     inputs: Iterable[Iterable[Batch]],
-    hints: Hints | None = None,
+    hints: Hints = NO_HINTS,
     loaded: Loaded | None = None,
 ) -> Loaded:
     """Add the inputs to the `store` schema, and count them in `loaded`. The caller analyses."""
@@ -50,7 +51,7 @@ def load(
     stored = store_runs(connection, batch.runs)
     changed_rows = [
         stored.changed_rows,
-        _store_directions(connection, hints or Hints(), batch.notes),
+        _store_directions(connection, hints, batch.notes),
         _store_pull_requests(connection, batch.pull_requests),
         put(connection, "store.rejects", batch.rejects),
         put(connection, "store.ci_failures", batch.ci_failures),

@@ -15,7 +15,7 @@ from benchhouse.ingest.progress import Progress
 from benchhouse.ingest.read import read_paths
 
 from ..build.phases import is_current
-from ..config import Config
+from ..config import NO_HINTS, Config
 from ..engine.sqlfiles import sql_text
 from ..store import backup, connecting
 from ..store.update import RULE_TABLES, Update, transact
@@ -29,12 +29,12 @@ _COUNTS = "select count(*), sum(result_count) from store.runs where forgotten_at
 
 def ingest(
     config: Config,
-    paths: Sequence[str | Path],
-    hints: Hints,
-    *,
+    *paths: str | Path,
+    hints: Hints = NO_HINTS,
     strict: bool = False,
     progress: Progress | None = None,
 ) -> Loaded:
+    """Load files and folders. Unreadable ones are listed in `errors`, or raise if `strict`."""
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
     hints = config.completing(hints)
@@ -68,7 +68,7 @@ def _restore(
     to one warehouse, and a decision that was undone must stay undone.
     """
     changes_runs = (
-        replace(hints, git=None, columns=(), extra_metrics=(), keep_metadata=()) != Hints()
+        replace(hints, git=None, columns=(), extra_metrics=(), keep_metadata=()) != NO_HINTS
     )
     with backup.attached(connection, path) as has_backup:
         if not has_backup:

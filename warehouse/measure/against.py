@@ -1,15 +1,23 @@
-"""`check --against`: measuring the working tree and its base in turn, until the gate is sure."""
+"""`check`. With --against it measures the working tree and its base in turn, until it is sure."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from ..query.gate import Check, check
-from ..query.submission import submit_files
+from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.progress import Progress
+
+from ..config import NO_HINTS, Config
+from ..query import gate
+from ..query.gate import Check
+from ..query.lookup import several
+from ..query.submission import check_given, submit_files
 from ..store.update import analysed
 from .bench import Bench, Measured
 
@@ -36,10 +44,33 @@ def judge(
     submit = partial(
         submit_files, inputs=runs, baselines=baselines, branch=None, uses_history=False
     )
-    return check(connection, submit, accept, looks_again=True, large_size=large_size)
+    return gate.check(connection, submit, accept, looks_again=True, large_size=large_size)
 
 
-def check_against(bench: Bench, revision: str, pr: int | None, accept: Sequence[str]) -> Check:
+def check(
+    config: Config,
+    path: str | Path | None = None,
+    *,
+    pr: int | None = None,
+    hints: Hints = NO_HINTS,
+    accept: str | Sequence[str] = (),
+    against: str | None = None,
+    command: str | None = None,
+    budget: float | str = "10m",
+    progress: Progress | None = None,
+) -> Check:
+    """Judge a stored pull request, files of results, or the working tree `against` a commit."""
+    if against is None:
+        if command:
+            raise BenchhouseError("--command goes with --against")
+        return check_given(config, path, pr or hints.pr, hints, several(accept))
+    if path or hints.baseline:
+        raise BenchhouseError("--against measures both sides, so it takes no FILE or --baseline")
+    with Bench(config, command, hints, progress, budget) as bench:
+        return _check_against(bench, against, pr or hints.pr, several(accept))
+
+
+def _check_against(bench: Bench, revision: str, pr: int | None, accept: Sequence[str]) -> Check:
     repository = bench.repository
     base = repository.merge_base(repository.commit(revision), repository.commit("HEAD"))
     sides: dict[str | None, list[Measured]] = {base: [], None: []}

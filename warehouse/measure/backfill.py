@@ -13,11 +13,14 @@ from urllib.parse import quote
 
 from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.progress import Progress
 
+from ..config import NO_HINTS, Config
 from ..load.batches import load, standing
 from ..store import connecting
 from ..store.update import Update, transact
-from .bench import Bench, CommandError, stored
+from .bench import Bench, CommandError
 from .checkouts import Repository
 
 # If so many commits fail before any works, the command is at fault.
@@ -36,12 +39,29 @@ class Backfill:
     _standing: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
-def backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> Backfill:
+def run(
+    config: Config,
+    revisions: str,
+    *,
+    steps: int | None = None,
+    repeats: int = 1,
+    command: str | None = None,
+    hints: Hints = NO_HINTS,
+    progress: Progress | None = None,
+) -> Backfill:
+    """Measure a commit or a range of the current repository, and store the runs."""
+    with Bench(config, command, hints, progress) as bench:
+        return _backfill(bench, revisions, steps, repeats)
+
+
+def _backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> Backfill:
     commits = _chosen(bench.repository, revisions, steps)
     # Storing takes longer than many a run, so results wait here. A killed process leaves them too.
     waiting = Path(f"{bench.config.db}.measured", quote(f"{bench.project} {bench.runner}", ""))
     sql = "select commit_sha from v1.runs where project = ? and runner = ? and pr is null"
-    counts = Counter(stored(bench.config, sql, bench.project, bench.runner))
+    counts = Counter(
+        sha for (sha,) in connecting.stored(bench.config, sql, bench.project, bench.runner)
+    )
     counts.update(path.stem for path in waiting.glob("*"))
     wanted = [sha for sha in commits if counts[sha] < repeats]
     random.shuffle(wanted)  # in order, a host that slows down would look like a step in the history

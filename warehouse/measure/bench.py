@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any, Self
+from typing import Any
 
 import polars as pl
 
@@ -29,7 +29,7 @@ from benchhouse.ingest.stacks import read_stacks
 
 from ..config import Config
 from ..config.schema import Run, seconds
-from ..store import connecting
+from ..store.connecting import stored
 from .checkouts import Repository
 
 TAIL_LINES = 12
@@ -47,7 +47,7 @@ class CommandError(BenchhouseError):
             self.add_note(line)
 
 
-class Bench:
+class Bench(ExitStack[None]):
     """Checkouts, which are removed at the end of a `with`. None names the working tree."""
 
     def __init__(
@@ -58,13 +58,15 @@ class Bench:
         progress: Progress | None,
         budget: float | str | None = None,
     ) -> None:
+        super().__init__()
         self.config, self.settings = config, _settings(config.run, command)
         try:
             self._deadline = time.monotonic() + (seconds(budget) if budget else math.inf)
         except ValueError as error:
             raise BenchhouseError(f"--budget: {error}") from None
         self.repository = Repository()
-        self.project = hints.project or _only_project(config) or self.repository.name()
+        known = [name for (name,) in stored(config, "select distinct project from v1.runs")]
+        self.project = hints.project or (known[0] if len(known) == 1 else self.repository.name())
         # A runner is a machine, so what is measured here joins no CI runner's trend by accident.
         self.runner = hints.runner or platform.node() or "local"
         self.report = progress or (lambda *_: None)
@@ -72,18 +74,11 @@ class Bench:
         self._hints = replace(config.completing(hints), project=None, runner=None, pr=None)
         self._checkouts: dict[str | None, Path] = {}
         self._numbers = count(1)
-
-    def __enter__(self) -> Self:
-        self._closing = ExitStack()
         if threading.current_thread() is threading.main_thread():  # CI cancels a job with SIGTERM
             handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-            self._closing.callback(signal.signal, signal.SIGTERM, handler)
+            self.callback(signal.signal, signal.SIGTERM, handler)
         scratch = TemporaryDirectory(prefix="benchhouse-", ignore_cleanup_errors=True)
-        self._scratch = Path(self._closing.enter_context(scratch))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._closing.close()
+        self._scratch = Path(self.enter_context(scratch))
 
     def has_time(self) -> bool:
         return time.monotonic() < self._deadline
@@ -197,16 +192,3 @@ def _selection(template: str, tests: pl.DataFrame) -> str:
         "regex": shlex.quote("|".join(escaped)),
     }
     return re.sub(r"\{(ids|names|regex)\}", lambda found: fields[found[1]], template)
-
-
-def _only_project(config: Config) -> str | None:
-    projects = stored(config, "select distinct project from store.runners")
-    return projects[0] if len(projects) == 1 else None
-
-
-def stored(config: Config, sql: str, *parameters: object) -> list[str]:
-    """A column from the warehouse, which need not exist yet."""
-    if not connecting.exists(config.db):
-        return []
-    with connecting.reading(config.db) as connection:
-        return [value for (value,) in connection.execute(sql, parameters).fetchall()]

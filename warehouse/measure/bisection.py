@@ -9,8 +9,10 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import BenchhouseError
+from benchhouse.ingest.hints import Hints
+from benchhouse.ingest.progress import Progress
 
-from ..config import Config
+from ..config import NO_HINTS, Config
 from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
@@ -37,10 +39,21 @@ class Bisection:
     warnings: list[str]
 
 
-def bisect(bench: Bench, old: int | str, new: str | None, pattern: str) -> Bisection:
-    repository = bench.repository
-    with analysed(bench.config) as connection:
-        asked = {} if new else _incident(bench.config, connection, str(old))
+def bisect(
+    config: Config,
+    old: int | str,
+    new: str | None = None,
+    *,
+    test: str = "",
+    command: str | None = None,
+    budget: float | str = "2h",
+    hints: Hints = NO_HINTS,
+    progress: Progress | None = None,
+) -> Bisection:
+    """Find the commit that caused an incident, or a change in `test` between two revisions."""
+    with Bench(config, command, hints, progress, budget) as bench, analysed(config) as connection:
+        repository = bench.repository
+        asked = {} if new else _incident(config, connection, str(old))
         bench.project = asked.get("project", bench.project)
         ends = asked.get("ends", (str(old), new))
         first, last = map(repository.commit, ends)
@@ -48,9 +61,7 @@ def bisect(bench: Bench, old: int | str, new: str | None, pattern: str) -> Bisec
             raise BenchhouseError(
                 f"{ends[0]} is not an ancestor of {ends[1]}; name the older first"
             )
-        search = Search(
-            bench, connection, [first, *repository.between(first, last)], asked, pattern
-        )
+        search = Search(bench, connection, [first, *repository.between(first, last)], asked, test)
         ends_differ = search.compare_ends()
         is_proven = ends_differ and search.find_culprit()
         previous_sha, commit_sha = search.bracket()
@@ -80,8 +91,8 @@ def bisect(bench: Bench, old: int | str, new: str | None, pattern: str) -> Bisec
         profile,
         warnings,
     )
-    if connecting.exists(bench.config.db):
-        transact(bench.config, partial(_record, found, bench.project), bench.report)
+    if connecting.exists(config.db):
+        transact(config, partial(_record, found, bench.project), bench.report)
     return found
 
 

@@ -121,9 +121,15 @@ class CulpritComments(_Posting):
         return number
 
 
-def post_verdict(
-    config: Config, text: str, pr: int | None, project: str | None, runner: str | None
+def comment(
+    config: Config,
+    text: str,
+    *,
+    pr: int | None = None,
+    project: str | None = None,
+    runner: str | None = None,
 ) -> None:
+    """Post Markdown on a pull request, in place of what was last posted for this runner."""
     job = current_job(os.environ)
     if (pr := pr or job.pr) is None:
         raise BenchhouseError("there is no pull request to comment on; pass --pr NUMBER")

@@ -59,6 +59,7 @@ class NotifyReport:
 def notify(
     config: Config, *, dry_run: bool = False, progress: Progress | None = None
 ) -> NotifyReport:
+    """Deliver new events to each configured target. Failures are listed in `errors`."""
     if not config.targets:
         raise BenchhouseError("there is nobody to notify; add [[notify]] to benchhouse.toml")
     connecting.require(config.db)

@@ -1,7 +1,6 @@
 """Everything that is known of one incident or improvement."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -9,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.context.shas import SHORTEST_SHA
 
+from ..config import Config
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
@@ -32,10 +32,10 @@ class Explanation:
     next_step: dict[str, Any]  # its row of `next_steps`, if it has one
 
 
-def explain(db: Path, subject: int | str) -> Explanation:
-    """`subject` is an incident's id, or a commit at which tests got faster."""
-    with reading(db) as connection:
-        row = _row_of(connection, str(subject))
+def explain(config: Config, incident: int | str) -> Explanation:
+    """An incident, or the improvement at a commit, with its evidence and its suspects."""
+    with reading(config.db) as connection:
+        row = _row_of(connection, str(incident))
         key = {"incident": row["incident_id"]}
 
         def rows(source: str, columns: str = "*", order: str = "all") -> pl.DataFrame:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, Unpack
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from benchhouse.ingest.errors import BenchhouseError
 
+from ..config import Config
 from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..store.connecting import reading
@@ -95,16 +95,16 @@ class Scope:
         return name if name in known.filter(is_main=False)["branch"] else None
 
 
-def regressions(db: Path, filters: Filters) -> pl.DataFrame:
-    """Rows of `v1.regressions`, with a `status`, in the order of their incidents' ranks."""
-    with reading(db) as connection:
+def regressions(config: Config, **filters: Unpack[Filters]) -> pl.DataFrame:
+    """The slowdowns that need action, with a `status`, in the order of their incidents' ranks."""
+    with reading(config.db) as connection:
         _, rows = _slowdowns(connection, filters)
         return rows.filter("is_chosen").drop("is_chosen", "is_wanted", "short_id")
 
 
-def incidents(db: Path, filters: Filters) -> pl.DataFrame:
-    """The rows of `v1.incidents` that those belong to."""
-    with reading(db) as connection:
+def incidents(config: Config, **filters: Unpack[Filters]) -> pl.DataFrame:
+    """The incidents that the slowdowns of `regressions` belong to."""
+    with reading(config.db) as connection:
         scope, rows = _slowdowns(connection, filters)
         if scope.branch:
             raise BenchhouseError(ONLY_MAIN_HAS_INCIDENTS)
@@ -112,9 +112,9 @@ def incidents(db: Path, filters: Filters) -> pl.DataFrame:
         return ranked.join(rows.filter("is_chosen"), "incident_id", "semi", maintain_order="left")
 
 
-def overview(db: Path, filters: Filters) -> Overview:
+def overview(config: Config, **filters: Unpack[Filters]) -> Overview:
     """The same rows with what a person needs around them. Stale incidents count as closed."""
-    with reading(db) as connection:
+    with reading(config.db) as connection:
         scope, rows = _slowdowns(connection, filters)
         if not (filters.get("include_closed") or filters.get("incident")):
             is_stale = pl.col("is_stale") & (pl.col("status") == "open")
@@ -163,28 +163,45 @@ def with_sparklines(
         return rows.hstack(fetch(connection, sql_text("queries/sparklines"), parameters))
 
 
-def digest(db: Path, since: date, project: str | None) -> Digest:
-    with reading(db) as connection:
+def digest(config: Config, since: date, *, project: str | None = None) -> Digest:
+    """What is new, fixed, still open and faster, from that day on."""
+    with reading(config.db) as connection:
         scope = Scope(connection, project, since=since)
         news = fetch(connection, sql_text("queries/digest"), {"since": since, "project": project})
         items = pl.concat([news, scope.ask("concerns")], how="diagonal_relaxed")
         return Digest(since, scope.projects, items.sort("project", maintain_order=True))
 
 
-def noise(db: Path, project: str | None, runner: str | None) -> pl.DataFrame:
-    with reading(db) as connection:
-        return Scope(connection, project, runner).ask("noise")
+def noise(
+    config: Config,
+    *,
+    project: str | None = None,
+    runner: str | None = None,
+    limit: int | None = None,
+) -> pl.DataFrame:
+    """Each series' noise, noisiest first."""
+    with reading(config.db) as connection:
+        return Scope(connection, project, runner).ask("noise")[:limit]
 
 
-def trend(db: Path, test: str, metric: str | None, **names: Any) -> pl.DataFrame:
-    """`names` are those of a `Scope`."""
-    with reading(db) as connection:
-        scope = Scope(connection, **names)
+def trend(
+    config: Config,
+    test: str,
+    *,
+    project: str | None = None,
+    runner: str | None = None,
+    metric: str | None = None,
+    branch: str | None = None,
+) -> pl.DataFrame:
+    """The trend lines of the tests that match a substring or a glob."""
+    with reading(config.db) as connection:
+        scope = Scope(connection, project, runner, branch)
         return _points(scope, _series_matching(scope, test, metric))
 
 
-def histories(db: Path, test: str, metric: str | None, **names: Any) -> Histories:
-    with reading(db) as connection:
+def histories(config: Config, /, test: str, metric: str | None, **names: Any) -> Histories:
+    """`names` are those of a `Scope`."""
+    with reading(config.db) as connection:
         scope = Scope(connection, **names)
         series = _series_matching(scope, test, metric)
         first = series.head(MOST_HISTORIES)

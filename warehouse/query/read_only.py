@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import duckdb
@@ -55,6 +54,7 @@ class Rows(NamedTuple):
 
 
 def query(config: Config, sql: str, params: Params = None) -> "pl.DataFrame":
+    """The result of read-only SQL. `params` fill `?` from a list, or `$name` from a dict."""
     import polars as pl
 
     with _sandbox(config) as connection:
@@ -64,6 +64,7 @@ def query(config: Config, sql: str, params: Params = None) -> "pl.DataFrame":
 
 @contextmanager
 def stream(config: Config, sql: str, params: Params = None) -> Iterator[Rows]:
+    """The columns and rows of read-only SQL, for results too large to hold in memory."""
     with _sandbox(config) as connection:
         result = relation(connection, sql, params)
         if result.columns == ["explain_key", "explain_value"]:
@@ -85,10 +86,11 @@ def _sandbox(config: Config) -> Iterator[DuckDBPyConnection]:
             yield connection
 
 
-def schema(db: Path, view: str | None = None) -> "pl.DataFrame":
+def schema(config: Config, view: str | None = None) -> "pl.DataFrame":
+    """The views, or one view's columns, with their descriptions."""
     from ..engine.frames import fetch
 
-    with reading(db) as connection:
+    with reading(config.db) as connection:
         if view is None:
             return fetch(connection, sql_text("queries/published_views"))
         name = view.lower().removeprefix("v1.").removeprefix("main.")

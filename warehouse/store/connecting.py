@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 from tempfile import gettempdir
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -20,6 +21,7 @@ from tenacity import Retrying, retry_if_exception_message, stop_after_delay, wai
 from benchhouse.ingest.errors import BenchhouseError
 
 from ..build.phases import is_current
+from ..config import Config
 from ..engine.quoting import literal
 from .migrate import require_known_format
 
@@ -58,6 +60,14 @@ def reading(
             raise BenchhouseError(problem) from error
         except duckdb.Error as error:
             raise damage(path, error) or error from None
+
+
+def stored(config: Config, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+    """The rows of a query; none if there is no warehouse yet."""
+    if not exists(config.db):
+        return []
+    with reading(config.db, wait_s=config.lock_wait_s) as connection:
+        return connection.execute(sql, parameters).fetchall()
 
 
 @contextmanager

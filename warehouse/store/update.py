@@ -71,7 +71,8 @@ def transact(
         return change(update)
 
 
-def rebuild(config: Config, progress: Progress | None) -> None:
+def rebuild(config: Config, *, progress: Progress | None = None) -> None:
+    """Apply the configured settings and analyse everything again."""
     transact(config, lambda _: None, progress, create=False, force=True)
 
 
@@ -143,7 +144,7 @@ def analysed(config: Config) -> Iterator[DuckDBPyConnection]:
                 return
         log.warning(
             f"{config.db} was analysed with other rules or by another release, so a copy is"
-            " analysed anew; `benchhouse rebuild` spares each check that time."
+            " analysed anew; `benchhouse rebuild` saves that time."
         )
     with throwaway(config.db) as connection:
         migrate(connection)

@@ -12,8 +12,8 @@ from benchhouse.ingest.progress import Progress
 from ..config import Config
 from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
+from ..store.connecting import stored
 from ..store.rows import put
-from .log import stored
 
 PULLS_PER_READ = 500  # bounds the text in memory
 

@@ -18,9 +18,10 @@ from ..config import Config
 from ..config.schema import Repository
 from ..engine.sqlfiles import sql_text
 from ..load.batches import load
+from ..store.connecting import stored
 from ..store.rows import put
 from . import comment_archive
-from .log import Attempt, logged, store_positions, stored, stored_positions
+from .log import Attempt, logged, store_positions, stored_positions
 
 # For incidents' commits. What is left over waits for the next sync, so results keep coming in.
 RANGE_REQUESTS = 200

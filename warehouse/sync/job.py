@@ -23,13 +23,14 @@ from ..config.schema import REPOSITORY_NAME, Export, Folder, Repository
 from ..engine.frames import fetch
 from ..engine.sqlfiles import sql_text
 from ..load.batches import load
-from ..notify.job import NotifyReport, notify
+from ..notify import job as notifying
+from ..notify.job import NotifyReport
 from ..query.export import export, export_all
 from ..store import connecting
 from ..store.update import bring_up_to_date
 from . import comment_archive
 from .github import RepositorySync
-from .log import Attempt, logged, store_positions, stored, stored_positions
+from .log import Attempt, logged, store_positions, stored_positions
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ def sync(
     repository: str | None = None,
     *,
     reread: bool = False,
-    notifies: bool = True,
+    notify: bool = True,
     progress: Progress | None = None,
 ) -> SyncReport:
-    """Sync one repository, or every configured source. `reread` uses stored comments instead."""
+    """Fetch what is new from one GitHub repository, or from every configured source."""
     progress = progress or (lambda *_: None)
     chosen = _named(config, repository) if repository else None
     if not (chosen or reread or config.repositories or config.folders):
@@ -71,12 +72,12 @@ def sync(
     sources = list((_reread if reread else _sync_sources)(config, chosen, progress))
     if not connecting.exists(config.db):
         return SyncReport(sources, [], pl.DataFrame(), NotifyReport())
-    notifies &= bool(config.targets) and not reread
+    notify &= bool(config.targets) and not reread
     return SyncReport(
         sources=sources,
         new_incidents=_persistent_incidents(config).remove(pl.col("incident_id").is_in(before)),
         exports=[_refresh(config, target, progress) for target in config.exports],
-        notified=notify(config, progress=progress) if notifies else NotifyReport(),
+        notified=notifying.notify(config, progress=progress) if notify else NotifyReport(),
     )
 
 
@@ -142,7 +143,11 @@ def _reread(config: Config, chosen: Repository | None, progress: Progress) -> It
         attempt.changed = True
 
     sql = "select distinct project from store.comments where lower(?) in (lower(project), '')"
-    if not (projects := stored(config, sql, (chosen.project or chosen.name) if chosen else "")):
+    if not (
+        projects := connecting.stored(
+            config, sql, (chosen.project or chosen.name) if chosen else ""
+        )
+    ):
         raise BenchhouseError("no comments are stored to read again; sync without --reread")
     for (project,) in sorted(projects):
         begun = Attempt(f"stored comments of {project}")
@@ -153,9 +158,15 @@ def _refresh(config: Config, target: Export, progress: Progress) -> Attempt:
     attempt = Attempt(str(target.path))
     try:
         if target.query:
-            export(config, target.query, target.path, progress)
+            export(config, target.query, target.path, progress=progress)
         else:
-            export_all(config, target.path, target.file_format, target.partition, progress)
+            export_all(
+                config,
+                target.path,
+                target.file_format,
+                partition=target.partition,
+                progress=progress,
+            )
     except (BenchhouseError, OSError, duckdb.Error) as error:
         attempt.fail(f"{attempt.source}: {error}")
         logged(config, attempt, progress)

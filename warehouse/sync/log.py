@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
@@ -14,7 +14,7 @@ from benchhouse.ingest.progress import Progress
 
 from ..config import Config
 from ..load.batches import Loaded
-from ..store import connecting
+from ..store.connecting import stored
 from ..store.rows import put
 from ..store.update import Update, transact
 
@@ -76,14 +76,6 @@ def logged(
         return attempt
 
     return transact(config, change, progress, force=force)
-
-
-def stored(config: Config, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-    """The rows of a query; none if there is no warehouse yet."""
-    if not connecting.exists(config.db):
-        return []
-    with connecting.reading(config.db, wait_s=config.lock_wait_s) as connection:
-        return connection.execute(sql, parameters).fetchall()
 
 
 def stored_positions(config: Config, source: str, project: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -19,38 +19,30 @@ from ..store.connecting import reading
 from ..store.rows import put
 from ..store.update import Update, transact
 
-P = ParamSpec("P")
 Row = Mapping[str, Any]
 
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\x00-\x1f\x7f-\x9f]+", re.IGNORECASE)
 
 
-def decision(
-    decide: Callable[Concatenate[DuckDBPyConnection, P], pl.DataFrame],
-) -> Callable[Concatenate[Config, Progress | None, P], pl.DataFrame]:
-    """Makes one update of the warehouse out of a function that writes through a connection."""
-
-    def decided(
-        config: Config, progress: Progress | None, /, *args: P.args, **options: P.kwargs
-    ) -> pl.DataFrame:
-        def change(update: Update) -> pl.DataFrame:
-            return decide(update.connection, *args, **options)
-
-        return transact(config, change, progress, create=False)
-
-    return decided
-
-
 def ack(
-    config: Config, progress: Progress | None, incident: int, details: Row, undo: bool
+    config: Config,
+    incident: int,
+    *,
+    note: str | None = None,
+    owner: str | None = None,
+    link: str | None = None,
+    cause: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Take an incident, at its present size, off the open list, and return it.
 
     A detail that is None stays as an earlier ack recorded it, and an empty one is removed.
     """
-    lookup.require("cause", details["cause"] or None, lookup.CAUSES)
-    if details["link"] and not WEB_ADDRESS.fullmatch(details["link"]):
-        raise BenchhouseError(f"the link {details['link']!r} is not an http or https address")
+    details = {"note": note, "owner": owner, "link": link, "cause": cause}
+    lookup.require("cause", cause or None, lookup.CAUSES)
+    if link and not WEB_ADDRESS.fullmatch(link):
+        raise BenchhouseError(f"the link {link!r} is not an http or https address")
     key = {"incident_id": incident}
 
     def change(update: Update) -> None:
@@ -70,94 +62,124 @@ def ack(
         return fetch(connection, "from v1.incidents where incident_id = $incident_id", key)
 
 
-@decision
 def mute(
-    connection: DuckDBPyConnection,
+    config: Config,
     pattern: str,
-    project: str | None,
-    metric: str | None,
-    note: str | None,
-    undo: bool,
+    *,
+    project: str | None = None,
+    metric: str | None = None,
+    note: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Keep the tests that match, now or later, out of alerts and the gate. Returns those of now."""
     if not pattern.strip():
         raise BenchhouseError("the pattern is empty: give part of a test's name, or a glob")
-    key = {"project": project, "pattern": pattern, "metric": metric}
-    mutes, tests = _decisions(connection, "mutes", project), _tests(connection, project, pattern)
-    matches = tests.filter("is_match")
-    if undo:
-        lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
-        muted_metrics = mutes.filter(pattern=pattern)["metric"].drop_nulls()
-        lookup.require("muted metric", metric, muted_metrics.to_list())
-        _withdraw(connection, "mutes", {name: text for name, text in key.items() if text})
-    elif matches.is_empty():
-        raise lookup.no_such_test(pattern, tests)
-    else:
-        lookup.require("metric", metric, sorted(set(matches["metrics"].explode())))
-        _record(connection, "mutes", key, note=note)
-    if metric:
-        matches = matches.filter(pl.col("metrics").list.contains(metric))
-    return matches.select("project", "test_id")
+
+    def decide(connection: DuckDBPyConnection) -> pl.DataFrame:
+        key = {"project": project, "pattern": pattern, "metric": metric}
+        mutes, tests = (
+            _decisions(connection, "mutes", project),
+            _tests(connection, project, pattern),
+        )
+        matches = tests.filter("is_match")
+        if undo:
+            lookup.require("mute", pattern, sorted(set(mutes["pattern"])))
+            muted_metrics = mutes.filter(pattern=pattern)["metric"].drop_nulls()
+            lookup.require("muted metric", metric, muted_metrics.to_list())
+            _withdraw(connection, "mutes", {name: text for name, text in key.items() if text})
+        elif matches.is_empty():
+            raise lookup.no_such_test(pattern, tests)
+        else:
+            lookup.require("metric", metric, sorted(set(matches["metrics"].explode())))
+            _record(connection, "mutes", key, note=note)
+        if metric:
+            matches = matches.filter(pl.col("metrics").list.contains(metric))
+        return matches.select("project", "test_id")
+
+    return _decided(config, decide, progress)
 
 
-@decision
 def alias(
-    connection: DuckDBPyConnection, old: str, new: str, project: str | None, undo: bool
+    config: Config,
+    old: str,
+    new: str,
+    *,
+    project: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Join a renamed test's history to that of its new name, and return the alias."""
-    aliases = _decisions(connection, "aliases", project).drop("decided_at")
-    if undo:
-        found = _named(_named(aliases, "old_test_id", old), "new_test_id", new)
-        if found.is_empty():
-            known = [f"{before} -> {after}" for _, before, after in aliases.iter_rows()]
-            raise lookup.unknown("alias", f"{old} -> {new}", known)
-        lookup.only_project(found["project"], "that alias")
-        _withdraw(connection, "aliases", found.row(0, named=True))
-        return found.head(1)
-    # Both names must be in use, which lets renames form a chain but never a cycle.
-    tests = _tests(connection, project)
-    olds, news = (_in_use(tests, aliases, name) for name in (old, new))
-    if not (shared := {*olds["project"]} & {*news["project"]}):
-        raise BenchhouseError(f"{old} and {new} are in different projects")
-    project = lookup.only_project(shared, old)
-    old_id, new_id = _only_test(olds, project, old), _only_test(news, project, new)
-    if old_id == new_id:
-        raise BenchhouseError(f"{old} and {new} are already one test")
-    renaming = {"project": project, "old_test_id": old_id, "new_test_id": new_id}
-    if fetch(connection, sql_text("triage/measured_side_by_side"), renaming).item():
-        raise BenchhouseError(f"{old} and {new} were measured side by side, so they are two tests")
-    _record(connection, "aliases", renaming)
-    return pl.DataFrame([renaming])
+
+    def decide(connection: DuckDBPyConnection) -> pl.DataFrame:
+        aliases = _decisions(connection, "aliases", project).drop("decided_at")
+        if undo:
+            found = _named(_named(aliases, "old_test_id", old), "new_test_id", new)
+            if found.is_empty():
+                known = [f"{before} -> {after}" for _, before, after in aliases.iter_rows()]
+                raise lookup.unknown("alias", f"{old} -> {new}", known)
+            lookup.only_project(found["project"], "that alias")
+            _withdraw(connection, "aliases", found.row(0, named=True))
+            return found.head(1)
+        # Both names must be in use, which lets renames form a chain but never a cycle.
+        tests = _tests(connection, project)
+        olds, news = (_in_use(tests, aliases, name) for name in (old, new))
+        if not (shared := {*olds["project"]} & {*news["project"]}):
+            raise BenchhouseError(f"{old} and {new} are in different projects")
+        owner = lookup.only_project(shared, old)
+        old_id, new_id = _only_test(olds, owner, old), _only_test(news, owner, new)
+        if old_id == new_id:
+            raise BenchhouseError(f"{old} and {new} are already one test")
+        renaming = {"project": owner, "old_test_id": old_id, "new_test_id": new_id}
+        if fetch(connection, sql_text("triage/measured_side_by_side"), renaming).item():
+            raise BenchhouseError(
+                f"{old} and {new} were measured side by side, so they are two tests"
+            )
+        _record(connection, "aliases", renaming)
+        return pl.DataFrame([renaming])
+
+    return _decided(config, decide, progress)
 
 
-@decision
 def annotate(
-    connection: DuckDBPyConnection,
+    config: Config,
+    *,
     runner: str,
-    sha: str,
-    project: str | None,
-    note: str | None,
-    undo: bool,
+    commit: str,
+    project: str | None = None,
+    note: str | None = None,
+    undo: bool = False,
+    progress: Progress | None = None,
 ) -> pl.DataFrame:
     """Restart a runner's levels at a commit, with nobody to blame. Returns the annotation."""
-    annotations = _decisions(connection, "annotations", project, runner).filter(runner=runner)
-    kind, commits = f"annotated commit of {runner}", annotations
-    if not undo:
-        kind, wanted = "known commit of main", {"project": project, "runner": runner}
-        commits = fetch(connection, sql_text("triage/main_commits"), wanted)
-    found = commits.filter(is_commit("commit_sha", sha))
-    if found.is_empty():
-        raise lookup.unknown(kind, sha, commits["commit_sha"].str.head(7))
-    project = lookup.only_project(found["project"], f"commit {sha}")
-    if found.height > 1:
-        raise BenchhouseError(f"{sha} could be {lookup.listed(found['commit_sha'])}")
-    key = {"project": project, "runner": runner, "commit_sha": found["commit_sha"].item()}
-    # The commit may have been annotated while only a shorter form of its sha was known.
-    for earlier in annotations.filter(is_commit("commit_sha", key["commit_sha"]))["commit_sha"]:
-        _withdraw(connection, "annotations", key | {"commit_sha": earlier})
-    if not undo:
-        _record(connection, "annotations", key, note=note)
-    return pl.DataFrame([key | {"note": found["note"].item() if undo else note}])
+
+    def decide(connection: DuckDBPyConnection) -> pl.DataFrame:
+        annotations = _decisions(connection, "annotations", project, runner).filter(runner=runner)
+        kind, commits = f"annotated commit of {runner}", annotations
+        if not undo:
+            kind, wanted = "known commit of main", {"project": project, "runner": runner}
+            commits = fetch(connection, sql_text("triage/main_commits"), wanted)
+        found = commits.filter(is_commit("commit_sha", commit))
+        if found.is_empty():
+            raise lookup.unknown(kind, commit, commits["commit_sha"].str.head(7))
+        owner = lookup.only_project(found["project"], f"commit {commit}")
+        if found.height > 1:
+            raise BenchhouseError(f"{commit} could be {lookup.listed(found['commit_sha'])}")
+        key = {"project": owner, "runner": runner, "commit_sha": found["commit_sha"].item()}
+        # The commit may have been annotated while only a shorter form of its sha was known.
+        for earlier in annotations.filter(is_commit("commit_sha", key["commit_sha"]))["commit_sha"]:
+            _withdraw(connection, "annotations", key | {"commit_sha": earlier})
+        if not undo:
+            _record(connection, "annotations", key, note=note)
+        return pl.DataFrame([key | {"note": found["note"].item() if undo else note}])
+
+    return _decided(config, decide, progress)
+
+
+def _decided(
+    config: Config, decide: Callable[[DuckDBPyConnection], pl.DataFrame], progress: Progress | None
+) -> pl.DataFrame:
+    return transact(config, lambda update: decide(update.connection), progress, create=False)
 
 
 def is_commit(column: str, sha: str) -> pl.Expr:

@@ -1,7 +1,7 @@
 """Taking runs out of the views, or out of the file."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -13,37 +13,35 @@ from ..config import Config
 from ..engine.frames import fetch, registered
 from ..engine.sqlfiles import sql_text
 from ..query import lookup
-from ..store.connecting import reading
-from ..store.update import Update, transact
+from ..store.connecting import require
+from ..store.update import Update, analysed, transact
 from .decisions import is_commit
-
-
-class Selection(NamedTuple):
-    """The runs that meet every condition given."""
-
-    run_ids: Sequence[str]
-    source: str | None
-    commit: str | None
-    project: str | None
-    runner: str | None
 
 
 def forget(
     config: Config,
-    progress: Progress | None,
-    wanted: Selection,
-    dry_run: bool,
-    undo: bool,
-    erase: bool,
+    *,
+    run_ids: str | Sequence[str] = (),
+    source: str | None = None,
+    commit: str | None = None,
+    project: str | None = None,
+    runner: str | None = None,
+    dry_run: bool = False,
+    undo: bool = False,
+    erase: bool = False,
+    progress: Progress | None = None,
 ) -> pl.DataFrame:
-    if not (wanted.run_ids or wanted.source or wanted.commit):
+    """Remove and return the runs that meet every condition: from the views or the whole file."""
+    run_ids = lookup.several(run_ids)
+    if not (run_ids or source or commit):
         raise BenchhouseError("say which runs: pass --run, --source or --commit")
     if erase and undo:
         raise BenchhouseError("--erase cannot be undone, so it does not go with --undo")
     forgotten = None if erase else undo  # a run that is only hidden can still be erased
+    chosen = partial(_chosen, run_ids, source, commit, project, runner, forgotten)
 
     def change(update: Update) -> pl.DataFrame:
-        runs, update.erases = _chosen(update.connection, wanted, forgotten), erase
+        runs, update.erases = chosen(update.connection), erase
         with registered(update.connection, "chosen", runs.select("run_key")):
             when = "null" if undo else "now() at time zone 'UTC'"
             update.connection.execute(
@@ -55,14 +53,20 @@ def forget(
 
     if not dry_run:
         return transact(config, change, progress, create=False).drop("run_key")
-    with reading(config.db) as connection:
-        return _chosen(connection, wanted, forgotten).drop("run_key")
+    require(config.db)
+    with analysed(config) as connection:
+        return chosen(connection).drop("run_key")
 
 
 def _chosen(
-    connection: DuckDBPyConnection, wanted: Selection, forgotten: bool | None
+    run_ids: Sequence[str],
+    source: str | None,
+    commit: str | None,
+    project: str | None,
+    runner: str | None,
+    forgotten: bool | None,
+    connection: DuckDBPyConnection,
 ) -> pl.DataFrame:
-    run_ids, source, commit, project, runner = wanted
     lookup.require_runner(connection, project, runner)
     conditions = {"project": project, "runner": runner, "source": source, "forgotten": forgotten}
     runs = fetch(connection, sql_text("triage/runs_to_forget"), conditions)

@@ -1,5 +1,6 @@
 """`run`, `check --against` and `bisect`, in a real repository with a real shell command."""
 
+import gzip
 import json
 import os
 import shutil
@@ -11,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from benchhouse import Warehouse
-from tests.support import run, run_ok
+from benchhouse import BenchhouseError, Warehouse
+from tests.support import ROOT, run, run_ok
 from tests.warehouse.measure.project import COUNTS, PROFILE, git, logged, make, write_times
 
 SAME, SLOW = {}, {"save": 26}
@@ -163,3 +164,16 @@ def test_instruction_counts_settle_a_check(monkeypatch):
 
     assert (row["test_id"], row["unit"]) == ("awk -f loop.awk", "instructions")
     assert (row["verdict"], row["repeats"] <= 4) == ("regression", True)
+
+
+def test_a_warehouse_of_an_earlier_release_needs_no_rebuild_first(monkeypatch):
+    make(monkeypatch, [SAME], command=COUNTS)
+    kept = ROOT / "tests/fixtures/warehouses/format-8.duckdb.gz"
+    Path("../w.duckdb").write_bytes(gzip.decompress(kept.read_bytes()))
+    warehouse = Warehouse()
+
+    assert warehouse.check(against="main").verdict == "passed"
+    run_id = warehouse.query("select min(run_id) from v1.runs").item()
+    assert warehouse.forget(run_ids=run_id, dry_run=True).height == 1
+    with pytest.raises(BenchhouseError, match="takes no FILE"):
+        warehouse.check("results.json", against="main")

@@ -83,7 +83,11 @@ def check(
     benchhouse check --against main --command 'pytest --benchmark-json $BENCHHOUSE_OUT'
     benchhouse check pr.json --baseline main.json --same-host
     """
-    _require_one_subject(file, hints, options["against"], options["command"])
+    if not (file or options["against"] or options["command"]):
+        if not hints.pr:
+            raise click.UsageError("give --against REV, a FILE of results, or --pr NUMBER")
+        if replace(hints, pr=None, project=None, runner=None) != Hints():
+            raise click.UsageError("without a FILE, only --project and --runner go with --pr")
     with progress_display() as progress:
         outcome = warehouse.check(file, hints=hints, progress=progress, **options)
     warn(*outcome.warnings)
@@ -102,17 +106,6 @@ def check(
         sys.exit(REGRESSION_STATUS)
     if strict and outcome.verdict == "inconclusive":
         sys.exit(INCONCLUSIVE_STATUS)
-
-
-def _require_one_subject(file: Path | None, hints: Hints, against: str, command: str) -> None:
-    if against and (file or hints.baseline):
-        raise click.UsageError("--against measures both sides, so it takes no FILE or --baseline")
-    if command and not against:
-        raise click.UsageError("--command goes with --against")
-    if not (file or against or hints.pr):
-        raise click.UsageError("give --against REV, a FILE of results, or --pr NUMBER")
-    if not (file or against) and replace(hints, pr=None, project=None, runner=None) != Hints():
-        raise click.UsageError("without a FILE, only --project and --runner go with --pr")
 
 
 def _post(warehouse: Warehouse, text: str, runs: list[dict[str, Any]], runner: str | None) -> None:

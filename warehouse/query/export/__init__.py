@@ -31,9 +31,9 @@ Destination = Folder | Prefix
 
 
 def export(
-    config: Config, view_or_sql: str, out: str | Path, progress: Progress | None = None
+    config: Config, view_or_sql: str, out: str | Path, *, progress: Progress | None = None
 ) -> int:
-    """Write one file, and return its number of rows."""
+    """Write a view or a query to a .csv or .parquet file, and return its number of rows."""
     file_format = Path(out).suffix.lower().removeprefix(".")
     if file_format not in FILE_FORMATS:
         raise BenchhouseError(f"cannot tell what to write to {out}; end it in .csv or .parquet")
@@ -55,6 +55,7 @@ def export_all(
     config: Config,
     directory: str | Path,
     file_format: str = "parquet",
+    *,
     partition: bool = False,
     progress: Progress | None = None,
 ) -> dict[str, int]:

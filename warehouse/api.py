@@ -6,6 +6,7 @@ Each module is imported when it is first used, as duckdb and polars are slow to 
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import wraps
 from importlib import import_module
 from pathlib import Path
@@ -118,7 +119,6 @@ class Warehouse:
     noise = _Method(lambda: questions.noise)
     trend = _Method(lambda: questions.trend)
     query = _Method(lambda: read_only.query)
-    stream = _Method(lambda: read_only.stream)
     schema = _Method(lambda: read_only.schema)
 
     # Sharing
@@ -137,6 +137,12 @@ class Warehouse:
     # The command line draws these. Their shapes follow its needs, so they are no part of the API.
     _overview = _Method(lambda: questions.overview)
     _histories = _Method(lambda: questions.histories)
+
+    def stream(
+        self, sql: str, params: read_only.Params = None
+    ) -> AbstractContextManager[read_only.Rows]:
+        """The columns and rows of read-only SQL, for results too large to hold in memory."""
+        return read_only.stream(self._config, sql, params)
 
     def compare(
         self,

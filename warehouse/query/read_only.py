@@ -64,7 +64,6 @@ def query(config: Config, sql: str, params: Params = None) -> "pl.DataFrame":
 
 @contextmanager
 def stream(config: Config, sql: str, params: Params = None) -> Iterator[Rows]:
-    """The columns and rows of read-only SQL, for results too large to hold in memory."""
     with _sandbox(config) as connection:
         result = relation(connection, sql, params)
         if result.columns == ["explain_key", "explain_value"]:

@@ -98,6 +98,9 @@ def updating(
             connecting.require(config.db)
         copy = PrivateCopy(config, progress, closing)
         is_migrated = migrate(copy.connection)
+        if not (create or force or is_current(copy.connection)):  # a decision reads the analysis
+            with users_tables_kept(copy.connection, config.db):
+                build(copy.connection, progress=progress)
         yield (update := Update(copy.connection))
         is_stale = _is_stale(copy.original or copy.connection, config)
         if not update.is_discarded:

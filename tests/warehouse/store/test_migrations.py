@@ -126,6 +126,20 @@ def test_format_3_keeps_its_acks_and_ids_and_loses_its_secrets():
     assert b"made-up" not in db.read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("decision", "said"),
+    [
+        (["ack", "2"], "Incident 2 is acknowledged."),
+        (["alias", "early", "late"], "were measured side by side"),
+    ],
+    ids=["ack", "alias"],
+)
+def test_a_decision_can_be_the_first_command_after_an_upgrade(decision, said):
+    Path("old.duckdb").write_bytes(gzip.decompress(keep_triaged.kept(3).read_bytes()))
+    outcome = run(*decision, "--db", "old.duckdb")
+    assert said in outcome.stdout + outcome.stderr
+
+
 def test_views_of_another_release_are_explained_and_rebuilt(sample_copy):
     with duckdb.connect(sample_copy) as connection:
         connection.execute("drop view v1.test_noise; delete from analysis.definitions")

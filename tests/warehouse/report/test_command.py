@@ -8,20 +8,16 @@ from tests.support import run, run_ok
 from tests.warehouse.report.story import NEW, PROJECT, TIMED
 
 
-def test_it_names_a_front_page_whose_files_all_lie_beside_it(sample_db):
+def test_it_names_a_front_page_whose_files_all_lie_beside_it(sample_db, sample_site):
     outcome = run_ok("report", "--db", sample_db, "out/site")
     page = Path("out/site/index.html")
     assert str(page) in outcome.stdout
     addresses = re.findall(r'(?:src|href)="(?!#|data:)([^"]+)"', page.read_text(encoding="utf-8"))
     assert [(page.parent / address).is_file() for address in addresses] == [True] * 2
-
-
-def test_writing_again_changes_only_the_front_page(sample_db):
-    def chart_files():
-        run_ok("report", "--db", sample_db, "site")
-        return set(Path("site").glob("*/*"))
-
-    assert chart_files() == chart_files()
+    again, before = (
+        {path.name for path in site.glob("*/*")} for site in (page.parent, sample_site)
+    )
+    assert again == before, "writing again changes only the front page"
 
 
 def test_without_plotly_it_says_how_to_install_it(sample_db, monkeypatch):

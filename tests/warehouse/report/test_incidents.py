@@ -54,8 +54,8 @@ def test_a_card_links_to_its_commit_range_and_suspect(browser, site):
     assert any(link.endswith(f"#/pr?project=acme%2Flib&pr={PR}") for link in links)
 
 
-def test_the_first_screen_does_not_wait_for_the_charting_library(browser, site):
-    browser.open(site)
+def test_the_first_screen_does_not_wait_for_the_charting_library(browser, sample_site):
+    browser.open(sample_site)
     browser.reload()
     assert browser.all(".sparkline .level")
     assert browser.script("return typeof Plotly") == "undefined"

@@ -19,6 +19,12 @@ from .values.units import convert, normalise, rate_spread
 from .values.vocabulary import NEGATIVE, NEVER_NEGATIVE, is_failed_time
 
 
+class BadRow(NamedTuple):
+    line: int | None
+    text: str
+    reason: str
+
+
 class Measurement(Struct, frozen=True):
     """One metric of one test, in the printed unit.
 
@@ -87,12 +93,13 @@ class Measurement(Struct, frozen=True):
     def is_failed_time(self, value: float | None) -> bool:
         return is_failed_time(self.metric_name, normalise(self.unit_text).name, value, self.test_id)
 
-    def fault(self) -> str | None:
+    def bad_row(self) -> BadRow | None:
         """Why the value cannot be a measurement, if it cannot."""
         value = self.value or 0
-        if not isfinite(value):
-            return "the value is not a finite number"
-        return NEGATIVE if value < 0 and self.metric_name in NEVER_NEGATIVE else None
+        if isfinite(value) and (value >= 0 or self.metric_name not in NEVER_NEGATIVE):
+            return None
+        reason = NEGATIVE if isfinite(value) else "the value is not a finite number"
+        return BadRow(self.line, f"{self.test_id}: {self.value} {self.unit_text}", reason)
 
     def result(self, run: int, higher_is_better: bool) -> Result:
         unit, metric = normalise(self.unit_text), self.metric_name
@@ -118,12 +125,6 @@ class Measurement(Struct, frozen=True):
         )  # fmt: skip
 
 
-class BadRow(NamedTuple):
-    line: int | None
-    text: str
-    reason: str
-
-
 Outcome = Measurement | BadRow
 # What a reader yields. Results and bad rows belong to the run before them.
 Finding = Run | Outcome | Result | PullRequest | CiFailure
@@ -139,7 +140,7 @@ def fold_repetitions(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """One measurement for each test and metric: the mean of its repetitions."""
     groups: dict[tuple[str, str, str], list[Measurement]] = defaultdict(list)
     for found in outcomes:
-        if isinstance(found, BadRow) or found.fault():
+        if isinstance(found, BadRow) or found.bad_row():
             yield found
         else:
             groups[found.test_id, found.metric_name, normalise(found.unit_text).name].append(found)
@@ -159,63 +160,46 @@ def fold_repetitions(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
                 yield BadRow(each.line, each.test_id, reason)
 
 
-class BatchBuilder:
-    def __init__(self, source: str, hints: Hints | None = None) -> None:
-        self._source = source  # of the latest run
-        self._hints = hints or Hints()
-        self._batch = Batch()
-        self._run = -1
-        self._results: list[Result] = []
-        self._undirected: dict[str, list[Measurement]] = defaultdict(list)
+def build_batch(findings: Iterable[Finding], source: str, hints: Hints) -> Batch:
+    """The batch of what a reader found, without the runs that got no result."""
+    batch, key, results = Batch(), -1, []
+    undirected: dict[str, list[Measurement]] = defaultdict(list)  # by reason
+    for found in findings:
+        if isinstance(found, Measurement):
+            unit, metric = normalise(found.unit_text), found.metric_name
+            try:
+                way = direction(metric, found.test_id, unit, hints, found.higher_is_better)
+            except UnknownDirectionError as error:
+                undirected[str(error)].append(found)
+                continue
+            found = found.bad_row() or found.result(key, way.is_higher)
+            if way.is_inferred and isinstance(found, Result):
+                batch.inferred_directions[metric] = way.is_higher
+        match _checked(found) if isinstance(found, Result) else found:
+            case Result() as result:
+                results.append(result if result.run == key else Result(key, *result[1:]))
+            case BadRow() as row:
+                batch.rejects.append(Reject(source, *row).shortened())
+            case Run() as run:
+                key, source = key + 1, run.source
+                batch.runs[key] = run
+            case PullRequest() as pull:
+                batch.pull_requests.append(pull)
+            case CiFailure() as failure:
+                batch.ci_failures.append(failure)
+    # A counter occurs in every test of its file, and one reject says as much as hundreds.
+    for reason, measurements in undirected.items():
+        tests = ", ".join(dict.fromkeys(each.test_id for each in measurements))
+        batch.rejects.append(Reject(source, measurements[0].line, tests, reason).shortened())
+    batch.runs = {key: batch.runs[key] for key in sorted({result.run for result in results})}
+    batch.results = result_frame(results)
+    return batch
 
-    def add(self, found: Finding) -> None:
-        match found:
-            case Measurement():
-                self._add_measurement(found)
-            case Result():
-                self._add_result(Result(self._run, *found[1:]))
-            case BadRow():
-                self._batch.rejects.append(Reject(self._source, *found).shortened())
-            case Run():
-                self._run, self._source = len(self._batch.runs), found.source
-                self._batch.runs[self._run] = found
-            case PullRequest():
-                self._batch.pull_requests.append(found)
-            case CiFailure():
-                self._batch.ci_failures.append(found)
 
-    def build(self) -> Batch:
-        """The batch, without the runs that got no result."""
-        # A counter occurs in every test of its file, and one reject says as much as hundreds.
-        for reason, measurements in self._undirected.items():
-            tests = dict.fromkeys(each.test_id for each in measurements)
-            self.add(BadRow(measurements[0].line, ", ".join(tests), reason))
-        batch, measured = self._batch, {result.run for result in self._results}
-        batch.runs = {key: run for key, run in batch.runs.items() if key in measured}
-        batch.results = result_frame(self._results)
-        return batch
-
-    def _add_measurement(self, found: Measurement) -> None:
-        unit, metric = normalise(found.unit_text), found.metric_name
-        try:
-            way = direction(metric, found.test_id, unit, self._hints, found.higher_is_better)
-        except UnknownDirectionError as error:
-            self._undirected[str(error)].append(found)
-            return
-        if fault := found.fault():
-            self.add(BadRow(found.line, f"{found.test_id}: {found.value} {found.unit_text}", fault))
-        else:
-            self._add_result(found.result(self._run, way.is_higher))
-            if way.is_inferred:
-                self._batch.inferred_directions[metric] = way.is_higher
-
-    def _add_result(self, result: Result) -> None:
-        # The same name may come with stray spaces or, from macOS, with its accents apart.
-        if (test_id := normalize("NFC", result.test_id.strip())) != result.test_id:
-            result = result._replace(test_id=test_id)
-        if not test_id:
-            self.add(BadRow(result.line, str(result.value), "the benchmark has no name"))
-        elif result.status == "ok" and (result.value is None or not isfinite(result.value)):
-            self.add(BadRow(result.line, test_id, f"{result.metric} is not a finite number"))
-        else:
-            self._results.append(result)
+def _checked(result: Result) -> Result | BadRow:
+    # The same name may come with stray spaces or, from macOS, with its accents apart.
+    if not (test_id := normalize("NFC", result.test_id.strip())):
+        return BadRow(result.line, str(result.value), "the benchmark has no name")
+    if result.status == "ok" and (result.value is None or not isfinite(result.value)):
+        return BadRow(result.line, test_id, f"{result.metric} is not a finite number")
+    return result if test_id == result.test_id else result._replace(test_id=test_id)

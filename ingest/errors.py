@@ -3,7 +3,14 @@
 from .credentials import without_credentials
 
 # What reading a record raises if it lacks its format's structure.
-RECORD_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+RECORD_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 
 
 class BenchhouseError(Exception):

@@ -1,27 +1,32 @@
 """Decides which reader an input goes to, or explains why it goes to none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from polars.exceptions import PolarsError
 
 from .batch import Batch
-from .builder import BatchBuilder
+from .builder import build_batch
 from .errors import RECORD_ERRORS
 from .near_misses import near_miss
 from .registry import FORMATS, Format, detect, format_named
 from .screening import screen
 from .source.document import Document
 from .source.jsontext import parse_values
-from .source.logs import json_blocks
 
 Recognised = tuple[Document, Format]
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[{])")
+_JSON_OPENING = re.compile(r'[{\[]$|\{"|\[\{')
 _REPORT_KEY = re.compile(r'"(?:benchmarks?|results|value)"\s*:', re.IGNORECASE)
-# No tool's own file starts so, which spares loading every other reader.
-_OWN_MARKS = {"csv": rb"(?:\xef\xbb\xbf)?(?:\w+,)*test_id,", "parquet": rb"PAR1"}
+# Common formats that their first bytes give away, which spares loading every other reader.
+_OPENINGS = {
+    "csv": rb"(?:\xef\xbb\xbf)?(?:\w+,)*test_id,",
+    "parquet": rb"PAR1",
+    "pytest-benchmark": rb'\{\s*"machine_info"',
+}
 _TABLE_START = 4096  # characters, which hold any header
 
 
@@ -37,14 +42,14 @@ def recognise(document: Document) -> Recognised | None:
     chosen = document.hints.input_format
     formats = [format_named(chosen)] if chosen else FORMATS
     if not (chosen or (document.path and document.path.is_dir())):
-        for name, mark in _OWN_MARKS.items():
+        for name, mark in _OPENINGS.items():
             if re.match(mark, document.head_bytes) and detect(document, [format_named(name)]):
                 return document, format_named(name)
     if found := detect(document, formats):
         is_guess = found.is_table and not chosen
         return None if is_guess and near_miss(document.head[:_TABLE_START]) else (document, found)
     in_log = None
-    for line, block in json_blocks(document) if any(each.is_json for each in formats) else ():
+    for line, block in _json_blocks(document) if any(each.is_json for each in formats) else ():
         if not _REPORT_KEY.search(block):  # a structured log has JSON on every line
             continue
         if found := detect(Document.from_text("", block), [e for e in formats if e.is_json]):
@@ -55,6 +60,18 @@ def recognise(document: Document) -> Recognised | None:
             report = "\n" * (line - 1) + block
             in_log = Document.from_text(document.source, report, document.hints), found
     return in_log
+
+
+def _json_blocks(document: Document) -> Iterator[tuple[int, str]]:
+    """What may be JSON in a log, with its first line: one line, or a block that is indented."""
+    lines = document.searched_text.split("\n")
+    start = None
+    for at, line in enumerate(map(str.rstrip, lines)):
+        if _JSON_OPENING.match(line):
+            start = at
+        if start is not None and line.endswith(("}", "]")) and (at == start or line[0] in "}]"):
+            yield start + 1, "\n".join(lines[start : at + 1])
+            start = None
 
 
 def require_format(document: Document) -> Recognised:
@@ -92,16 +109,12 @@ def read_as(document: Document, input_format: Format) -> Iterator[Batch]:
         raise document.error(problem) from error
 
 
-def batches_of(document: Document, input_format: Format) -> Iterator[Batch]:
-    builder = BatchBuilder(document.source, document.hints)
-    for found in input_format.reader.read(document):
-        if isinstance(found, Batch):
-            yield found
-        else:
-            builder.add(found)
-    if not input_format.is_table:
-        batch = builder.build()
-        if not (batch.runs or input_format.may_be_empty):
-            causes = ((each.reason, each.line) for each in batch.rejects)
-            raise document.error(*next(causes, ("holds no benchmark results", None)))
-        yield batch
+def batches_of(document: Document, input_format: Format) -> Iterable[Batch]:
+    found: Iterable[Any] = input_format.reader.read(document)
+    if input_format.is_table:
+        return found
+    batch = build_batch(found, document.source, document.hints)
+    if not (batch.runs or input_format.may_be_empty):
+        causes = ((each.reason, each.line) for each in batch.rejects)
+        raise document.error(*next(causes, ("holds no benchmark results", None)))
+    return [batch]

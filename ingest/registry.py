@@ -1,25 +1,14 @@
 """The input formats, and which of them a document is in. Importing this loads no reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import BenchhouseError
 
 if TYPE_CHECKING:
-    from .batch import Batch
-    from .builder import Finding
     from .source.document import Document
-
-
-class Reader(Protocol):
-    """What each module in `formats` provides."""
-
-    def recognises(self, document: "Document") -> bool:
-        """Whether the document looks like this format. Cheap, and raises only past a limit."""
-
-    def read(self, document: "Document") -> Iterator["Finding | Batch"]:
-        """Each run, followed by its results. A table, which can be of any size, gives batches."""
 
 
 class Format(NamedTuple):
@@ -30,8 +19,8 @@ class Format(NamedTuple):
     is_json: bool = False  # of one run, which its tool may print into a log
 
     @property
-    def reader(self) -> Reader:
-        return cast(Reader, import_module(f"{__package__}.formats.{self.name.replace('-', '_')}"))
+    def reader(self) -> ModuleType:
+        return import_module(f"{__package__}.formats.{self.name.replace('-', '_')}")
 
 
 # In order of detection: formats with a distinctive mark come before those that accept much.

@@ -2,38 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
 
-from ..batch import DEFAULT_NAME, Batch, Result, Run
-from ..builder import BadRow, BatchBuilder, Finding
+from ..batch import DEFAULT_NAME, CiFailure, Result, Run
+from ..builder import BadRow, Finding
 from ..context.shas import is_same_commit
 from ..errors import InputError
-from ..screening import screen
+from ..hints import NO_PULL_REQUEST
 from ..source.decoding import clean
 from ..source.document import Document
 from ..source.limits import MEGABYTE, PAGE_LIMIT
-from .drci import DrCi, drci_report
+from .drci import DrCi, is_drci
 from .tables import Table, find_tables, has_table
-
-
-def read_comment(
-    body: str,
-    *,
-    source: str,
-    project: str,
-    pr: int,
-    updated_at: datetime | None = None,
-    drci: DrCi | None = None,
-) -> Batch:
-    """One comment, ready to be stored. `drci` supplies the commits that a table does not name."""
-    document, builder = Document.from_text(source, checked_body(source, body)), BatchBuilder(source)
-    run = Run(source, project, DEFAULT_NAME, pr=pr, run_at=updated_at)
-    for found in table_findings(document, document.text(), run, drci or DrCi()):
-        builder.add(found)
-    (batch,) = screen(document, [builder.build()])
-    if own := drci_report(body):
-        batch.ci_failures = own.ci_failures(project, pr)
-    return batch
 
 
 def checked_body(source: str, body: str) -> str:
@@ -43,10 +22,20 @@ def checked_body(source: str, body: str) -> str:
     return clean(body)
 
 
-def table_findings(
+def comment_findings(
     document: Document, text: str, run: Run, drci: DrCi, first_line: int = 1
 ) -> Iterator[Finding]:
-    """A run like `run` for each table in the text, with its results."""
+    """A run like `run` for each table in the text, with its results, and Dr. CI's failed jobs.
+
+    `drci` supplies what a table does not name, and may be from another comment.
+    """
+    run = run._replace(project=run.project or drci.project, pr=run.pr or drci.pr)
+    if drci.failures and is_drci(text):
+        project = run.project or document.hints.project or DEFAULT_NAME
+        if pr := run.pr or document.hints.pr:
+            yield from (CiFailure(project, pr, drci.commit_sha, *job) for job in drci.failures)
+        elif not has_table(text):  # a table's run is asked for it if stored
+            raise InputError(run.source, NO_PULL_REQUEST)
     for table in find_tables(text, first_line) if has_table(text) else ():
         commits = _commits(table, drci)
         yield run._replace(

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ..batch import CiFailure
-
 _HUD_URL = r"hud\.pytorch\.org/pr/(?:([\w.-]{1,100}/[\w.-]{1,100})/)?(\d{1,9})\b"
 _ANY_LINK = re.compile(_HUD_URL)
 # Unlike a link that someone pasted, this one is always to the comment's own pull request.
@@ -32,10 +30,7 @@ _CATEGORIES = {
 _PENDING_ICONS = (":hourglass_flowing_sand:", "\N{HOURGLASS WITH FLOWING SAND}")
 
 
-class FailedJob(NamedTuple):
-    category: str
-    job: str
-    message: str | None
+_FailedJob = tuple[str, str, str | None]  # its category, name and message
 
 
 class DrCi(NamedTuple):
@@ -44,10 +39,7 @@ class DrCi(NamedTuple):
     commit_sha: str | None = None
     base_sha: str | None = None
     committed_at: datetime | None = None  # of the merge base
-    failures: tuple[FailedJob, ...] = ()
-
-    def ci_failures(self, project: str, pr: int) -> list[CiFailure]:
-        return [CiFailure(project, pr, self.commit_sha, *failure) for failure in self.failures]
+    failures: tuple[_FailedJob, ...] = ()
 
 
 def search_unquoted(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -71,14 +63,14 @@ def is_drci(text: str) -> bool:
     return any(search_unquoted(pattern, text) for pattern in (OWN_LINK, _COMMITS))
 
 
-def read_drci(text: str) -> DrCi | None:
-    """What the first Dr. CI comment in the text says, if there is one."""
+def read_drci(text: str) -> DrCi:
+    """What the first Dr. CI comment in the text says, or nothing if there is none."""
     link = search_unquoted(OWN_LINK, text) or search_unquoted(_ANY_LINK, text)
     commits = search_unquoted(_COMMITS, text)
     # The oldest links name no repository.
     project, pr = (link[1], int(link[2])) if link else (None, None)
     if commits is None:
-        return DrCi(project, pr) if link else None
+        return DrCi(project, pr)
     badge = _BADGE.search(commits[3])
     end = _END.search(text, commits.end())
     return DrCi(
@@ -91,13 +83,13 @@ def read_drci(text: str) -> DrCi | None:
     )
 
 
-def _failed_jobs(text: str) -> Iterator[FailedJob]:
+def _failed_jobs(text: str) -> Iterator[_FailedJob]:
     lines = [line for line in map(str.strip, text.split("\n")) if line.strip("-")]
     category = None
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if job := _job_in(line):
             if category and not job.startswith(_PENDING_ICONS):
-                yield FailedJob(category, job, _message_in(following))
+                yield category, job, _message_in(following)
         elif section := _section_in(line):
             category = next((name for word, name in _CATEGORIES.items() if word in section), None)
 

@@ -4,7 +4,7 @@ import re
 
 _REF_PREFIX = re.compile(r"^(?:refs/heads/|(?:refs/)?(?:remotes/)?origin/)")
 # What git and the tools that ask it print when no branch is checked out.
-_NO_BRANCH = re.compile(r"HEAD|\(.*\)|unknown|refs/.*", re.DOTALL)
+_NO_BRANCH = re.compile(r"(?i:head|unknown|n/a)|\(.*\)|refs/.*", re.DOTALL)
 _LASTING = re.compile(r"(?:release|stable|maint|lts)\w*(?:$|[/._-]v?\d)|dev(?:elop)?$|v?\d+\.[\dx]")
 
 

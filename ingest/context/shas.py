@@ -8,9 +8,7 @@ _HEXADECIMAL = re.compile(r"[0-9a-fA-F]+")
 
 
 def tidy_sha(sha: str | None) -> str | None:
-    if sha is None:
-        return None
-    sha = sha.strip()
+    sha = (sha or "").strip()
     return sha.lower() if _HEXADECIMAL.fullmatch(sha) else sha or None
 
 

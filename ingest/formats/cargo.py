@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from ..batch import Run
 from ..builder import BadRow, Finding, Measurement
-from ..source.document import Document
-from ..source.logs import Lines, searched_text, tidy_lines
+from ..source.document import Document, Lines
 from ..values.numbers import parse_number
 from ..values.units import convert, normalise
 
@@ -28,12 +27,12 @@ _STAGE = re.compile(r": (?:Warming up for|Collecting (\d{1,9}) samples|Analyzing
 
 
 def recognises(document: Document) -> bool:
-    return bool(_SIGNATURE.search(searched_text(document)))
+    return bool(_SIGNATURE.search(document.searched_text))
 
 
 def read(document: Document) -> Iterator[Finding]:
     yield Run(document.source)
-    for crate, section in _executables(tidy_lines(document)):
+    for crate, section in _executables(document.log_lines()):
         yield from _harness_findings(crate, section)
         yield from _criterion_findings(section)
 

@@ -7,12 +7,10 @@ from datetime import timedelta
 from typing import Any
 
 from ..batch import DEFAULT_NAME, PullRequest, Run
-from ..bots.comments import checked_body, table_findings
+from ..bots.comments import checked_body, comment_findings
 from ..bots.drci import DrCi, drci_report, is_drci
 from ..bots.tables import has_table
 from ..builder import BadRow, Finding
-from ..errors import InputError
-from ..hints import NO_PULL_REQUEST
 from ..source.document import Document
 from ..source.jsontext import parse_values
 from ..values.fields import pr_number_at, text_at, time_at, value_at
@@ -80,12 +78,8 @@ def _read_thread(document: Document, comments: list[_Comment]) -> Iterator[Findi
     for run, body in comments:
         # Dr. CI edits its comment on each push, and joined dumps may hold several versions.
         _, drci = min(reports, key=lambda each: _distance(each[0], run), default=(run, DrCi()))
-        project, pr = run.project or drci.project, run.pr or drci.pr or document.hints.pr
-        if pr is None and drci.failures:
-            raise InputError(run.source, NO_PULL_REQUEST)
-        yield from table_findings(document, body, run._replace(project=project, pr=pr), drci)
-        if pr and is_drci(body):
-            yield from drci.ci_failures(project or DEFAULT_NAME, pr)
+        run = run._replace(pr=run.pr or drci.pr or document.hints.pr)
+        yield from comment_findings(document, body, run, drci_report(body) or drci)
 
 
 def _distance(one: Run, other: Run) -> timedelta:

@@ -14,9 +14,8 @@ from ..batch import Run, Status
 from ..builder import BadRow, Finding, Measurement, Outcome, fold_repetitions
 from ..errors import InputError
 from ..near_misses import near_miss
-from ..source.document import Document
+from ..source.document import Document, Lines
 from ..source.jsontext import parse_value
-from ..source.logs import Lines, searched_text, tidy_lines
 from ..values.fields import text_at
 from ..values.numbers import parse_number
 from ..values.units import normalise
@@ -53,11 +52,11 @@ def recognises(document: Document) -> bool:
     is_summary = "goos: " in document.head and "ns/op" not in document.head
     if is_summary and near_miss(document.head):
         return False
-    return bool(_SIGNATURE.search(searched_text(document)))
+    return bool(_SIGNATURE.search(document.searched_text))
 
 
 def read(document: Document) -> Iterator[Finding]:
-    lines = _unwrapped(tidy_lines(document))
+    lines = _unwrapped(document.log_lines())
     yield _run(document, lines)
     yield from fold_repetitions(_outcomes(lines))
     for number, text in lines:

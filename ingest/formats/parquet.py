@@ -1,24 +1,28 @@
 """Parquet, with the columns that a CSV file may have. A row's number serves as its line."""
 
+import faulthandler
+import os
 import shutil
+import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import polars as pl
 
 from ..batch import Batch
 from ..errors import InputError
 from ..source.document import Document
-from ..source.panics import quiet_panics
 from ..tables.layout import JSON_COLUMNS, holds_results, laid_out
 from ..tables.reading import read_table
 from ..tables.table import LINE, SAMPLE_ROWS, Column, Table, piece_rows
 
 _MAGIC = b"PAR1"
 _LONGEST_SAMPLED_CELL = 200
+_STDERR = 2
+_REDIRECTION = threading.Lock()
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
@@ -68,9 +72,25 @@ def _texts(column: pl.Series) -> list[str]:
 
 
 def _collect(rows: pl.LazyFrame) -> pl.DataFrame:
-    """polars panics at some kinds of damage."""
-    with quiet_panics():
-        return rows.collect()
+    """polars panics at some kinds of damage, and Rust reports that straight to the descriptor.
+
+    What comes there is held back, and dropped on failure, as a clear error follows.
+    """
+    with _REDIRECTION, TemporaryFile() as held, ExitStack() as restoring:
+        with suppress(OSError):  # if it is closed, nothing can show
+            restoring.callback(os.close, terminal := os.dup(_STDERR))
+            restoring.callback(os.dup2, terminal, _STDERR)
+            os.dup2(held.fileno(), _STDERR)
+            # polars aborts where damage asks for exabytes of memory, which must not be silent.
+            if not faulthandler.is_enabled():
+                faulthandler.enable(terminal)
+                restoring.callback(faulthandler.disable)
+        collected = rows.collect()
+        restoring.close()
+        held.seek(0)
+        if said := held.read():
+            os.write(_STDERR, said)
+        return collected
 
 
 def _pieces(

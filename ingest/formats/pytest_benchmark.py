@@ -8,9 +8,10 @@ from typing import Any
 
 from ..batch import Run
 from ..builder import Finding, Measurement
+from ..context.branches import tidy_branch
 from ..source.document import Document
 from ..values.fields import first_line, mapping_at, optional_number, text_at, time_at, value_at
-from .shared.metadata import branch_name, metadata, prefixed
+from .shared.metadata import metadata, prefixed
 from .shared.records import Record, listed_records, measure_each, opens_with, python_text
 
 # Saved runs are filed by platform, as in Linux-CPython-3.12-64bit. Host names change with every
@@ -41,7 +42,7 @@ def read(document: Document) -> Iterator[Finding]:
         commit_sha=None if commit in _NO_COMMIT else commit,
         committed_at=time_at(report, "commit_info", "time", warn=document.warn),
         run_at=time_at(report, "datetime", warn=document.warn),
-        branch=branch_name(text_at(report, "commit_info", "branch")),
+        branch=tidy_branch(text_at(report, "commit_info", "branch")),
         is_dirty=value_at(report, "commit_info", "dirty") is True,
         metadata=_machine(mapping_at(report, "machine_info")) | _extra_info(records),
     )

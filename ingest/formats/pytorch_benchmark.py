@@ -10,11 +10,12 @@ from typing import Any
 
 from ..batch import Run
 from ..builder import Finding, Measurement, with_params
+from ..context.branches import tidy_branch
 from ..source.document import Document
 from ..source.jsontext import key_lines, parse_values
 from ..values.fields import mapping_at, number, string, text_at, time_at, value_at
 from ..values.headings import read_heading
-from .shared.metadata import branch_name, metadata
+from .shared.metadata import metadata
 from .shared.records import Record, measure_each, opens_with
 
 _PARAMETERS = {
@@ -75,7 +76,7 @@ def _run(source: str, row: Any) -> Run:
         runner=_runner(row),
         commit_sha=text_at(row, "head_sha"),
         pr=int(pull[1]) if pull else None,
-        branch=None if pull else branch_name(branch),
+        branch=None if pull else tidy_branch(branch),
         metadata=metadata(chips, counts, versions),
     )
 

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..batch import DEFAULT_NAME, PullRequest, Result, Run
-from ..bots.comments import table_findings
-from ..bots.drci import OWN_LINK, DrCi, is_drci, read_drci
+from ..bots.comments import comment_findings
+from ..bots.drci import OWN_LINK, is_drci, read_drci
 from ..bots.tables import find_tables, has_table
 from ..builder import BadRow, Finding
-from ..hints import NO_PULL_REQUEST
 from ..source.decoding import strip_log_marks
 from ..source.document import Document
 from ..source.limits import MOST_LOG_LINES, PAGE_LIMIT
-from ..source.logs import searched_text
 
 _JSON_START = re.compile(r'\s*(?:window\.\w+\s*=\s*)?[\[\s]*\{\s*"')
 # Mirror sites put the repository's name, the page's age and the owner, twice, above the title.
@@ -30,7 +28,7 @@ def recognises(document: Document) -> bool:
     head = _plain(document.head)
     if is_drci(head) or (has_table(head) and find_tables(head)):
         return True
-    return bool(_LATE_TABLE.search(searched_text(document)))
+    return bool(_LATE_TABLE.search(document.searched_text))
 
 
 def read(document: Document) -> Iterator[Finding]:
@@ -50,16 +48,10 @@ def read(document: Document) -> Iterator[Finding]:
 
 
 def _read_page(document: Document, first_line: int, page: str) -> Iterator[Finding]:
-    drci = read_drci(page) or DrCi()
-    run = Run(document.source, drci.project, pr=drci.pr)
-    yield from table_findings(document, page, run, drci, first_line)
-    project = drci.project or document.hints.project or DEFAULT_NAME
-    if pr := drci.pr or document.hints.pr:
-        yield from drci.ci_failures(project, pr)
-    elif drci.failures and not has_table(page):  # a table's run is asked for it if stored
-        raise document.error(NO_PULL_REQUEST)
+    drci = read_drci(page)
+    yield from comment_findings(document, page, Run(document.source), drci, first_line)
     if drci.pr and first_line == 1 and (title := _title(page)):
-        yield PullRequest(project, drci.pr, title)
+        yield PullRequest(drci.project or document.hints.project or DEFAULT_NAME, drci.pr, title)
 
 
 def _plain(text: str) -> str:

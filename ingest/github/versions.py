@@ -6,10 +6,13 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from ..batch import Batch, Reject
-from ..bots.comments import read_comment
+from ..batch import DEFAULT_NAME, Batch, Reject, Run
+from ..bots.comments import checked_body, comment_findings
 from ..bots.drci import DrCi, drci_report, is_drci
+from ..builder import build_batch
 from ..errors import InputError
+from ..screening import screen
+from ..source.document import Document
 from .items import Comment
 
 
@@ -65,16 +68,19 @@ def _facts(comment: Comment) -> tuple[object, ...]:
     )
 
 
+def read_comment(body: str, *, run: Run, drci: DrCi | None) -> Batch:
+    """Each table as a run like `run`. `drci` supplies the commits that a table does not name."""
+    document = Document.from_text(run.source, checked_body(run.source, body))
+    drci = drci_report(body) or drci or DrCi()
+    findings = comment_findings(document, document.text(), run, drci)
+    (batch,) = screen(document, [build_batch(findings, run.source, document.hints)])
+    return batch
+
+
 def _read(comment: Comment, drci: DrCi | None = None) -> Batch:
+    run = Run(comment.url, comment.project, DEFAULT_NAME, pr=comment.pr, run_at=comment.updated_at)
     try:
-        return read_comment(
-            comment.body,
-            source=comment.url,
-            project=comment.project,
-            pr=comment.pr,
-            updated_at=comment.updated_at,
-            drci=drci,
-        )
+        return read_comment(comment.body, run=run, drci=drci)
     except Exception as error:  # no comment may block every later sync, even by a reader's bug
         reason = error.problem if isinstance(error, InputError) else f"unreadable: {error!r}"
         return Batch(rejects=[Reject(comment.url, None, comment.body, reason).shortened()])

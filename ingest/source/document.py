@@ -5,21 +5,25 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
 from ..errors import InputError
 from ..hints import Hints
-from .decoding import clean, detect_encoding
+from . import limits
+from .decoding import clean, detect_encoding, strip_log_marks
 from .jsontext import parse_value
-from .limits import LONGEST_ROW, MEGABYTE, MOST_LINES_IN_BLOCK, MOST_VALUES, TEXT_LIMIT, excess
+from .limits import LONGEST_ROW, MEGABYTE, MOST_LINES_IN_BLOCK, MOST_LOG_LINES, PAGE_LIMIT
 
 HEAD_SIZE = 64 * 1024
 BLOCK_SIZE = 4 * MEGABYTE
 LONE_RETURN = re.compile(rb"\r(?!\n)")  # which ends a line too
 
+Lines = list[tuple[int, str]]  # each with its number
+
+_LOG_SUFFIXES = ("", ".log", ".out", ".txt")
 _GZIP_MAGIC = b"\x1f\x8b"
 _MOST_LINES_IN_CELL = 50  # a quote that stays open for longer is a stray one
 
@@ -87,14 +91,15 @@ class Document:
         """Whether the head is all of it."""
         return len(self.head_bytes) < HEAD_SIZE
 
-    def text(self, limit: int = TEXT_LIMIT, most_lines: int = MOST_VALUES) -> str:
+    def text(self, limit: int = limits.TEXT_LIMIT, most_lines: int = limits.MOST_VALUES) -> str:
         """The whole text, with plain line ends and no byte order mark."""
         if self.is_short:
             return self.head
         with self.open() as stream:
             # Counting first keeps a decompression bomb out of memory.
             size = self.path.stat().st_size if self.path else 0
-            if problem := excess(iter(lambda: stream.read(MEGABYTE), b""), limit, most_lines, size):
+            chunks = iter(lambda: stream.read(MEGABYTE), b"")
+            if problem := limits.excess(chunks, limit, most_lines, size):
                 raise self.error(f"{problem}; split it into smaller files")
             stream.seek(0)
             return clean(self._decode(stream.read()))
@@ -105,6 +110,19 @@ class Document:
 
     def json(self) -> Any:
         return parse_value(self.source, self.json_text)
+
+    @cached_property
+    def searched_text(self) -> str:
+        """The head or, as a long build can fill that, the whole of what may be a log."""
+        if Path(self.name).suffix in _LOG_SUFFIXES:
+            with suppress(InputError):
+                return strip_log_marks(self.text(PAGE_LIMIT, MOST_LOG_LINES))
+        return strip_log_marks(self.head)
+
+    def log_lines(self) -> Lines:
+        """Without indentation, or the hard spaces that come with a copy from a web page."""
+        text = strip_log_marks(self.text(most_lines=MOST_LOG_LINES)).replace("\xa0", " ")
+        return list(enumerate(map(str.strip, text.split("\n")), start=1))
 
     def first_lines(self, count: int) -> list[str]:
         """Whole lines of the head, numbered as `blocks` numbers them."""

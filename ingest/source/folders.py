@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,8 +52,6 @@ def list_folder(folder: Path, is_new: IsNew | None = None) -> Listing:
 @contextmanager
 def mirrored(address: str, is_new: IsNew | None = None) -> Iterator[Listing]:
     """Copies of the objects at an address, in folders named like their keys, as readers expect."""
-    from concurrent.futures import ThreadPoolExecutor
-
     try:
         objects = [each for each in list_objects(address) if _is_listed(each.source, address)]
     except InputError as error:
@@ -65,9 +64,12 @@ def mirrored(address: str, is_new: IsNew | None = None) -> Iterator[Listing]:
         sources = new and new + companions
         copies = {each: Path(folder, *each.replace("..", "__").split("/")[2:]) for each in sources}
         with ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool:
-            errors = list(filter(None, pool.map(_failure_to_copy, copies, copies.values())))
-        failed = {error.source for error in errors}
-        files = {source: copies[source] for source in new if source not in failed}
+            downloads = [pool.submit(download, *each) for each in copies.items()]
+        errors = [
+            failed for each in downloads if isinstance(failed := each.exception(), InputError)
+        ]
+        lost = {error.source for error in errors}
+        files = {source: copies[source] for source in new if source not in lost}
         yield Listing(files, errors, len(new) < len(objects))
 
 
@@ -83,14 +85,6 @@ def _is_read(name: str) -> bool:
 def _is_listed(source: str, prefix: str) -> bool:
     *folders, name = source.removeprefix(prefix.rstrip("/")).split("/")
     return all(map(_is_searched, folders)) and _is_read(name)
-
-
-def _failure_to_copy(source: str, copy: Path) -> InputError | None:
-    try:
-        download(source, copy)
-    except InputError as error:
-        return error
-    return None
 
 
 def _version(path: Path) -> str:

@@ -7,16 +7,12 @@ from typing import Any
 
 from ..errors import InputError
 
-MAX_NESTING = 100
-
 _DECODER = json.JSONDecoder(strict=False)  # people paste raw tabs into strings
 # What C, Go and MSVC print for a number that is not finite. Strings match too, to be passed over.
 _NOT_FINITE = r"[+-]?(?:q?nan(?:\(\w*\))?|inf(?:inity)?|1\.#[a-z]+0*)(?!\w)"
 _STRING_OR_NOT_FINITE = re.compile(
     rf'("(?:[^"\\]|\\.)*+")|{_NOT_FINITE}', re.IGNORECASE | re.DOTALL
 )
-_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
-_NOT_MARKS = bytes(set(range(256)) - set(b'[]{}"'))
 _NOT_BLANK = re.compile(r"\S")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
@@ -81,7 +77,6 @@ def key_lines(text: str, key: str, expected: int) -> list[int | None]:
 
 def _decode(source: str, text: str, start: int, is_mended: bool = False) -> tuple[Any, str, int]:
     """A value, the text as it had to be mended, and where in that the next value starts."""
-    too_deep = f"the JSON is nested deeper than the limit of {MAX_NESTING} levels"
     try:
         value, end = _DECODER.raw_decode(text, _skip_blanks(text, start))
     except json.JSONDecodeError as error:
@@ -93,25 +88,10 @@ def _decode(source: str, text: str, start: int, is_mended: bool = False) -> tupl
         cause = "it ends early, so the file may be truncated" if is_cut else error.msg.lower()
         raise InputError(source, f"not valid JSON: {cause}", error.lineno) from None
     except RecursionError:
-        raise InputError(source, too_deep) from None
+        raise InputError(source, "the JSON is nested too deeply to be read") from None
     except ValueError:
         raise InputError(source, "not valid JSON: a number has thousands of digits") from None
-    if _is_too_deep(text[start:end]):
-        raise InputError(source, too_deep)
     return value, text, _skip_blanks(text, end)
-
-
-def _is_too_deep(valid_json: str) -> bool:
-    """Works on the brackets alone, as a walk over the values would take half as long as parsing."""
-    if len(valid_json) < 2 * MAX_NESTING:
-        return False
-    data = valid_json.encode(errors="replace")
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = data.translate(_ONE_KIND_OF_BRACKET, _NOT_MARKS).replace(b'""', b"")
-    brackets = b"".join(marks.split(b'"')[::2])  # those outside strings
-    # Each round takes away the innermost level.
-    return all(brackets := brackets.replace(b"[]", b"") for _ in range(MAX_NESTING))
 
 
 def _skip_blanks(text: str, position: int) -> int:

@@ -102,11 +102,6 @@ def role_named(name: str) -> str:
     return roles[compact_key(name)]
 
 
-def meaning_of(header: str) -> str:
-    """The same for all spellings of a column."""
-    return _ROLES.get(compact_key(header), compact_key(header))
-
-
 def may_have_roles(chosen: Sequence[tuple[str, str]], header: list[str]) -> bool:
     """A quick test of a line that could be a header, by its names alone."""
     known = {*_ROLES, *_TEST_NAMES, *(compact_key(name) for _, name in chosen)}

@@ -90,22 +90,17 @@ class _Reader:
         if (rows := self._interpret(cells)) is not None:
             bad = bad.vstack(rows[LINE, PROBLEM].drop_nulls().unique(maintain_order=True))
             rows = rows.filter(_IS_GOOD)
-            for reason, test_id, line in (
-                rows["unknown_direction", "test_id", LINE].drop_nulls().rows()
-            ):
+            undirected = rows["unknown_direction", "test_id", LINE].drop_nulls()
+            for reason, test_id, line in undirected.rows():
                 self.undirected[reason].setdefault(test_id, line)
             rows = rows.filter(pl.col("unknown_direction").is_null())
-            batch.results, batch.runs, self._runs.new = (
-                rows[RESULT_SCHEMA.names()],
-                self._runs.new,
-                {},
-            )
+            batch.results = rows[RESULT_SCHEMA.names()]
+            batch.runs, self._runs.new = self._runs.new, {}
             inferred = rows["inferred_from", "higher_is_better"].drop_nulls()
             batch.inferred_directions = dict(inferred.unique(maintain_order=True).iter_rows())
         if not bad.is_empty():
-            shown = bad.join(
-                self._table.with_text(piece)[LINE, TEXT], on=LINE, maintain_order="left"
-            )
+            texts = self._table.with_text(piece)[LINE, TEXT]
+            shown = bad.join(texts, on=LINE, maintain_order="left")
             for row in shown.sort(LINE, maintain_order=True)[LINE, TEXT, PROBLEM].iter_rows():
                 batch.rejects.append(Reject(self._table.document.source, *row).shortened())
         return batch

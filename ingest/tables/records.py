@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..source.decoding import clean, strip_log_marks
 from ..source.document import Document
 from ..source.jsontext import array_items, json_text, parse_value
-from .layout import JSON_COLUMNS, meaning_of
+from .layout import JSON_COLUMNS
 from .table import (
     LINE,
     META,
@@ -35,36 +35,23 @@ _LINES_BEFORE_A_RECORD = 20
 
 def json_table(document: Document, is_whole: bool = False) -> Table:
     """With a column for each key in the head or, as the last row may bring a new one, in all."""
-    header: list[str] = []
-    places: dict[str, int] = {}  # of each key in the header
+    keys: dict[str, Any] = {}  # in the order in which they first appear
     kept: list[dict[str, Any]] = []
     for line, _, record in _records(document) if is_whole else _first_records(document):
-        if not isinstance(record, dict):
+        if not (record and isinstance(record, dict)):
             continue
-        if is_new := not record.keys() <= places.keys():
-            limit_columns(document, len(places.keys() | record.keys()), line)
-            _place_keys(list(record), header, places)
-        if record and (is_new or len(kept) < SAMPLE_ROWS):
+        if len(kept) < SAMPLE_ROWS or not record.keys() <= keys.keys():
+            keys |= record
+            limit_columns(document, len(keys), line)
             kept.append(record)
-    placed = ({places[k]: v for k, v in record.items() if v is not None} for record in kept)
-    rows = [[json_text(each.get(at, "")) for at in range(len(header))] for each in placed]
-    return Table(document, header, rows, partial(_pieces, document, places))
-
-
-def _place_keys(keys: list[str], header: list[str], places: dict[str, int]) -> None:
-    """Rows may spell a key differently, as `name` in one and `test_id` in the next."""
-    taken = {places.get(key) for key in keys}
-    free = {meaning_of(name): at for at, name in enumerate(header) if at not in taken}
-    for key in (key for key in keys if key not in places):
-        places[key] = free.pop(meaning_of(key), len(header))
-        header += [key] * (places[key] == len(header))
+    rows = [["" if row.get(key) is None else json_text(row[key]) for key in keys] for row in kept]
+    return Table(document, list(keys), rows, partial(_pieces, document, list(keys)))
 
 
 def _pieces(
-    document: Document, places: dict[str, int], columns: Sequence[Column]
+    document: Document, keys: list[str], columns: Sequence[Column]
 ) -> Iterator[pl.DataFrame]:
-    at_place = {column.position: column for column in columns}
-    wanted = {key: at_place[at] for key, at in places.items() if at in at_place}
+    wanted = {keys[column.position]: column for column in columns}
     schema = dict.fromkeys([TEXT, PROBLEM, *(each.name for each in columns)], pl.String())
     records = _records(document)
     while chunk := list(islice(records, piece_rows(columns))):

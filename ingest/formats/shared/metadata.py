@@ -7,12 +7,12 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from ...batch import Run
+from ...context.branches import tidy_branch
 from ...source.document import Document
 from ...values.fields import mapping_at, time_at
 
 _UNKNOWN = ("", "unknown", "(unknown)", "unknown processor", "n/a")
 _LONGEST_VALUE = 300
-_NO_BRANCH = ("(detached head)", "head", *_UNKNOWN)
 
 # People name these as they like, so a key is compared in lower case and without punctuation.
 _COMMIT_KEY = "(git)?(commit(hash|sha1?|id)?|sha1?|revision)|git(hash|rev|head)"
@@ -38,12 +38,6 @@ def prefixed(prefix: str, values: Any) -> dict[str, Any]:
     return {f"{prefix}.{key}": value for key, value in mapping_at(values).items()}
 
 
-def branch_name(text: str | None) -> str | None:
-    """None where the tool wrote that there was no branch, as in a detached checkout."""
-    name = (text or "").strip().removeprefix("refs/heads/")
-    return None if name.lower() in _NO_BRANCH else name
-
-
 def stated_run(document: Document, notes: Mapping[str, Any]) -> Run:
     """The run that free-form notes describe, as with `GIT_COMMIT_HASH` or `commit-time`."""
     plain = {re.sub(r"[\W_]", "", key).lower(): str(value) for key, value in notes.items() if value}
@@ -61,7 +55,7 @@ def stated_run(document: Document, notes: Mapping[str, Any]) -> Run:
         document.source,
         commit_sha=sha or None,
         committed_at=time_at(under(_COMMIT_TIME_KEY), 0, warn=document.warn),
-        branch=branch_name(next(iter(under(_BRANCH_KEY)), None)),
+        branch=tidy_branch(next(iter(under(_BRANCH_KEY)), None)),
         is_dirty=is_dirty or any(commit[2] for commit in commits),
     )
 

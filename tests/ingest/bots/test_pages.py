@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from benchhouse.ingest.bots.comments import read_comment
+from benchhouse.ingest.batch import Run
 from benchhouse.ingest.bots.drci import is_drci, read_drci
 from benchhouse.ingest.bots.tables import has_table
+from benchhouse.ingest.github.versions import read_comment
 from tests.ingest.reading import PAGES, figures, fixture, pick, read, read_text
 from tests.support import DATA
 
@@ -79,7 +80,7 @@ def test_only_new_failures_are_new(heading, categories, is_rendered):
     title = f"<details><summary>{heading} job:</summary><p>"
     title = re.sub("<.*?>", "", title) if is_rendered else title
     text = f"As of commit aaa1111:\nNEW FAILURE - The following job:\n* a (gh)\n{title}\n* b (gh)"
-    assert [job.category for job in read_drci(text).failures] == ["new", *categories]
+    assert [category for category, _, _ in read_drci(text).failures] == ["new", *categories]
 
 
 @pytest.mark.parametrize(
@@ -282,7 +283,7 @@ def test_a_tables_own_commits_win_over_dr_cis():
     drci = read_drci(fixture("drci.md"))
 
     def run_of(body):
-        return read_comment(body, source="url", project="acme/engine", pr=42, drci=drci).runs[0]
+        return read_comment(body, run=Run("url", "acme/engine", pr=42), drci=drci).runs[0]
 
     same, older = run_of(fixture("ranked.md")), run_of(fixture("ranked.md").replace("bbb", "ccc"))
     assert (same.base_sha, same.committed_at) == (drci.base_sha, drci.committed_at)

@@ -165,8 +165,10 @@ class Warehouse:
 
     def report(self, directory: str | Path, *, project: str | None = None) -> Path:
         """Write the static site, of one project or all, and return the path of its first page."""
+        from .query.submission import judge_pull_requests
         from .report import write_report
 
         with connecting.reading(self.db, memory_limit=self._config.memory_limit) as connection:
             require_runner(connection, project, None)
+            judge_pull_requests(connection, project)
             return write_report(connection, Path(directory), project)

@@ -23,24 +23,17 @@ order by
     change_pct, test_id, metric, runner, environment, run_id;
 
 -- One row per pull request that was measured, merged or suspected, the highest number first.
+-- `verdicts` is the gate's table, so the page says what `check --pr` does.
 create temp view page_pulls as
 with checks as (
-    select
-        project, pr,
-        count(*) as results,
-        count(*) > count(distinct (runner, environment, test_id, metric)) as is_repeated,
-        list(distinct check_verdict) filter (not is_muted) as verdicts
-    from page_results
-    where is_latest
-    group by all
+    select project, pr, count(*) as results from page_results where is_latest group by all
 ),
 
 failures as (
     select
         project, pr,
         list(distinct {job: job, category: category} order by {job: job, category: category})
-            as failures,
-        bool_or(job ilike '%benchmark%') as has_failed_benchmark
+            as failures
     from v1.ci_failures
     where pr is not null
     group by all
@@ -111,22 +104,13 @@ select
     coalesce(title, subject) as title,
     coalesce(commit_sha, merge_sha) as merge_sha,
     coalesce(merged_at, dated_at) as merged_at,
-    case
-        when results is null then 'not_measured'
-        -- Only `check` pools repeats, and a verdict on one of them could contradict it.
-        when is_repeated then 'repeated'
-        when 'regression' in verdicts then 'failed'
-        when
-            has_failed_benchmark or list_has_all(['new', 'skipped'], verdicts)
-            or list_has_any(verdicts, ['inconclusive', 'suite_wide', 'failed'])
-            then 'inconclusive'
-        else 'passed'
-    end as verdict,
+    coalesce(verdicts.verdict, 'not_measured') as verdict,
     results, standing, incident_ids, inherited, failures
 from known
 left join v1.pull_requests using (project, pr)
 left join merges using (project, pr)
 left join checks using (project, pr)
+left join verdicts using (project, pr)
 left join failures using (project, pr)
 left join ties using (project, pr)
 left join inheritances using (project, pr)

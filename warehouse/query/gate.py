@@ -12,9 +12,6 @@ from benchhouse.ingest.errors import BenchhouseError
 from ..build.steps import run_phase, use_analysis
 from ..engine.frames import fetch
 
-FAILING = {"regression", "over_limit"}
-DOUBTFUL = {"inconclusive", "suite_wide", "failed"}
-
 # Fills the tables `candidates` and `submitted`, and returns its warnings.
 Submit = Callable[[DuckDBPyConnection], list[str]]
 
@@ -38,16 +35,16 @@ def is_any_judged(results: pl.DataFrame) -> bool:
     return bool(results["judged_by"].count() or results["limit_value"].count())
 
 
-def check(
+def judge(
     connection: DuckDBPyConnection,
     submit: Submit,
     accept: Sequence[str] = (),
-    *,
     looks_again: bool = False,
     large_size: float | None = None,
-) -> Check:
-    """`looks_again` holds the error rates for a caller that asks again after every pair.
+) -> list[str]:
+    """Leave a temporary table for each file of sql/gate, and return the warnings of `submit`.
 
+    `looks_again` holds the error rates for a caller that asks again after every pair.
     `large_size` is the drop, in log units, that a pass must rule out, if not the usual one.
     """
     use_analysis(connection)
@@ -58,15 +55,26 @@ def check(
         [list(accept), looks_again, large_size],
     )
     run_phase(connection, "gate", drops=False)
+    return warnings
+
+
+def check(
+    connection: DuckDBPyConnection,
+    submit: Submit,
+    accept: Sequence[str] = (),
+    *,
+    looks_again: bool = False,
+    large_size: float | None = None,
+) -> Check:
+    """What `judge` finds, with the gravest verdict of its pull requests."""
+    warnings = judge(connection, submit, accept, looks_again, large_size)
     results = fetch(connection, "from check_results")
     if results.is_empty():
         raise BenchhouseError("; ".join(["nothing to judge: there are no results", *warnings[:3]]))
     suites = fetch(connection, "select * exclude (candidate_key) from suites order by all")
     warnings += fetch(connection, "from blind_spots")["note"].to_list()
-    verdicts = {*results["verdict"], *suites["verdict"]}
     jobs = fetch(connection, "from failed_jobs")["job"].to_list()
     warnings += [f"a job failed, and gave no results: {job}" for job in jobs]
-    if verdicts & FAILING:
-        return Check("failed", results, suites, warnings, jobs)
-    is_sure = is_any_judged(results) and not (jobs or verdicts & DOUBTFUL)
-    return Check("passed" if is_sure else "inconclusive", results, suites, warnings, jobs)
+    verdicts = fetch(connection, "from verdicts")["verdict"]
+    verdict = min(verdicts, key=["failed", "inconclusive", "passed"].index)
+    return Check(verdict, results, suites, warnings, jobs)

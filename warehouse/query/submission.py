@@ -28,7 +28,7 @@ from ..engine.sqlfiles import sql_text
 from ..load.staging import stage
 from ..store import connecting
 from ..store.update import analysed
-from .gate import Check, check, is_any_judged
+from .gate import Check, check, is_any_judged, judge
 from .lookup import listed
 
 INCOMING = pl.Schema(
@@ -100,8 +100,13 @@ def check_given(
     return outcome
 
 
+def judge_pull_requests(connection: DuckDBPyConnection, project: str | None) -> None:
+    """Check every stored pull request at once, which leaves the table `verdicts`."""
+    judge(connection, partial(submit_pull_request, pr=None, project=project, runner=None))
+
+
 def submit_pull_request(
-    connection: DuckDBPyConnection, pr: int, project: str | None, runner: str | None
+    connection: DuckDBPyConnection, pr: int | None, project: str | None, runner: str | None
 ) -> list[str]:
     connection.execute(
         "create or replace temp table wanted as"
@@ -109,6 +114,8 @@ def submit_pull_request(
         [pr, project, runner],
     )
     connection.execute(sql_text("submit/from_pull_request"))
+    if pr is None:
+        return []
     projects = fetch(connection, "select distinct project from candidates order by all")["project"]
     if projects.is_empty():
         where = "".join(f" for {name}" for name in (project, runner) if name)

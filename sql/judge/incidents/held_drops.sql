@@ -59,8 +59,8 @@ select
     incident_id as held_by, series_key, runner_key, latest as position, earliest, latest,
     size, spread, level_before, level_after, latest_level,
     -size / error as sigma,
-    len(before) as points_before,
-    len(after) as points_after,
+    len(before)::integer as points_before,
+    len(after)::integer as points_after,
     case when latest_level > (level_before + level_after) / 2
         then positions[first_new + list_position(votes, list_max(votes))]
     end as recovered_position,

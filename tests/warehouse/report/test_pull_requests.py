@@ -105,10 +105,8 @@ def test_so_are_those_of_real_pull_requests(browser, sample_db, sample_site):
         assert_agrees(browser, sample_site, sample_db, "pytorch/rl", pr)
 
 
-def test_repeats_get_no_verdict_that_the_check_could_contradict(browser, whole_site):
-    browser.open(whole_site, "pr", project=NEW, pr=REPEATED_PR)
-    assert browser.texts(".standing .badge") == ["repeated"]
-    assert browser.texts(".standing code") == [f"benchhouse check --pr 9 --project {NEW}"]
+def test_so_is_that_of_repeats(browser, whole_site, story_db):
+    assert_agrees(browser, whole_site, story_db, NEW, REPEATED_PR)
 
 
 def test_a_diamond_on_a_commit_is_read_with_it_and_leads_to_its_page(browser, site):

@@ -10,9 +10,8 @@ import * as text from "#parts/text.js";
 
 /** What each verdict on its latest push means, gravest first. @type {Record<string, string>} */
 const VERDICTS = {
-  failed: "A result is worse than noise explains.",
+  failed: "A result or the whole suite is worse than noise explains, or is past its limit.",
   inconclusive: "Its results neither show a slowdown nor rule out a large one.",
-  repeated: "Its latest push ran several times, and each run is judged alone here.",
   passed: "Its results rule out a large slowdown.",
   not_measured: "It has no results of its own.",
 };
@@ -117,7 +116,7 @@ function resultSection(results) {
   return section(
     `Results (${formatCount(latest.length)})`,
     remark(
-      `The check's verdicts: ${tally(latest.map(checked))}. `,
+      `Each run judged alone: ${tally(latest.map(checked))}. `,
       "The Verdict column also uses what main did afterwards.",
     ),
     notable && table("notable", notable, columns),

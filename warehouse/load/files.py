@@ -1,7 +1,7 @@
 """Reading files into the warehouse, as one change."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -37,13 +37,14 @@ def ingest(
     """Load files and folders. Unreadable ones are listed in `errors`, or raise if `strict`."""
     if not paths:
         raise BenchhouseError("name at least one file or folder to ingest")
-    hints = config.completing(hints)
+    hints, report = config.completing(hints), progress or (lambda *_: None)
+    pipes: dict[Path, bytes] = {}  # which cannot be read again when another machine saves first
 
     def store(update: Update) -> Loaded:
         ambiguous, loaded = _ambiguous_names(update.connection), Loaded()
         unread = [path for path in paths if not _restore(update.connection, path, hints, loaded)]
-        inputs = _inputs(unread, hints, progress or (lambda *_: None))
-        load(update.connection, inputs, hints, loaded)
+        inputs = read_paths(unread, hints, environ=os.environ, progress=report, pipes=pipes)
+        load(update.connection, _reported(inputs, report), hints, loaded)
         if len(unread) == len(paths) and not (loaded._run_keys or loaded._has_context):
             source = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and the other inputs"
             if not loaded.errors:
@@ -90,9 +91,7 @@ def _restore(
     return is_known
 
 
-def _inputs(
-    paths: Sequence[str | Path], hints: Hints, progress: Progress
-) -> Iterator[Iterator[Batch]]:
+def _reported(inputs: Iterable[Iterable[Batch]], progress: Progress) -> Iterator[Iterator[Batch]]:
     def counted(batches: Iterable[Batch]) -> Iterator[Batch]:
         results = 0
         for batch in batches:
@@ -101,7 +100,7 @@ def _inputs(
             yield batch
 
     progress("Reading", 0, None)
-    yield from map(counted, read_paths(paths, hints, environ=os.environ, progress=progress))
+    yield from map(counted, inputs)
     progress("Storing", 0, None)
 
 

@@ -37,7 +37,7 @@ def machine(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["branch", "bucket"])
-def test_no_run_is_lost_when_two_machines_save_at_once(kind, request, machine):
+def test_no_run_is_lost_when_two_machines_save_at_once(kind, request, machine, monkeypatch):
     store = request.getfixturevalue(kind)
     store = store if kind == "branch" else f"{store.address}/lib"
     one, other = machine("one", store), machine("other", store)
@@ -47,8 +47,9 @@ def test_no_run_is_lost_when_two_machines_save_at_once(kind, request, machine):
         if stage == "Storing" and waiting:
             other.ingest(waiting.pop())
 
-    with analysis_put_off():
-        one.ingest(write_history("one.csv", {"a": [100]}), progress=save_first)
+    with analysis_put_off(), write_history("one.csv", {"a": [100]}).open() as piped:
+        monkeypatch.setattr("sys.stdin", piped)  # which the second attempt cannot read again
+        one.ingest("-", progress=save_first)
 
     assert machine("third", store).query("select count(*) from store.runs").item() == 2
 

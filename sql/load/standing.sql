@@ -1,10 +1,14 @@
--- One row: how much history of main there is, in $project or else in all, and what is open in it.
-with open_incidents as (
-    from v1.incidents where project = coalesce($project, project) and status = 'open'
+-- One row: how much history of main there is, and what is open in it. It covers $project or, if
+-- that is not stored because the input named its own, every project.
+with named as (select min(project) as name from store.runners where project = $project),
+
+open_incidents as (
+    from v1.incidents where project = coalesce((from named), project) and status = 'open'
 )
 
 select
-    count(distinct project) as projects,
+    (from named) as project,
+    count(distinct test_noise.project) as projects,
     coalesce(max(points), 0) as commits,
     (select count(*) from open_incidents where is_stale) as stale_incidents,
     (
@@ -15,4 +19,4 @@ select
         where not is_stale
     ) as incidents
 from v1.test_noise
-where project = coalesce($project, project)
+where test_noise.project = coalesce((from named), test_noise.project)

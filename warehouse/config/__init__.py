@@ -27,7 +27,9 @@ _PLAIN_WORDS = {
     r"\|(?=\w)": ", ",
     r" \| null|, got .*": "",
     "`bool`": "true or false",
+    "`str` of length >= 1": "text in quotes, not empty",
     "`str`": "text in quotes",
+    r"`float \| str`": "a number, or text in quotes",
     "`float`": "a number",
     "`int`": "a whole number",
 }

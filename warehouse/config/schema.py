@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from math import isfinite
 from pathlib import Path
 from typing import Annotated
 
@@ -78,6 +79,7 @@ class Detection(Table, frozen=True):
                 raise ValueError('limit must be a number, or a quantity such as "250 ms"')
             value, unit = normalise(found[2]).scale(found[1]), normalise(found[2]).name
         elif value is not None:
+            require(isfinite(value), "limit must be a finite number")
             require(self.metric, 'limit must have a unit, as in "250 ms", or a metric in its rule')
         return [row | {"limit_value": value, "limit_unit": unit}]
 

@@ -161,3 +161,12 @@ def test_rebuild_applies_new_settings(first):
     run_ok("rebuild")
 
     assert query(DB, persistent) == []
+
+
+def test_a_project_that_the_file_overrules_is_not_spoken_of():
+    write_history("history.csv", {"test_a": [100] * 20 + [50] * 8})
+
+    said = run_ok("ingest", "history.csv", "--project", "other").stdout
+
+    assert "Main has 1 open incident" in said
+    assert said.endswith("Next: benchhouse regressions\n")

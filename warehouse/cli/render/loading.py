@@ -85,10 +85,11 @@ def print_findings(standing: Row, hints: Hints) -> None:
         echo(f"No open incidents, but for {stale:,} in tests that are no longer measured.")
     else:
         echo(f"No open incidents in up to {counted(commits, 'commit')} of main.")
+    named = hints.project and standing["project"]
     if hints.pr:
-        echo(f"Next: {command_line('check', pr=hints.pr, project=hints.project)}")
+        echo(f"Next: {command_line('check', pr=hints.pr, project=named)}")
     else:
-        echo(f"Next: {command_line('regressions', branch=hints.branch, project=hints.project)}")
+        echo(f"Next: {command_line('regressions', branch=hints.branch, project=named)}")
 
 
 def print_new_incident(incident: Row) -> None:

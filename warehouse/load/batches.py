@@ -20,6 +20,8 @@ from ..store.rows import incoming, put
 from .runs import store_runs
 from .staging import stage
 
+MOST_NOTES = 6
+
 # Main's line is replaced whole. A commit off it stays, as another clone need not have every branch.
 _SAME_HISTORY = "project, if(position is null, sha, 'main')"
 
@@ -74,8 +76,15 @@ def load(
     return loaded
 
 
-def standing(connection: DuckDBPyConnection, project: str | None) -> dict[str, Any]:
-    return fetch(connection, sql_text("load/standing"), {"project": project}).row(0, named=True)
+def describe(connection: DuckDBPyConnection, loaded: Loaded, project: str | None) -> None:
+    """Add what the analysis made of the runs."""
+    standing = fetch(connection, sql_text("load/standing"), {"project": project})
+    loaded._standing = standing.row(0, named=True)
+    keys = {"run_keys": loaded._run_keys}
+    off_main = connection.execute(sql_text("load/off_main_notes"), keys).fetchall()
+    loaded.notes += [note for _, note in off_main[:MOST_NOTES]]
+    if rest := sum(size for size, _ in off_main[MOST_NOTES:]):
+        loaded.notes += [f"Off main as well: {rest:,} more; see `is_on_trend` in the `runs` view."]
 
 
 def _store_pull_requests(connection: DuckDBPyConnection, pulls: Sequence[PullRequest]) -> int:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -19,9 +18,8 @@ from ..config import NO_HINTS, Config
 from ..engine.sqlfiles import sql_text
 from ..store import backup, connecting
 from ..store.update import RULE_TABLES, Update, transact
-from .batches import Loaded, load, standing
+from .batches import Loaded, describe, load
 
-MOST_NOTES = 6
 LARGE_INPUT = 100_000  # results; from there on, a count of files says too little
 
 _COUNTS = "select count(*), sum(result_count) from store.runs where forgotten_at is null"
@@ -53,8 +51,16 @@ def ingest(
         if strict:
             _refuse_problems(loaded)
         update.is_discarded = not loaded.changed
-        if loaded.changed or loaded.known_runs:
-            update.afterwards = partial(_describe, loaded, hints.project, ambiguous)
+
+        def conclude(connection: DuckDBPyConnection) -> None:
+            describe(connection, loaded, hints.project)
+            loaded.warnings += [
+                f"{test_id} fits more than one test of {project}, so its results are kept apart; "
+                "`benchhouse alias` joins it to one of them"
+                for project, test_id in sorted(_ambiguous_names(connection) - ambiguous)
+            ]
+
+        update.afterwards = conclude
         return loaded
 
     return transact(config, store, progress)
@@ -102,28 +108,6 @@ def _reported(inputs: Iterable[Iterable[Batch]], progress: Progress) -> Iterator
     progress("Reading", 0, None)
     yield from map(counted, inputs)
     progress("Storing", 0, None)
-
-
-def _describe(
-    loaded: Loaded,
-    project: str | None,
-    ambiguous_before: set[tuple[str, ...]],
-    connection: DuckDBPyConnection,
-) -> None:
-    """Add what the analysis made of the runs."""
-    loaded._standing = standing(connection, project)
-    keys = {"run_keys": loaded._run_keys}
-    off_main = connection.execute(sql_text("load/off_main_notes"), keys).fetchall()
-    loaded.notes += [note for _, note in off_main[:MOST_NOTES]]
-    if rest := sum(size for size, _ in off_main[MOST_NOTES:]):
-        loaded.notes.append(
-            f"Off main as well: {rest:,} more; see `is_on_trend` in the `runs` view."
-        )
-    loaded.warnings += [
-        f"{test_id} fits more than one test of {project}, so its results are kept apart; "
-        "`benchhouse alias` joins it to one of them"
-        for project, test_id in sorted(_ambiguous_names(connection) - ambiguous_before)
-    ]
 
 
 def _ambiguous_names(connection: DuckDBPyConnection) -> set[tuple[str, ...]]:

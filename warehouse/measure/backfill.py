@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from benchhouse.ingest.context.clone import require_history
 from benchhouse.ingest.context.git import read_repository
 from benchhouse.ingest.errors import BenchhouseError
 from benchhouse.ingest.hints import Hints
 from benchhouse.ingest.progress import Progress
 
 from ..config import NO_HINTS, Config
-from ..load.batches import load, standing
+from ..load.batches import Loaded, describe, load
 from ..store import connecting
 from ..store.update import Update, transact
 from .bench import Bench, CommandError
@@ -36,6 +37,7 @@ class Backfill:
     known_commits: int = 0  # those that were measured already
     runs: int = 0  # that were added
     failures: list[CommandError] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # such as which runs are off main
     _standing: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
@@ -55,6 +57,7 @@ def run(
 
 
 def _backfill(bench: Bench, revisions: str, steps: int | None, repeats: int) -> Backfill:
+    require_history(bench.repository.root)  # storing needs it, and measuring takes long
     commits = _chosen(bench.repository, revisions, steps)
     # Storing takes longer than many a run, so results wait here. A killed process leaves them too.
     waiting = Path(f"{bench.config.db}.measured", quote(f"{bench.project} {bench.runner}", ""))
@@ -115,12 +118,14 @@ def _store(bench: Bench, waiting: Path, done: Backfill) -> None:
         return
     history = [read_repository(bench.repository.root, bench.project)]  # it may have new tags
 
-    def store(update: Update) -> None:
+    def store(update: Update) -> Loaded:
         loaded = load(update.connection, [*runs, history])
-        done.runs, update.is_discarded = loaded.runs, not loaded.changed
-        update.afterwards = lambda analysed: done._standing.update(standing(analysed, done.project))
+        update.is_discarded = not loaded.changed
+        update.afterwards = lambda connection: describe(connection, loaded, bench.project)
+        return loaded
 
-    transact(bench.config, store, bench.report)
+    loaded = transact(bench.config, store, bench.report)
+    done.runs, done.notes, done._standing = loaded.runs, loaded.notes, loaded._standing
     shutil.rmtree(waiting, ignore_errors=True)
     with suppress(OSError):  # another runner's results may wait there too
         waiting.parent.rmdir()

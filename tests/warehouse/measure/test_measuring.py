@@ -177,3 +177,15 @@ def test_a_warehouse_of_an_earlier_release_needs_no_rebuild_first(monkeypatch):
     assert warehouse.forget(run_ids=run_id, dry_run=True).height == 1
     with pytest.raises(BenchhouseError, match="takes no FILE"):
         warehouse.check("results.json", against="main")
+
+
+def test_run_says_that_a_commit_is_off_main_and_measures_nothing_in_a_shallow_clone(monkeypatch):
+    make(monkeypatch, [SAME, SAME])
+    git("checkout", "-qb", "topic")
+    git("commit", "-q", "--allow-empty", "-m", "Try something")
+    assert "Off main: 1 run" in run_ok("run", "HEAD").stdout
+
+    git("clone", "-q", "--depth=1", Path.cwd().as_uri(), "../shallow")
+    monkeypatch.chdir("../shallow")
+    assert "a shallow clone" in run("run", "HEAD", "--repeats", "2").stderr
+    assert len(logged()) == 1

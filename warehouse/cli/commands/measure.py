@@ -50,6 +50,8 @@ def run(warehouse: Warehouse, project: str | None, runner: str | None, **options
     echo(f"Added {counted(done.runs, 'run')} of {done.project} on {done.runner}.")
     if done.known_commits:
         echo(f"Measured already: {done.known_commits:,} of {counted(done.commits, 'commit')}.")
+    for note in done.notes:
+        echo(note)
     print_findings(done._standing, hints)
 
 

@@ -8,11 +8,10 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from ..batch import Result
 from ..values.runners import runner_in
-from ..values.units import normalise, rate_spread
+from ..values.units import rate_spread, scaling
 from .drci import search_unquoted
 
 _HEADING_LENGTHS = range(len("Name|Ops"), 5000)
@@ -39,7 +38,7 @@ _METRICS = {
 }  # fmt: skip
 _TIMES = ("mean", "max", "stddev")  # that are kept beside any metric
 _NOT_AVAILABLE = ("n/a", "nan", "-", "")
-_QUANTITY = re.compile(r"([0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]*)?(?:e[+-]?[0-9]{1,2})?) *(.*)")
+_QUANTITY = re.compile(r"([0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]*)?)(?:e([+-]?\d\d?))? *(.*)")
 _CODE = re.compile(r"(`+)(.*?)\1")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,30};")
 
@@ -54,7 +53,6 @@ class Columns:
         self._implied_unit = "ops/sec" if self.is_ranked else ""
         self.has_baseline = any(_BASELINE in each for each in self.headings)
         self.name = next((each for each in _NAME_COLUMNS if each in headings), "")
-        self._times = [each for each in _TIMES if each in headings]
         # The best statistic that the table prints, and the compared one if that is another.
         compared = [each for each in _METRICS if each + _BASELINE in self.headings]
         baselines = {_METRICS[each]: each + _BASELINE for each in compared}
@@ -70,8 +68,7 @@ class Columns:
             raise ValueError(f"expected {len(self.headings)} cells but found {len(cells)}")
         row = dict(zip(self.headings, map(str.strip, cells), strict=True))
         name = _rendered(row[self.name]) if is_markdown else row[self.name].strip("`")
-        times = {each: self._value(row, each, "s")[0] for each in self._times}
-        mean, longest, stddev = map(times.get, _TIMES)
+        mean, longest, stddev = [self._value(row, e, "s")[0] if e in row else None for e in _TIMES]
         rounds = row.get("rounds", "").replace(",", "")
         samples = int(rounds) if rounds.isdecimal() and len(rounds) < 19 else None
         results = []
@@ -94,13 +91,12 @@ class Columns:
         match = _QUANTITY.fullmatch(cell := row.get(column, ""))
         if not match and cell.lower() in _NOT_AVAILABLE:
             return None, self._implied_unit or own_unit
-        if (
-            not match
-            or (unit := normalise(printed := match[2] or self._implied_unit)).name != own_unit
-        ):
+        digits, power, printed = match.groups() if match else ("", "", "")
+        name, multiplier, exponent = scaling(printed := printed or self._implied_unit)
+        if not match or name != own_unit:
             kind = "a time, such as 1.5ms" if own_unit == "s" else "a rate, such as 12.5 Ops/s"
             raise ValueError(f"{cell[:40]!r} is not {kind}")
-        value = float(Decimal(match[1].replace(",", "")) * unit.factor)
+        value = float(f"{digits.replace(',', '')}e{exponent + int(power or 0)}") * multiplier
         if own_unit != unit_name and value == 0:
             raise ValueError("a time of zero gives no rate")
         return value if own_unit == unit_name else 1 / value, printed

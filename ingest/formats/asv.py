@@ -7,7 +7,7 @@ benchmark's name gives its unit.
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, islice, product, repeat
+from itertools import islice, product, zip_longest
 from math import isnan, prod
 from pathlib import Path
 from statistics import NormalDist
@@ -74,17 +74,18 @@ def _machine(report: Any) -> dict[str, str]:
 
 def _measure(report: Any, catalogue: Any, name: str, row: Any) -> Iterator[Measurement]:
     columns = _columns(report, row)
+    described = mapping_at(catalogue, name)
     cases = _cases(
         name,
-        text_at(catalogue, name, "unit") or "",
-        tuple(map(str, value_at(catalogue, name, "param_names") or ())),
+        text_at(described, "unit") or "",
+        tuple(map(str, described.get("param_names") or ())),
         tuple(tuple(map(str, axis)) for axis in columns.get("params") or ()),
     )
     values = [None] * len(cases) if columns.get("result") is None else _listed(columns["result"])
     if len(values) != len(cases):
         raise ValueError(f"{len(values)} results for {len(cases)} combinations of parameters")
-    statistics = (chain(columns.get(key) or (), repeat(None)) for key in (*_STATISTICS, "samples"))
-    outcomes = zip(cases, values, *statistics, strict=False)
+    statistics = [columns.get(key) or () for key in (*_STATISTICS, "samples")]
+    outcomes = islice(zip_longest(cases, values, *statistics), len(cases))
     for case, value, low, high, count, least, samples in outcomes:
         if value is None or isnan(number(value)):
             yield case.but(status="failed" if value is None else "skipped")

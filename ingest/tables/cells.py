@@ -55,8 +55,9 @@ def _distinct(cells: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, 
     """The first of each set of rows that agree in those columns, and each row's index in them."""
     position = pl.int_range(pl.len(), dtype=pl.UInt32)
     # Neighbouring rows tend to share their run, and comparing them is cheaper than hashing them.
-    differs = (pl.col(name).ne_missing(pl.col(name).shift()) for name in names)
-    starts = cells.select(pl.any_horizontal(position == 0, *differs)).to_series()
+    differs = cells.select(pl.col(names).ne_missing(pl.col(names).shift()), **{LINE: position == 0})
+    starts = differs.select(pl.any_horizontal(pl.all())).to_series()
+    names = [name for name in names if differs[name][1:].any()]
     cells = cells.filter(starts)
     first = cells.with_row_index("at").select(pl.first("at").over(names or pl.lit(0))).to_series()
     is_first = cells.select(position == first).to_series()

@@ -10,7 +10,7 @@ import polars as pl
 from ..builder import with_params
 from ..values.direction import UnknownDirectionError, direction, flagged_direction
 from ..values.headings import plain_name, read_heading
-from ..values.units import normalise
+from ..values.units import normalise, scaling
 from .cells import Lookup, Texts, parse_flag, parse_list, parse_mapping
 from .layout import TEST_COLUMNS, WHOLE
 from .table import PARAM, VALUE, Column, Table
@@ -110,11 +110,10 @@ class Series:
         is_bare = not (heading or unit_text or texts.get("metric"))
         if is_bare and read_heading(test_id).unit:
             heading = test_id  # other words of a test's name say what it does, not what is measured
-        exponent = int(unit.factor.normalize().as_tuple().exponent)
         found = _Description(
             test_id, metric, unit.name, texts.get("original_unit", unit_text) or "", False, status,
             json.dumps(values) if values or texts.get("param_values") else None,
-            json.dumps(named) if named else None, float(unit.factor.scaleb(-exponent)), exponent,
+            json.dumps(named) if named else None, *scaling(unit_text)[1:],
         )  # fmt: skip
         flag = texts.get("higher_is_better")
         is_higher = parse_flag("higher_is_better", flag) if flag else None

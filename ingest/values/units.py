@@ -84,6 +84,14 @@ def normalise(unit_text: str) -> Unit:
     return Unit(printed, printed or "value", implied_direction(printed))
 
 
+@lru_cache(maxsize=1024)
+def scaling(unit_text: str) -> tuple[str, float, int]:
+    """The normal unit, and its factor as a multiplier and a power of ten, which text can carry."""
+    unit = normalise(unit_text)
+    exponent = int(unit.factor.normalize().as_tuple().exponent)
+    return unit.name, float(unit.factor.scaleb(-exponent)), exponent
+
+
 def is_unit(text: str) -> bool:
     """Whether text that could be anything, such as part of a header, is a unit."""
     return text == "%" or normalise(text).higher_is_better is not None

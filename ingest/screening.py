@@ -1,5 +1,6 @@
 """Checks that hold for every format, made on what its reader returns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
@@ -19,6 +20,7 @@ _RUN_NAMES = ("project", "runner", "environment", "branch", "commit_sha", "base_
 _STATISTICS = ("value", "mean_s", "max_s", "median_s", "min_s", "spread")
 _TOO_LONG = "its {} is longer than the limit of {:,} bytes; shorten it"
 _DAMAGE = "\N{REPLACEMENT CHARACTER}"
+_MISREAD = r"[^\x00-\x7fµμ±]"  # in damaged UTF-8, where only those signs are mended
 _DAMAGED = "its {} has bytes that are not valid UTF-8; save the whole file as UTF-8"
 _ADVICE = "if a column tells them apart, pass --column param=HEADER or --column run_id=HEADER"
 _MOST_REPEAT_WARNINGS = 5
@@ -29,11 +31,12 @@ def screen(document: Document, batches: Iterable[Batch], is_table: bool = False)
     waiting: dict[int, Run] = {}  # runs that have no result so far
     repeats = _Repeats(document, is_table)
     for batch in batches:
-        _check_runs(document, batch)
-        if document.encoding == "cp1252":
+        damage = _MISREAD if document.is_damaged else _DAMAGE
+        _check_runs(document, batch, damage)
+        if document.encoding == "cp1252" and not document.is_damaged:
             _note_code_page(document, batch)
-        if is_table or not _is_small_and_sound(batch.results):
-            _reject_bad_names(document, batch)
+        if is_table or document.is_damaged or not _is_small_and_sound(batch.results):
+            _reject_bad_names(document, batch, damage)
             _fail_zero_times(document, batch)
             batch.results = repeats.numbered(batch.results)
             waiting |= batch.runs
@@ -56,23 +59,23 @@ def _is_small_and_sound(results: pl.DataFrame) -> bool:
     return has_plain_names and not has_zero and len(series) == results.height
 
 
-def _check_runs(document: Document, batch: Batch) -> None:
+def _check_runs(document: Document, batch: Batch, damage: str) -> None:
     for field in _RUN_NAMES:
         for name in filter(None, set(map(attrgetter(field), batch.runs.values()))):
             if len(name) > LONGEST_NAME:
                 raise document.error(_TOO_LONG.format(field, LONGEST_NAME))
-            if _DAMAGE in name:
+            if not name.isascii() and re.search(damage, name):
                 raise document.error(_DAMAGED.format(f"{field} {name!r}"))
 
 
-def _reject_bad_names(document: Document, batch: Batch) -> None:
+def _reject_bad_names(document: Document, batch: Batch, damage: str) -> None:
     """A name that was misread would start a series of its own."""
     faults = {
         _TOO_LONG.format(name, limit): pl.col(name).str.len_bytes() > limit
         for name, limit in _LIMITS.items()
     }
     if document.encoding != "ascii":
-        faults |= {_DAMAGED.format(name): pl.col(name).str.contains(_DAMAGE) for name in _LIMITS}
+        faults |= {_DAMAGED.format(name): pl.col(name).str.contains(damage) for name in _LIMITS}
     reason = pl.coalesce(pl.when(fault).then(pl.lit(text)) for text, fault in faults.items())
     if batch.results.select(pl.any_horizontal(faults.values()).any()).item():
         bad = batch.results.select("line", pl.col("test_id").str.head(80), reason)

@@ -38,7 +38,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> Iterator[Batch]:
-    document.encoding = "ascii"  # whatever its bytes looked like, none of them is decoded here
+    document.encoding, document.is_damaged = "ascii", False  # none of its bytes is decoded here
     with _table(document) as table:
         yield from read_table(table)
 

@@ -1,7 +1,9 @@
 """Turns bytes into text, however an editor, a shell or a CI service saved them."""
 
-import json
 import re
+
+# Left to choose among all, a detector takes a lone µ for Chinese.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 # The two micro signs and ±, after a Windows shell has read their UTF-8 in its own code page.
 _GARBLED = {
@@ -21,12 +23,14 @@ _LOG_PREFIX = re.compile(
 
 
 def detect_encoding(data: bytes) -> str:
-    """The codec of a text. One with any character in UTF-8 is UTF-8, however damaged elsewhere."""
-    if (marked := json.detect_encoding(data[:4])) != "utf-8":  # by its first bytes, as in any text
-        return marked
-    if data.isascii():
+    if data.isascii() and b"\0" not in data:  # as most input is; chardet takes 0.1 s to start
         return "ascii"
-    return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:

@@ -38,6 +38,7 @@ class Document:
         self.hints = hints or Hints()
         self.is_compressed = False  # known once it is opened
         self.encoding = "ascii"  # until something else is seen
+        self.is_damaged = False  # UTF-8 with bad bytes, which passes for Windows-1252
         self.file_starts: list[int] = []  # the first line of each file, if it joins several
         self.warnings: list[str] = []  # not yet passed on in a batch
         self.notes: list[str] = []  # likewise
@@ -166,6 +167,7 @@ class Document:
     def _decode(self, data: bytes) -> str:
         if self.encoding == "ascii":
             self.encoding = detect_encoding(data)
+        self.is_damaged |= self.encoding == "cp1252" and not data.decode(errors="ignore").isascii()
         return data.decode(self.encoding, "replace")
 
 

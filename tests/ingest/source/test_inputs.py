@@ -226,11 +226,12 @@ ENTRIES = json.dumps(
 
 
 @pytest.mark.parametrize("text", [TABLE, ENTRIES])
-def test_a_damaged_byte_in_utf_8_costs_only_its_own_result(text):
-    found = read_text(text.encode().replace(b"plain", b"pl\xffin"), pr=1)
+def test_a_damaged_byte_in_utf_8_renames_no_test(text):
+    content = text.replace("naïve", "sound").encode().replace(b"plain", b"pl\xffin")
+    found = read_text(content, pr=1)
 
-    assert pick(found.rows, "test_id", "original_unit") == [("café", "µs"), ("naïve", "µs")]
-    assert "not valid UTF-8" in found.rejects[0].reason
+    assert pick(found.rows, "test_id", "original_unit") == [("sound", "µs")]
+    assert ["not valid UTF-8" in each.reason for each in found.rejects] == [True, True]
 
 
 def test_a_character_that_the_end_of_the_head_splits_is_utf_8():

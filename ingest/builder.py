@@ -104,8 +104,9 @@ class Measurement(Struct, frozen=True):
     def result(self, run: int, higher_is_better: bool) -> Result:
         unit, metric = normalise(self.unit_text), self.metric_name
         stated = (self.value, self.spread, self.median, self.minimum, self.maximum)
+        scale = float if unit.factor == 1 else unit.scale
         value, spread, median, low, high = [
-            None if each is None or self.status != "ok" else optional_number(each, unit.scale)
+            None if each is None or self.status != "ok" else optional_number(each, scale)
             for each in stated
         ]
         mean_s = max_s = median_s = min_s = None
@@ -175,18 +176,17 @@ def build_batch(findings: Iterable[Finding], source: str, hints: Hints) -> Batch
             found = found.bad_row() or found.result(key, way.is_higher)
             if way.is_inferred and isinstance(found, Result):
                 batch.inferred_directions[metric] = way.is_higher
-        match _checked(found) if isinstance(found, Result) else found:
-            case Result() as result:
-                results.append(result if result.run == key else Result(key, *result[1:]))
-            case BadRow() as row:
-                batch.rejects.append(Reject(source, *row).shortened())
-            case Run() as run:
-                key, source = key + 1, run.source
-                batch.runs[key] = run
-            case PullRequest() as pull:
-                batch.pull_requests.append(pull)
-            case CiFailure() as failure:
-                batch.ci_failures.append(failure)
+        if isinstance(found, Result) and isinstance(found := _checked(found), Result):
+            results.append(found if found.run == key else Result(key, *found[1:]))
+        elif isinstance(found, BadRow):
+            batch.rejects.append(Reject(source, *found).shortened())
+        elif isinstance(found, Run):
+            key, source = key + 1, found.source
+            batch.runs[key] = found
+        elif isinstance(found, PullRequest):
+            batch.pull_requests.append(found)
+        elif isinstance(found, CiFailure):
+            batch.ci_failures.append(found)
     # A counter occurs in every test of its file, and one reject says as much as hundreds.
     for reason, measurements in undirected.items():
         tests = ", ".join(dict.fromkeys(each.test_id for each in measurements))

@@ -4,6 +4,7 @@ import re
 
 # Left to choose among all, a detector takes a lone µ for Chinese.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_SAMPLE_BYTES = 1024  # from the first that is not ASCII
 
 # The two micro signs and ±, after a Windows shell has read their UTF-8 in its own code page.
 _GARBLED = {
@@ -27,9 +28,8 @@ def detect_encoding(data: bytes) -> str:
         return "ascii"
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
-    )
+    needed = len(data) - len(data.lstrip(bytes(range(1, 128)))) + _SAMPLE_BYTES
+    found = chardet.detect(data, max_bytes=needed, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 

@@ -37,7 +37,13 @@ with levels as (
         *,
         near_best is not null as uses_best,
         analysis.level_of(before, uses_best) as level_before,
-        analysis.level_of(after, uses_best) as level_after,
+        analysis.level_of(after, uses_best) as level_after
+    from query_table(pairs)
+),
+
+sized as (
+    select
+        *,
         level_after - level_before as size,
         greatest(spread * sqrt(1 / len(before) + 1 / len(after)), low_frequency) as error,
         -- The odd side is the one that chance may have made: the shorter, or else the slower.
@@ -45,7 +51,7 @@ with levels as (
             when uses_best or len(after) = len(before) then size < 0
             else len(after) < len(before)
         end as is_after_odd
-    from query_table(pairs)
+    from levels
 ),
 
 sides as (
@@ -59,7 +65,7 @@ sides as (
         -- A value resembles the odd side if it is this far out: past halfway. Among repeats a slow
         -- run is expected, and counts only if it is near the odd side's best.
         greatest(abs(size) / 2, abs(size) - near_best) as far
-    from levels
+    from sized
 ),
 
 weighed as (

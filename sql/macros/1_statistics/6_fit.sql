@@ -20,22 +20,55 @@ with recursive rounds as (
             window series as (partition by track order by first_step)
         ),
 
+        sliced as (
+            select
+                * exclude (scores, spreads, suite_steps, last),
+                spreads[(len(scores) - first_step) // analysis.period() + 1] as usual_spread,
+                list_min([abs(each - first_step) for each in suite_steps])
+                <= analysis.misplaced_commits() as is_expected,
+                len(scores) - first_step + 1 as points_since,
+                points_since < least(analysis.shortest_streak(), first_step - first + 1)
+                    as is_among_latest,
+                scores[first:first_step - 1] as before,
+                scores[first_step:if(is_among_latest, -1, last)] as after
+            from query_table(evidence)
+            inner join reaches using (track)
+        ),
+
         sides as (
             select
-                track, first_step, min_size, confidence_sigma, low_frequency,
-                slow_outlier, fast_outlier,
-                spreads[(len(scores) - first_step) // analysis.period() + 1] as usual_spread,
-                list_min(
-                    [abs(each - first_step) for each in suite_steps]
-                ) <= analysis.misplaced_commits() as is_expected,
-                scores[first:first_step - 1] as before,
-                len(scores) - first_step < least(analysis.shortest_streak() - 1, len(before))
-                    as is_among_latest,
-                scores[first_step:if(is_among_latest, -1, last)] as after,
+                *,
                 list_median(before) as median_before,
                 list_median(after) as median_after,
                 least(len(before), len(after)) as fewest,
-                first_step + len(after) > len(scores) and len(after) <= len(before) as is_latest,
+                len(after) = points_since and len(after) <= len(before) as is_latest
+            from sliced
+        ),
+
+        scattered as (
+            select
+                *,
+                greatest(usual_spread, analysis.robust_sd(deviations)) as spread,
+                if(is_latest, 0, analysis.brief_level_size()) as least_outlier
+            from (
+                select
+                    *,
+                    [each - median_before for each in before]
+                    || [each - median_after for each in after if not is_among_latest] as deviations
+                from sides
+            )
+        ),
+
+        pairs as (
+            select
+                track, first_step, before, after, min_size, spread,
+                -- A level is at least as sure as one of its runs.
+                least(low_frequency, spread) as low_frequency,
+                -- The latest commits, or one at which the suite stepped far, are one place to look,
+                -- where a history has hundreds.
+                confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
+                greatest(slow_outlier, least_outlier) as slow_outlier,
+                greatest(fast_outlier, least_outlier) as fast_outlier,
                 -- One run is no level, unless it is the first, or the latest and slow. A few slow
                 -- runs of the whole suite are taken for their hosts, unless they are the latest.
                 case
@@ -44,26 +77,7 @@ with recursive rounds as (
                     when fewest > 1 or first = 1 and len(before) < len(after) then false
                     else not is_latest or median_after > median_before
                 end as is_lone
-            from query_table(evidence)
-            inner join reaches using (track)
-        ),
-
-        pairs as (
-            select
-                track, first_step, before, after, min_size, is_lone,
-                greatest(usual_spread, analysis.robust_sd(
-                    [each - median_before for each in before]
-                    || [each - median_after for each in after if not is_among_latest]
-                )) as spread,
-                -- A level is at least as sure as one of its runs.
-                least(sides.low_frequency, spread) as low_frequency,
-                -- The latest commits, or one at which the suite stepped far, are one place to look,
-                -- where a history has hundreds.
-                confidence_sigma * if(is_expected or is_among_latest, 2 / 3, 1) as sigmas,
-                if(is_latest, 0, analysis.brief_level_size()) as least_outlier,
-                greatest(sides.slow_outlier, least_outlier) as slow_outlier,
-                greatest(sides.fast_outlier, least_outlier) as fast_outlier
-            from sides
+            from scattered
         ),
 
         compared as (

@@ -58,4 +58,7 @@ def format_named(name: str) -> Format:
 
 
 def detect(document: "Document", formats: Sequence[Format] = FORMATS) -> Format | None:
-    return next((each for each in formats if each.reader.recognises(document)), None)
+    try:
+        return next((each for each in formats if each.reader.recognises(document)), None)
+    except RecursionError:
+        raise document.error("is nested too deeply to be read") from None

@@ -6,7 +6,8 @@ import pytest
 
 from benchhouse.config import Config
 from benchhouse.ingest.batch import Batch, GitCommit, PullRequest, Result, Run
-from benchhouse.ingest.builder import BatchBuilder
+from benchhouse.ingest.builder import build_batch
+from benchhouse.ingest.hints import Hints
 from benchhouse.load.batches import load
 from benchhouse.store.connecting import reading
 from benchhouse.store.update import updating
@@ -21,12 +22,12 @@ def made_at(number, seconds=0):
 
 
 def runs(project, *contexts):
-    builder = BatchBuilder(project)
+    findings = []
     for value, context in enumerate(contexts, start=1):
-        builder.add(Run(project, project=project, runner="CPU", **context))
+        findings.append(Run(project, project=project, runner="CPU", **context))
         baseline = 10 + value if "pr" in context else None
-        builder.add(Result(0, None, "t", "ops", "ops/s", "ops/s", True, value, baseline))
-    return builder.build()
+        findings.append(Result(0, None, "t", "ops", "ops/s", "ops/s", True, value, baseline))
+    return build_batch(findings, project, Hints())
 
 
 def main(number, **context):

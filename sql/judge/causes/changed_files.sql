@@ -1,4 +1,4 @@
--- One row per shift, commit in its range and file that it changed. A file that the tests can feel
+-- One row per shift, commit in its range and file that it changed. A file that can affect the tests
 -- has a `cause`, and one that picks the machine or the toolchain is a `setup_change`.
 -- needs range_commits where has_known_files
 with changed as materialized (

@@ -1,5 +1,5 @@
 -- One row per shift and commit in its range, the likeliest first. A commit is cleared if it changed
--- nothing that the tests can feel, or if the cause is proven and lies elsewhere.
+-- nothing that can affect the tests, or if the cause is proven and lies elsewhere.
 -- kept
 -- needs range_commits
 with changes as (

@@ -1,6 +1,7 @@
 """Folders, encodings, limits and damage: what every format shares."""
 
 import gzip
+import inspect
 import io
 import json
 import subprocess
@@ -201,6 +202,15 @@ def test_json_nested_past_the_limit_is_refused():
     assert Document.from_text("deep", "[" * 100 + "]" * 100).json()
     with pytest.raises(InputError, match="nested too deeply"):
         Document.from_text("deep", "[" * 100_000 + "]" * 100_000).json()
+
+
+def test_no_depth_of_nesting_escapes_as_a_crash(tmp_path):
+    room = sys.getrecursionlimit() - len(inspect.stack(0))
+    for depth in range(room - 40, room):
+        nested = "[" * depth + "]" * depth
+        (tmp_path / "deep.json").write_text(f'[{{"name": "a", "unit": "s", "value": {nested}}}]')
+        with pytest.raises(InputError):
+            [list(each) for each in read_paths([tmp_path / "deep.json"], Hints(pr=1))]
 
 
 def test_half_an_emoji_in_json_is_replaced():

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from benchhouse.build.phases import is_current
+from benchhouse.build.steps import as_written
 from benchhouse.engine.sqlfiles import SQL_ROOT
 
 
@@ -34,7 +35,7 @@ def audit_every_warehouse(tmp_path_factory):
             connection = duckdb.connect(path, read_only=True)
         except duckdb.Error:
             continue  # tests of bad input leave files that are no databases
-        with connection:
+        with connection, as_written(connection):
             statements = _statements(connection)
             if statements and statements not in audited:
                 audited.add(statements)

@@ -1,13 +1,17 @@
 -- One row per row of the frame `wanted`, with its series' values at up to $reach commits `before`
 -- its position and as many `after`. The host's speed is taken out, and higher is better.
+-- A join would not reach through the rolling median of v1.trends, which takes ten times as long.
 with around as (
     select
         place,
         points.position - wanted.position as distance,
-        if(points.higher_is_better, adjusted_value, -adjusted_value) as height
+        direction * analysis.unscore(analysis.score(value, scale) - cpu_effect - host_effect, scale)
+            as height
     from wanted
-    inner join analysis.trend_points as points using (project, runner, environment, test_id, metric)
-    where distance between -$reach and $reach - 1 and points.branch is not distinct from $branch
+    inner join analysis.series using (project, runner, environment, test_id, metric)
+    inner join analysis.noise using (series_key, runner_key)
+    inner join analysis.points using (series_key, runner_key)
+    where distance between -$reach and $reach - 1 and branch is not distinct from $branch
 )
 
 select

@@ -44,5 +44,5 @@ select
     named_params
 from store.measurements
 inner join analysis.runs using (run_key)
-inner join analysis.tests using (test_key, project, runner, environment)
+inner join (select * exclude (project, runner, environment) from analysis.tests) using (test_key)
 where forgotten_at is null

@@ -7,6 +7,7 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,14 +33,18 @@ def copy_warehouse(db: Path, file: Path) -> None:
     if exists(db):
         shutil.copyfile(db, file)
         return
-    sources = sorted([*SQL_ROOT.rglob("*.sql"), *SQL_ROOT.rglob("*.toml")])
-    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
-    blank = SQL_ROOT / "__pycache__" / f"blank-{duckdb.__version__}-{digest}.duckdb"
+    blank = SQL_ROOT / "__pycache__" / f"blank-{duckdb.__version__}-{_digest(SQL_ROOT)}.duckdb"
     with suppress(OSError):
         if not blank.exists():
             _make(blank)
     if blank.exists():
         shutil.copyfile(blank, file)
+
+
+@cache
+def _digest(root: Path) -> str:
+    sources = sorted([*root.rglob("*.sql"), *root.rglob("*.toml")])
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
 
 
 def _make(blank: Path) -> None:

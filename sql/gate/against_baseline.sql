@@ -66,8 +66,10 @@ pairs as materialized (
     select
         *,
         -- The best rounds of runs sit on a floor, and one that is off it tends to be far off.
-        case when is_timed then if(statistic = 'min', analysis.large_drop(), min_size) end
-            as margin,
+        -- A mean beside a steadier statistic is a second look at the same runs, with that margin.
+        case when is_timed
+            then if(statistic = 'min' or case_key < 0, analysis.large_drop(), min_size)
+        end as margin,
         count(*) over suite >= analysis.smallest_suite() as has_suite,
         case
             when is_timed then analysis.shrunk(own_spread, len(gaps), analysis.shrunk(

@@ -132,6 +132,15 @@ def test_verdicts(warehouse, project, expected):
     assert slowdowns(warehouse, project) == expected
 
 
+def test_a_brief_drop_and_its_recovery_are_both_change_points(warehouse):
+    changes = rows(warehouse, "change_points", "fixed soon")
+
+    assert sorted((row["commit_order"] - 1, row["change_pct"] < 0) for row in changes) == [
+        (15, True),
+        (17, False),
+    ]
+
+
 def test_a_recovery_names_its_commit_and_closes_the_incident(warehouse):
     [drop] = rows(warehouse, "regressions", "dip", "verdict = 'recovered'")
     [incident] = rows(warehouse, "incidents", "dip")

@@ -29,11 +29,6 @@ NO_METADATA_LOOKUP = {
 }
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, as tests also wait: for locks, servers and the browser."""
-    return (os.cpu_count() or 1) + 1
-
-
 @pytest.fixture(scope="session", autouse=True)
 def clean_environment(tmp_path_factory):
     """Keep the developer's settings, and CI's, from reaching any test or fixture."""

@@ -100,6 +100,8 @@ def _chosen(repository: Repository, revisions: str, steps: int | None) -> list[s
     old, dots, new = revisions.partition("..")
     if not dots:
         return [repository.commit(revisions)]
+    if new.startswith("."):
+        raise BenchhouseError(f"{revisions} has three dots; give a range as {old}.{new}")
     commits = repository.between(repository.commit(old or "HEAD"), repository.commit(new or "HEAD"))
     if not commits:
         raise BenchhouseError(f"there are no commits in {revisions}; the older one comes first")

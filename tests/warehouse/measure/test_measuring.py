@@ -189,3 +189,12 @@ def test_run_says_that_a_commit_is_off_main_and_measures_nothing_in_a_shallow_cl
     monkeypatch.chdir("../shallow")
     assert "a shallow clone" in run("run", "HEAD", "--repeats", "2").stderr
     assert len(logged()) == 1
+
+
+def test_a_range_with_three_dots_is_refused_with_its_remedy(monkeypatch):
+    make(monkeypatch, [SAME, SAME])
+
+    outcome = run("run", "HEAD~...HEAD")
+
+    assert outcome.status == 2
+    assert "give a range as HEAD~..HEAD" in outcome.stderr

@@ -102,20 +102,26 @@ def check_given(
 
 def judge_pull_requests(connection: DuckDBPyConnection, project: str | None) -> None:
     """Check every stored pull request at once, which leaves the table `verdicts`."""
-    judge(connection, partial(submit_pull_request, pr=None, project=project, runner=None))
+    judge(connection, partial(_submit_stored, pr=None, project=project, runner=None))
 
 
-def submit_pull_request(
+def _submit_stored(
     connection: DuckDBPyConnection, pr: int | None, project: str | None, runner: str | None
 ) -> list[str]:
+    """None stands for all."""
     connection.execute(
         "create or replace temp table wanted as"
         " select ?::integer as pr, ?::varchar as project, ?::varchar as runner",
         [pr, project, runner],
     )
     connection.execute(sql_text("submit/from_pull_request"))
-    if pr is None:
-        return []
+    return []
+
+
+def submit_pull_request(
+    connection: DuckDBPyConnection, pr: int, project: str | None, runner: str | None
+) -> list[str]:
+    warnings = _submit_stored(connection, pr, project, runner)
     projects = fetch(connection, "select distinct project from candidates order by all")["project"]
     if projects.is_empty():
         where = "".join(f" for {name}" for name in (project, runner) if name)
@@ -127,7 +133,7 @@ def submit_pull_request(
         raise BenchhouseError(
             f"pull request {pr} is in {', '.join(projects)}; choose one with --project"
         )
-    return []
+    return warnings
 
 
 def submit_files(
